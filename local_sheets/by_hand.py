@@ -1,0 +1,223 @@
+"""What a person does in the spreadsheet, outside the API. Rows and columns count from zero.
+
+Each function is one atomic change and raises SheetsError where Sheets would refuse.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from local_sheets import grid
+from local_sheets.a1 import Area
+from local_sheets.cells import (
+    ERROR_TYPES,
+    PLAIN,
+    CellError,
+    Format,
+    Formula,
+    NumberFormat,
+    Value,
+)
+from local_sheets.display import EPOCH, LOCALES
+from local_sheets.workbook import Tab, Workbook, check_text, new_id
+
+Importable = Value | date | time | timedelta
+
+_DAY = timedelta(days=1)
+_DATE, _TIME, _DATE_TIME = (
+    Format(number=NumberFormat(kind)) for kind in ("DATE", "TIME", "DATE_TIME")
+)
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+
+
+def type_into(book: Workbook, tab: Tab, row: int, column: int, text: str) -> None:
+    """Type a number, TRUE, FALSE, a formula or text; a leading ' forces text, "" empties."""
+    with book.change(tab):
+        grid.check_inside(tab, Area(row, column, row + 1, column + 1))
+        tab.values.write(row, column, [[_typed(check_text(text), book.locale)]])
+
+
+def _typed(text: str, locale: str) -> Value:
+    if text.startswith("'"):
+        return text[1:]
+    if text.startswith("=") and len(text) > 1:
+        return formula(text)
+    if text.upper() in ("TRUE", "FALSE"):
+        return text.upper() == "TRUE"
+    if text in ERROR_TYPES:
+        return CellError(text)
+    marks = LOCALES[locale]
+    number = text.strip().replace(marks.decimal, ".")
+    if marks.thousands not in text and _NUMBER.fullmatch(number) and math.isfinite(float(number)):
+        return grid.stored_number(float(number))
+    return text or None
+
+
+def formula(text: str) -> Formula:
+    """A formula with its result: only a quoted literal such as ="" is evaluated."""
+    if literal := re.fullmatch(r'="((?:[^"]|"")*)"', text):
+        return Formula(text, literal[1].replace('""', '"'))
+    return Formula(text, CellError("#ERROR!", "The test spreadsheet does not evaluate formulas."))
+
+
+def set_note(book: Workbook, tab: Tab, row: int, column: int, note: str) -> None:
+    with book.change(tab):
+        grid.check_inside(tab, Area(row, column, row + 1, column + 1))
+        tab.notes.write(row, column, [[note or None]])
+
+
+def set_number_format(book: Workbook, tab: Tab, area: Area, number: NumberFormat) -> None:
+    with book.change(tab):
+        grid.check_inside(tab, area)
+        tab.formats.change(area, lambda old: (old or PLAIN)._replace(number=number))
+
+
+def add_tab(book: Workbook, title: str, rows: Iterable[Sequence[Importable]] = ()) -> Tab:
+    """Add a last tab that holds the rows from A1, on a grid of at least 1000 × 26 if that fits.
+
+    Text stays text. Dates and times become serial numbers with a date format. Give an error as
+    `CellError("#N/A")` and a formula with its result as `Formula("=SUM(A:A)", 12)`.
+    """
+    tab = Tab(new_id(), title)
+    shared: dict[tuple[Format | None, ...], list[Format | None]] = {}
+    for row in rows:
+        tab.values.rows.append([_imported(item) for item in row])
+        formats = tuple([_date_format(item) for item in row])
+        tab.formats.rows.append(shared.setdefault(formats, list(formats)))
+    height, width = tab.values.extent()
+    # A long import gets no spare columns, which would count towards the workbook's cell limit.
+    tab.row_count, tab.column_count = max(height, 1000), max(width, 26 if height <= 10_000 else 1)
+    with book.change():
+        return book.add(tab)
+
+
+def _imported(item: Importable) -> Value:
+    if isinstance(item, str):
+        return check_text(item) or None
+    if isinstance(item, float):
+        return grid.stored_number(float(item)) if math.isfinite(item) else CellError("#NUM!")
+    if type(item) is int:
+        return grid.stored_number(item)
+    if isinstance(item, datetime):
+        item = item.replace(tzinfo=None) - EPOCH
+    elif isinstance(item, date):
+        item = item - EPOCH.date()
+    elif isinstance(item, time):
+        item = datetime.combine(EPOCH, item, None) - EPOCH
+    if isinstance(item, timedelta):
+        return grid.stored_number(item / _DAY)
+    if not isinstance(item, Value):
+        raise TypeError(f"A cell cannot hold a {type(item).__name__}.")
+    return item
+
+
+_DATE_FORMATS: dict[type, Format] = {
+    date: _DATE,
+    datetime: _DATE_TIME,
+    time: _TIME,
+    timedelta: _TIME,
+}
+
+
+def _date_format(item: Importable) -> Format | None:
+    return _DATE_FORMATS.get(type(item))
+
+
+def rename(book: Workbook, tab: Tab, title: str) -> None:
+    with book.change(tab):
+        book.check_title(tab, title)
+        tab.title = title
+
+
+def duplicate(book: Workbook, tab: Tab) -> Tab:
+    """Copy a tab with its developer metadata: the harder case for code that looks for its tabs."""
+    with book.change():
+        twin = tab.copy()
+        twin.id, twin.title = new_id(), book.free_title(f"Copy of {tab.title}")
+        twin.metadata = [replace(entry, id=new_id()) for entry in tab.metadata]
+        twin.protected = False
+        return book.add(twin, book.tabs.index(tab) + 1)
+
+
+def delete(book: Workbook, tab: Tab) -> None:
+    with book.change():
+        book.remove(tab)
+
+
+def protect(book: Workbook, tab: Tab) -> None:
+    """Refuse every change to the tab that comes through the API."""
+    with book.change(tab):
+        tab.protected = True
+
+
+def merge(book: Workbook, tab: Tab, area: Area) -> None:
+    with book.change(tab):
+        grid.check_inside(tab, area)
+        grid.merge(tab, area, [area])
+
+
+def hide_rows(book: Workbook, tab: Tab, rows: Iterable[int], *, by_filter: bool = False) -> None:
+    with book.change(tab):
+        if by_filter:
+            tab.filter = tab.filter or tab.used_area()
+        (tab.filtered_rows if by_filter else tab.hidden_rows).update(rows)
+
+
+def insert_rows(book: Workbook, tab: Tab, before: int, count: int = 1) -> None:
+    with book.change(tab):
+        book.check_size(tab, tab.row_count + count, tab.column_count)
+        for layer in tab.layers:
+            layer.rows[before:before] = [[]] * count
+        _renumber(tab, lambda row: row + count if row >= before else row)
+        tab.row_count += count
+
+
+def delete_rows(book: Workbook, tab: Tab, first: int, count: int = 1) -> None:
+    with book.change(tab):
+        grid.check_inside(tab, Area(first, 0, first + count, 1))
+        book.check_size(tab, tab.row_count - count, tab.column_count)
+        for layer in tab.layers:
+            del layer.rows[first : first + count]
+        _renumber(
+            tab, lambda row: row if row < first else row - count if row >= first + count else None
+        )
+        tab.row_count -= count
+
+
+def _renumber(tab: Tab, new_row: Callable[[int], int | None]) -> None:
+    """Carry all that is kept by row number along with the rows; None is a deleted row."""
+
+    def kept(rows: Iterable[int]) -> list[int]:
+        return [new for row in rows if (new := new_row(row)) is not None]
+
+    def moved(area: Area) -> Area | None:
+        rows = kept(range(area.top, area.bottom))
+        return area._replace(top=rows[0], bottom=rows[-1] + 1) if rows else None
+
+    tab.hidden_rows, tab.filtered_rows = set(kept(tab.hidden_rows)), set(kept(tab.filtered_rows))
+    tab.row_heights = {new: size for row, size in tab.row_heights.items() for new in kept([row])}
+    tab.merges = [new for area in tab.merges if (new := moved(area)) and new.height * new.width > 1]
+    tab.filter = tab.filter and moved(tab.filter)
+
+
+def sort_rows(
+    book: Workbook, tab: Tab, column: int, *, first: int = 1, descending: bool = False
+) -> None:
+    """Sort the rows from `first` down: numbers before text, and blanks last either way."""
+
+    def rank(row: int) -> tuple[bool, float, str]:
+        value = tab.value(row, column)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return False, value, ""
+        return True, 0, tab.display(row, column).lower()
+
+    with book.change(tab):
+        rows = range(first, len(tab.values.rows))
+        filled = [row for row in rows if tab.value(row, column) is not None]
+        order = sorted(filled, key=rank, reverse=descending)
+        order += [row for row in rows if tab.value(row, column) is None]
+        for layer in tab.layers:
+            layer.grow(rows.stop)
+            layer.rows[first : rows.stop] = [layer.rows[row] for row in order]
