@@ -1,0 +1,168 @@
+/** Talks to the SOM Sheets service, which makes every decision and writes every cell. */
+
+/**
+ * @typedef {{address: string, key: string}} Connection
+ * @typedef {{message: string, notices?: string[], tabs?: {id: number, title: string}[]}} Reply
+ */
+
+// Longer than Cloud Run waits (300 s), shorter than a script may run (360 s).
+const FETCH_TIMEOUT_SECONDS = 330;
+const LOCK_WAIT_MILLISECONDS = 500;
+const CONNECT_ITEM = 'SOM ▸ Connect to service…';
+const MAY_HAVE_FINISHED = 'The run may have finished: look at the sheet before you try again.';
+
+/**
+ * Runs a job on the active tab, one at a time in each spreadsheet, and shows the tab it wrote.
+ * @param {string} job
+ * @param {object} options Those that are undefined are left to the service.
+ * @returns {Reply}
+ */
+function runJob_(job, options) {
+  const connection = savedConnection_();
+  if (!connection.address || !connection.key) {
+    throw new Error(`No service is connected yet. Choose ${CONNECT_ITEM} first.`);
+  }
+  const lock = LockService.getDocumentLock();
+  if (!lock.tryLock(LOCK_WAIT_MILLISECONDS)) {
+    throw new Error('Another SOM job is running in this spreadsheet. Try again when it has ended.');
+  }
+  try {
+    const reply = postJob_(connection, job, options);
+    const [tab] = reply.tabs ?? [];
+    // The script may not yet see a tab that the service has just made.
+    if (tab) SpreadsheetApp.getActive().getSheetById(tab.id)?.activate();
+    return reply;
+  } finally {
+    lock.releaseLock();
+  }
+}
+
+/** For the Connect sidebar. The key never goes back to a browser. */
+function getConnection() {
+  const { address, key } = savedConnection_();
+  return { address, hasKey: key !== '' };
+}
+
+/**
+ * Tests an address and a key, and saves them for this user if they work.
+ * @param {string} typedAddress
+ * @param {string} typedKey Empty to keep the saved key, which is sent to the saved address only.
+ * @returns {Reply}
+ */
+function connect(typedAddress, typedKey) {
+  const address = typedAddress.trim().replace(/\/+$/, '');
+  const saved = savedConnection_();
+  const key = typedKey.trim() || (address === saved.address ? saved.key : '');
+  if (!/^[ -~]+$/.test(key)) {
+    throw new Error('Paste the service key: the value of SOM_SERVICE_KEY where the service runs.');
+  }
+  // No secret is sent until the address has answered as the service.
+  if (fetchJson_(address, '/health').service !== 'som-sheets') {
+    throw notTheService_(address, 200);
+  }
+  const reply = postJob_({ address, key }, 'connect', {});
+  PropertiesService.getUserProperties().setProperties({ serviceUrl: address, serviceKey: key });
+  return reply;
+}
+
+/** @returns {Connection} */
+function savedConnection_() {
+  const { serviceUrl = '', serviceKey = '' } = PropertiesService.getUserProperties().getProperties();
+  return { address: serviceUrl, key: serviceKey };
+}
+
+/**
+ * @param {Connection} connection
+ * @param {string} job
+ * @param {object} options
+ * @returns {Reply}
+ */
+function postJob_({ address, key }, job, options) {
+  const spreadsheet = SpreadsheetApp.getActive();
+  SpreadsheetApp.flush();
+  return fetchJson_(address, `/v1/${job}`, {
+    method: 'post',
+    contentType: 'application/json',
+    headers: { Authorization: `Bearer ${ScriptApp.getOAuthToken()}`, 'X-Service-Key': key },
+    payload: JSON.stringify({
+      tab_id: spreadsheet.getActiveSheet().getSheetId(),
+      ...options,
+      spreadsheet_id: spreadsheet.getId(),
+    }),
+  });
+}
+
+/**
+ * The only fetch. Returns the reply's JSON, or throws an error written for the user.
+ * @param {string} address
+ * @param {string} path
+ * @param {GoogleAppsScript.URL_Fetch.URLFetchRequestOptions} [request]
+ * @returns {any}
+ */
+function fetchJson_(address, path, request = {}) {
+  if (!/^https:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/i.test(address)) {
+    throw new Error(
+      'The address must start with https:// and look like https://som.example.com, ' +
+        'because your Google token is sent to it.',
+    );
+  }
+  const aftermath = request.payload ? MAY_HAVE_FINISHED : 'Try again in a minute.';
+  let response;
+  try {
+    response = UrlFetchApp.fetch(address + path, {
+      ...request,
+      followRedirects: false, // A redirect would carry the token and the key elsewhere.
+      muteHttpExceptions: true,
+      timeoutSeconds: FETCH_TIMEOUT_SECONDS,
+    });
+  } catch (error) {
+    const cause = messageOf_(error);
+    const advice = /time(d )?out/i.test(cause)
+      ? aftermath
+      : 'Check the address, and that the service is running and open to the internet.';
+    throw new Error(`The service did not answer (${cause}). ${advice}`);
+  }
+
+  const status = response.getResponseCode();
+  const body = parseJson_(response.getContentText());
+  if (status === 200 && body) return body;
+  const wait = retryAdvice_(response);
+  if (body?.error?.message) throw new Error(`${body.error.message} ${wait}`.trim());
+  if (status === 429 || status === 503) {
+    throw new Error(`The service is busy (HTTP ${status}). ${wait || aftermath}`);
+  }
+  if (status === 504) throw new Error(`The service took too long (HTTP 504). ${aftermath}`);
+  if (status >= 500) throw new Error(`The service failed (HTTP ${status}). ${aftermath}`);
+  if (status === 413) throw new Error('This is too large to send to the service. Send less.');
+  throw notTheService_(address, status);
+}
+
+/**
+ * @param {string} address
+ * @param {number} status
+ */
+function notTheService_(address, status) {
+  let what = 'did not answer as a SOM Sheets service';
+  if (status >= 300 && status < 400) what = 'redirects to another address';
+  if (status === 401 || status === 403) what = 'does not let the public reach the service';
+  return new Error(`${address} ${what} (HTTP ${status}). Check the address in ${CONNECT_ITEM}`);
+}
+
+/** @param {GoogleAppsScript.URL_Fetch.HTTPResponse} response */
+function retryAdvice_(response) {
+  const header = Object.entries(response.getHeaders()).find(([name]) => /^retry-after$/i.test(name));
+  const seconds = Number(header?.[1]);
+  return seconds > 0 ? `You can try again in ${seconds} second${seconds === 1 ? '' : 's'}.` : '';
+}
+
+/**
+ * @param {string} text
+ * @returns {any} Null for a page that is not JSON, such as a gateway's error.
+ */
+function parseJson_(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
