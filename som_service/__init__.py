@@ -1,0 +1,1 @@
+"""The jobs of SOM Sheets, and the REST API and command line that run them."""

@@ -1,0 +1,15 @@
+FROM python:3.12-slim
+
+WORKDIR /app
+COPY requirements.txt .
+RUN pip install --no-cache-dir -r requirements.txt
+
+COPY app.py .
+COPY sheets_adapter sheets_adapter
+COPY som_core som_core
+COPY som_service som_service
+RUN python -m compileall -q .
+
+USER 65534
+ENV PORT=8080
+CMD ["gunicorn", "-c", "python:som_service.gunicorn_settings", "app:app"]

@@ -1,0 +1,53 @@
+"""Request bodies: compact JSON, cut and packed to the size that Google advises."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import ceil
+from typing import Any, TypeVar
+
+import orjson
+
+MAX_BODY_BYTES = 2_000_000
+
+Json = dict[str, Any]
+Row = TypeVar("Row")
+
+
+def encode(request: Json) -> bytes:
+    return orjson.dumps(request, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def batch_body(requests: Iterable[bytes]) -> bytes:
+    return b'{"requests":[' + b",".join(requests) + b"]}"
+
+
+def size_of(requests: Sequence[bytes]) -> int:
+    """The size of a batch of these requests, without building it."""
+    return len(batch_body([])) + sum(map(len, requests)) + len(requests)
+
+
+def in_parts(
+    rows: Sequence[Row], request: Callable[[int, Sequence[Row]], Json], limit: int, offset: int = 0
+) -> Iterator[bytes]:
+    """Encode `request(offset, some rows)` for few slices of the rows, each within the limit."""
+    body = encode(request(offset, rows))
+    if len(body) <= limit or len(rows) == 1:
+        yield body
+        return
+    # Rows differ in length, so aim a little below the limit.
+    step = ceil(len(rows) / ceil(len(body) / (0.95 * limit)))
+    del body
+    for start in range(0, len(rows), step):
+        yield from in_parts(rows[start : start + step], request, limit, offset + start)
+
+
+def packed(requests: Iterable[bytes], limit: int) -> list[list[bytes]]:
+    """Group the requests, in order, into batches within the limit."""
+    batches: list[list[bytes]] = [[]]
+    size = size_of([])
+    for request in requests:
+        if size + len(request) + 1 > limit and batches[-1]:
+            batches.append([])
+            size = size_of([])
+        batches[-1].append(request)
+        size += len(request) + 1
+    return batches

@@ -1,0 +1,128 @@
+"""The one door to the Sheets API: counted, timed, retried and bounded by a deadline."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+import requests
+from gspread.exceptions import APIError
+from gspread.http_client import HTTPClient
+from requests.adapters import HTTPAdapter
+
+from sheets_adapter.errors import SheetsError, explain, failure
+
+GOOGLE = "https://sheets.googleapis.com"
+SPREADSHEET_ID = r"^[A-Za-z0-9_-]{1,200}$"
+
+# Sessions hold a token and serve one job. Connections hold none, so jobs share them.
+_CONNECTIONS = HTTPAdapter(pool_maxsize=16)
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Seconds."""
+
+    job: float = 240  # inside Cloud Run's 300 and Apps Script's 360
+    answer: float = 60
+    retries: float = 65  # Quotas refill each minute.
+    first_wait: float = 0.5
+    longest_wait: float = 8
+
+
+@dataclass
+class Usage:
+    reads: int = 0
+    writes: int = 0
+    bytes_sent: int = 0
+    read_seconds: float = 0
+    write_seconds: float = 0
+
+
+class Client:
+    """Calls one spreadsheet with one caller's token."""
+
+    def __init__(
+        self, spreadsheet_id: str, token: str, address: str, patience: Patience | None = None
+    ) -> None:
+        if not re.fullmatch(SPREADSHEET_ID, spreadsheet_id):  # It goes into the URL unescaped.
+            raise failure("not_found")
+        if not re.fullmatch(r"[!-~]+", token):  # requests would quote a bad header in its error.
+            raise failure("bad_token")
+        self.usage = Usage()
+        self.patience = patience or Patience()
+        self._deadline = time.monotonic() + self.patience.job
+        self._url = f"{address.rstrip('/')}/v4/spreadsheets/{spreadsheet_id}"
+
+        def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
+            request.headers["Authorization"] = f"Bearer {token}"
+            return request
+
+        session = requests.Session()
+        session.auth = sign  # A plain header would lose to an entry in .netrc.
+        session.trust_env = address == GOOGLE  # Proxies are for the way to Google.
+        # Google compresses replies only for agents whose name says that they can take it.
+        session.headers["User-Agent"] = "som-sheets (gzip)"
+        session.mount(address, _CONNECTIONS)
+        self._gspread = HTTPClient(None, session=session)  # type: ignore[arg-type]
+
+    def get(self, path: str, **query: Any) -> Any:
+        return orjson.loads(self._retried(path, {**query, "prettyPrint": "false"}, None))
+
+    def post(self, path: str, body: bytes) -> None:
+        """The body may be sent again after it has landed, so it must be safe to repeat."""
+        self._retried(path, None, body)
+
+    def post_once(self, path: str, body: bytes, seconds: float) -> None:
+        self._send(path, None, body, seconds)
+
+    def _retried(self, path: str, query: Mapping[str, Any] | None, body: bytes | None) -> bytes:
+        import stamina
+
+        for attempt in stamina.retry_context(
+            on=lambda error: isinstance(error, SheetsError) and error.passing and self._time_left(),
+            attempts=None,
+            timeout=self.patience.retries,
+            wait_initial=self.patience.first_wait,
+            wait_jitter=self.patience.first_wait,
+            wait_max=self.patience.longest_wait,
+        ):
+            with attempt:
+                reply = self._send(path, query, body, self.patience.answer)
+        return reply
+
+    def _time_left(self) -> bool:
+        return time.monotonic() + self.patience.longest_wait < self._deadline
+
+    def _send(
+        self, path: str, query: Mapping[str, Any] | None, body: bytes | None, seconds: float
+    ) -> bytes:
+        started = time.monotonic()
+        if started >= self._deadline:
+            raise failure("deadline")
+        self._gspread.set_timeout(min(seconds, self._deadline - started))
+        try:
+            return self._gspread.request(
+                "get" if body is None else "post",
+                self._url + path,
+                params=dict(query or {}),
+                data=body,
+                headers=None if body is None else {"Content-Type": "application/json"},
+            ).content
+        except APIError as error:
+            raise explain(error.response, dict(error.error)) from None
+        except requests.RequestException:
+            raise failure("sheets_unavailable") from None
+        finally:
+            self._count(body, time.monotonic() - started)
+
+    def _count(self, body: bytes | None, seconds: float) -> None:
+        if body is None:
+            self.usage.reads += 1
+            self.usage.read_seconds += seconds
+        else:
+            self.usage.writes += 1
+            self.usage.write_seconds += seconds
+            self.usage.bytes_sent += len(body)

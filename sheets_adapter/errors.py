@@ -1,0 +1,116 @@
+"""Google's failures as sentences that say what to do."""
+
+import re
+from typing import Any
+
+from requests import Response
+
+
+class SheetsError(Exception):
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status  # the HTTP status that suits passing it on
+        self.code = code
+        self.message = message
+
+    @property
+    def passing(self) -> bool:
+        """Whether the same request may succeed a little later."""
+        return self.code in ("quota", "sheets_unavailable")
+
+
+_EXPLANATIONS = {
+    "bad_token": (
+        401,
+        "Google did not accept the access token; it may have expired. Run the job again, or sign "
+        "in again.",
+    ),
+    "api_disabled": (
+        403,
+        "The Google Sheets API is off. In the Apps Script editor, add Google Sheets API under "
+        "Services and save. For the command line, enable it in your credentials' Cloud project.",
+    ),
+    "scope_missing": (
+        403,
+        "The access token may not open spreadsheets. Authorize again and grant every permission "
+        "that is asked for.",
+    ),
+    "no_access": (
+        403,
+        "Your account may not edit this spreadsheet. Ask its owner for edit access, or work in a "
+        "copy (File > Make a copy).",
+    ),
+    "protected": (
+        403,
+        "Cells that this job must write are protected. Lift the protection (Data > Protect sheets "
+        "and ranges), or ask the spreadsheet's owner to.",
+    ),
+    "not_found": (404, "Google has no spreadsheet with this id. Check the id or the address."),
+    "office_file": (
+        422,
+        "This is an Excel file in Office mode. Choose File > Save as Google Sheets, and work in "
+        "the copy.",
+    ),
+    "spreadsheet_full": (
+        422,
+        "The result does not fit within the spreadsheet's 10,000,000 cells, empty ones included. "
+        "Delete tabs, rows or columns that you do not need, or use a new spreadsheet.",
+    ),
+    "changed": (
+        409,
+        "Someone else changed the spreadsheet's tabs or ran a job on the same map during this "
+        "run, so this run was not saved. Run it again.",
+    ),
+    "quota": (
+        429,
+        "Google's quota of 60 Sheets requests a minute is used up. Wait a minute and try again.",
+    ),
+    "sheets_unavailable": (
+        503,
+        "Google Sheets is not answering. The run may have finished all the same: look at the "
+        "spreadsheet, then try again in a minute.",
+    ),
+    "deadline": (
+        504,
+        "The job ran out of time before its result was saved. Try again, or with a smaller input.",
+    ),
+}
+_BY_REASON = {
+    "SERVICE_DISABLED": "api_disabled",
+    "ACCESS_TOKEN_SCOPE_INSUFFICIENT": "scope_missing",
+    "FAILED_PRECONDITION": "office_file",
+}
+_BY_STATUS = {401: "bad_token", 403: "no_access", 404: "not_found", 429: "quota"}
+# Google gives these no reason code. Its wording may be localised, so a miss is still an error.
+_BY_WORDING = {
+    "protected cell": "protected",
+    "above the limit of": "spreadsheet_full",
+    "Unable to parse range": "changed",
+    "No grid with id": "changed",
+    "No sheet with id": "changed",
+}
+
+
+def failure(code: str) -> SheetsError:
+    status, message = _EXPLANATIONS[code]
+    return SheetsError(status, code, message)
+
+
+def explain(response: Response, error: dict[str, Any]) -> SheetsError:
+    """`error` is the body's error object, or gspread's stand-in for one that is not JSON."""
+    if response.status_code >= 500:
+        return failure("sheets_unavailable")
+    wording = str(error.get("message", ""))
+    reasons = [error.get("status"), *(detail.get("reason") for detail in error.get("details", []))]
+    codes = [
+        *(_BY_REASON.get(reason or "") for reason in reasons),
+        _BY_STATUS.get(response.status_code),
+        *(code for words, code in _BY_WORDING.items() if words in wording),
+    ]
+    if code := next(filter(None, codes), None):
+        return failure(code)
+    # Google quotes the offending value, which may be a cell's.
+    hint = re.sub(r'(?s)".*"', '"…"', wording)[:300]
+    return SheetsError(
+        422, "refused", f"Google Sheets refused the request, so it changed nothing: {hint}"
+    )

@@ -1,0 +1,131 @@
+"""New tabs that appear whole or not at all."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from sheets_adapter.bodies import MAX_BODY_BYTES, Json, batch_body, in_parts, packed, size_of
+from sheets_adapter.drawing import draw
+from sheets_adapter.errors import failure
+from sheets_adapter.geometry import Box
+from sheets_adapter.picture import Picture, Value
+from sheets_adapter.spreadsheet import Spreadsheet
+from sheets_adapter.tabs import (
+    NewTab,
+    Tab,
+    add_request,
+    mark_finished,
+    mark_unfinished,
+    update_request,
+)
+
+MAX_CELLS = 10_000_000
+_ROOM_FOR_DRAWING = MAX_BODY_BYTES - 10_000  # The rest is for making, naming and clearing tabs.
+_LEAST_CELL_BYTES = 39  # what updateCells spends on a one-digit number
+_SPARE_ROWS, _SPARE_COLUMNS = 20, 3  # for the user's own remarks
+_LATE_LANDING_SECONDS = 180  # Google works on a request for at most this long.
+
+
+def publish(spreadsheet: Spreadsheet, name: str, new_tabs: Sequence[NewTab]) -> list[Tab]:
+    """Add the tabs as one group, titled `name`, a number if that is taken, and their suffixes."""
+    tabs = [planned(new, group=new_tabs[0].id) for new in new_tabs]
+    require_room(spreadsheet, sum(tab.rows * tab.columns for tab in tabs))
+    drawings = [request for new in new_tabs for request in draw(new.picture, new.id)]
+    tables = _tables_as_cells(new_tabs, room=_ROOM_FOR_DRAWING - size_of(drawings))
+    if tables is None:
+        content = _fill_hidden(spreadsheet, new_tabs, tabs, drawings)
+    else:
+        content = tables + drawings
+
+    def plan() -> Iterator[bytes]:
+        tabs[:] = _with_free_titles(spreadsheet, name, new_tabs, tabs)
+        for tab, new in zip(tabs, new_tabs, strict=True):
+            if tables is None:
+                yield update_request(tab.id, "title,hidden", title=tab.title, hidden=tab.hidden)
+            else:
+                yield add_request(tab, new)
+            yield mark_finished(tab)
+        yield from content
+
+    def landed() -> bool:
+        found = [tab for new in new_tabs if (tab := spreadsheet.tab(new.id)) and tab.kind]
+        tabs[: len(found)] = found
+        return bool(found)
+
+    spreadsheet.commit(plan, landed)
+    return tabs
+
+
+def planned(new: NewTab, group: int | None) -> Tab:
+    """The tab that `new` will become, but for its title."""
+    rows, columns = new.picture.extent()
+    if new.table:
+        rows, columns = max(rows, len(new.table)), max(columns, len(new.table[0]))
+    if not new.hidden:
+        rows += _SPARE_ROWS
+        columns += 0 if new.table else _SPARE_COLUMNS
+    title = f"SOM working {new.id}"
+    return Tab(new.id, title, rows, columns, new.hidden, new.kind, group, is_companion=new.hidden)
+
+
+def require_room(spreadsheet: Spreadsheet, cells: int) -> None:
+    if cells > 0 and cells + sum(tab.rows * tab.columns for tab in spreadsheet.tabs) > MAX_CELLS:
+        raise failure("spreadsheet_full")
+
+
+def _with_free_titles(
+    spreadsheet: Spreadsheet, name: str, new_tabs: Sequence[NewTab], tabs: Sequence[Tab]
+) -> list[Tab]:
+    taken = {tab.title.casefold() for tab in spreadsheet.tabs}
+    stems = (name if number == 1 else f"{name} {number}" for number in count(1))
+    choices = ([f"{stem} {new.suffix}".strip() for new in new_tabs] for stem in stems)
+    titles = next(titles for titles in choices if taken.isdisjoint(map(str.casefold, titles)))
+    return [replace(tab, title=title) for tab, title in zip(tabs, titles, strict=True)]
+
+
+def _tables_as_cells(new_tabs: Sequence[NewTab], room: int) -> list[bytes] | None:
+    """The tables as part of an atomic batch, or None where one batch cannot hold everything."""
+    tables = [new for new in new_tabs if new.table]
+    if sum(len(new.table) * len(new.table[0]) for new in tables) * _LEAST_CELL_BYTES > room:
+        return None
+    requests: list[bytes] = []
+    for new in tables:
+        picture = Picture()
+        picture.block(0, 0, new.table)
+        requests += draw(picture, new.id)
+    return requests if size_of(requests) <= room else None
+
+
+def _fill_hidden(
+    spreadsheet: Spreadsheet, new_tabs: Sequence[NewTab], tabs: Sequence[Tab], drawings: list[bytes]
+) -> list[bytes]:
+    """Make the tabs hidden and fill them. Returns the drawing left for the revealing batch."""
+    first, *others = packed(drawings, _ROOM_FOR_DRAWING)
+    last = others.pop() if others else []
+    client = spreadsheet.client
+    abandoned_at = time.time() + client.patience.job + _LATE_LANDING_SECONDS
+
+    def plan() -> Iterator[bytes]:
+        for tab, new in zip(tabs, new_tabs, strict=True):
+            yield add_request(replace(tab, hidden=True), new)
+            yield mark_unfinished(tab, abandoned_at)
+        yield from first
+
+    spreadsheet.commit(plan, lambda: spreadsheet.tab(tabs[0].id) is not None)
+    for requests in others:
+        client.post(":batchUpdate", batch_body(requests))
+    for tab, new in zip(tabs, new_tabs, strict=True):
+        for body in _raw_values(tab, new.table):
+            client.post("/values:batchUpdate", body)
+    return last
+
+
+def _raw_values(tab: Tab, table: Sequence[Sequence[Value]]) -> Iterator[bytes]:
+    """RAW values stay literal too, and are several times smaller than updateCells."""
+
+    def request(offset: int, rows: Sequence[Sequence[Value]]) -> Json:
+        area = tab.range(Box(offset, 0, len(rows), len(rows[0])))
+        return {"valueInputOption": "RAW", "data": [{"range": area, "values": rows}]}
+
+    return in_parts(table, request, MAX_BODY_BYTES) if table else iter(())

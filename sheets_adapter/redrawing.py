@@ -1,0 +1,73 @@
+"""Drawing again on a tab of ours whose state lives in a hidden companion tab.
+
+Every redraw replaces the companion by one with a new id, and every frame writes to the old id.
+Google has no revision check, but this makes one: a batch that was planned against an earlier
+state (a rival run, a late frame, a resent write) names a tab that is gone and fails whole.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sheets_adapter.bodies import batch_body
+from sheets_adapter.drawing import draw
+from sheets_adapter.errors import SheetsError, failure
+from sheets_adapter.picture import Picture
+from sheets_adapter.publishing import planned, require_room
+from sheets_adapter.spreadsheet import Spreadsheet
+from sheets_adapter.tabs import (
+    NewTab,
+    Tab,
+    add_request,
+    delete_request,
+    mark_finished,
+    update_request,
+)
+
+_FRAME_SECONDS = 1.5
+
+
+def redraw(
+    spreadsheet: Spreadsheet, tab: Tab, picture: Picture, companion: Tab, successor: NewTab
+) -> None:
+    drawings = [*draw(picture, tab.id), *draw(successor.picture, successor.id)]
+    next_companion = replace(planned(successor, tab.id), title=companion.title)
+
+    def plan() -> Iterator[bytes]:
+        current = spreadsheet.tab(tab.id)
+        if not current or not spreadsheet.tab(companion.id):
+            raise failure("changed")
+        yield from _grown(spreadsheet, current, picture)
+        yield delete_request(companion)
+        yield add_request(next_companion, successor)
+        yield mark_finished(next_companion)
+        yield from drawings
+
+    spreadsheet.commit(plan, lambda: spreadsheet.tab(successor.id) is not None)
+
+
+def show_frame(
+    spreadsheet: Spreadsheet, tab: Tab, picture: Picture, companion: Tab, state: Picture
+) -> bool:
+    """Draw a whole intermediate state if Google takes it at once. False if it was dropped."""
+    requests = [
+        *_grown(spreadsheet, tab, picture),
+        *draw(picture, tab.id),
+        *_grown(spreadsheet, companion, state),
+        *draw(state, companion.id),
+    ]
+    try:
+        spreadsheet.client.post_once(":batchUpdate", batch_body(requests), _FRAME_SECONDS)
+    except SheetsError as error:
+        if not error.passing:
+            raise
+        return False
+    return True
+
+
+def _grown(spreadsheet: Spreadsheet, tab: Tab, picture: Picture) -> Iterator[bytes]:
+    """A tab never shrinks: that would turn formulas that point at the lost cells into #REF!."""
+    rows, columns = map(max, picture.extent(), (tab.rows, tab.columns))
+    if (rows, columns) != (tab.rows, tab.columns):
+        require_room(spreadsheet, rows * columns - tab.rows * tab.columns)
+        grid = {"rowCount": rows, "columnCount": columns}
+        yield update_request(tab.id, "gridProperties(rowCount,columnCount)", gridProperties=grid)

@@ -1,0 +1,117 @@
+"""Tabs, and the developer metadata by which we know our own."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import orjson
+
+from sheets_adapter.bodies import Json, encode
+from sheets_adapter.geometry import Box
+from sheets_adapter.picture import Picture, Value
+
+_MARK = "som-sheets"
+
+
+@dataclass(frozen=True)
+class Tab:
+    id: int
+    title: str
+    rows: int = 0
+    columns: int = 0
+    hidden: bool = False
+    kind: str | None = None  # None for a user's tab, and for ours until it is finished
+    group: int | None = None  # the id of the first tab of those published together
+    is_companion: bool = False  # made hidden, to serve the visible tabs of its group
+    abandoned_at: float | None = None  # for an unfinished tab: when its run is surely over
+    merges: Sequence[Box] = ()
+
+    def range(self, box: Box | None = None) -> str:
+        """In A1 notation. Always quoted, since a title may look like a cell."""
+        quoted = "'{}'".format(self.title.replace("'", "''"))
+        return f"{quoted}!{box.a1}" if box else quoted
+
+
+@dataclass(frozen=True)
+class NewTab:
+    kind: str
+    picture: Picture
+    suffix: str = ""  # ends the title
+    hidden: bool = False
+    gridlines: bool = False
+    frozen_rows: int = 0
+    table: Sequence[Sequence[Value]] = ()  # rows of equal length from A1, however many
+    # Choosing the id lets one batch make and paint the tab, and makes a second landing fail.
+    id: int = field(default_factory=lambda: 1 + secrets.randbelow(2**31 - 1))
+
+
+def parse_tab(sheet: Json) -> Tab:
+    properties = sheet["properties"]
+    tab_id = properties.get("sheetId", 0)
+    grid = properties.get("gridProperties", {})
+    mark = _own_mark(tab_id, sheet.get("developerMetadata", []))
+    return Tab(
+        tab_id,
+        properties["title"],
+        grid.get("rowCount", 0),
+        grid.get("columnCount", 0),
+        properties.get("hidden", False),
+        mark.get("kind"),
+        mark.get("group"),
+        mark.get("is_companion", False),
+        None if "kind" in mark else mark.get("abandoned_at"),
+        [_box(merge) for merge in sheet.get("merges", [])],
+    )
+
+
+def _own_mark(tab_id: int, metadata: list[Json]) -> Json:
+    """A mark names its tab, so a user's copy of our tab is theirs even if the mark is copied."""
+    mark: Json = {}
+    for item in metadata:
+        if item.get("metadataKey") == f"{_MARK}:{tab_id}":
+            mark |= orjson.loads(item["metadataValue"])
+    return mark
+
+
+def _box(area: Json) -> Box:
+    row, column = area.get("startRowIndex", 0), area.get("startColumnIndex", 0)
+    return Box(row, column, area["endRowIndex"] - row, area["endColumnIndex"] - column)
+
+
+def mark_finished(tab: Tab) -> bytes:
+    mark = {"kind": tab.kind, "group": tab.group, "is_companion": tab.is_companion}
+    return _mark_request(tab, mark, metadataId=tab.id)  # A taken id stops a second landing.
+
+
+def mark_unfinished(tab: Tab, abandoned_at: float) -> bytes:
+    return _mark_request(tab, {"abandoned_at": abandoned_at})
+
+
+def _mark_request(tab: Tab, mark: Json, **more: int) -> bytes:
+    metadata = {
+        "metadataKey": f"{_MARK}:{tab.id}",
+        "metadataValue": encode(mark).decode(),
+        "location": {"sheetId": tab.id},
+        "visibility": "DOCUMENT",
+    }
+    return encode({"createDeveloperMetadata": {"developerMetadata": metadata | more}})
+
+
+def add_request(tab: Tab, new: NewTab) -> bytes:
+    grid = {
+        "rowCount": tab.rows,
+        "columnCount": tab.columns,
+        "frozenRowCount": new.frozen_rows,
+        "hideGridlines": not new.gridlines,
+    }
+    properties = {"sheetId": tab.id, "title": tab.title, "hidden": tab.hidden}
+    return encode({"addSheet": {"properties": {**properties, "gridProperties": grid}}})
+
+
+def update_request(tab_id: int, fields: str, **properties: object) -> bytes:
+    update = {"properties": {"sheetId": tab_id, **properties}, "fields": fields}
+    return encode({"updateSheetProperties": update})
+
+
+def delete_request(tab: Tab) -> bytes:
+    return encode({"deleteSheet": {"sheetId": tab.id}})

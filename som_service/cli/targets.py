@@ -1,0 +1,94 @@
+"""The spreadsheet that a command works on: Google's, or a test spreadsheet of its own."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+from pydantic import ValidationError
+
+from sheets_adapter import SheetsError
+from som_service.cli.options import Delivery
+from som_service.cli.terminal import progress
+from som_service.errors import RefusalError, invalid_request
+from som_service.jobs import JOBS
+from som_service.jobs.run import Run
+from som_service.messages.common import ErrorReply, Problem, Reply
+from som_service.settings import Settings
+
+if TYPE_CHECKING:
+    from local_sheets.workbook import Workbook
+
+
+@dataclass
+class Target:
+    spreadsheet_id: str
+    token: str
+    settings: Settings
+    tab_id: int | None = None
+    book: "Workbook | None" = None  # for a local run
+
+    def run(self, name: str, **options: Any) -> Reply:
+        """Run a job as the REST API does. Options that are None take their defaults."""
+        job = JOBS[name]
+        body = {"spreadsheet_id": self.spreadsheet_id, "tab_id": self.tab_id} | options
+        try:
+            request = job.request(**{key: item for key, item in body.items() if item is not None})
+        except ValidationError as error:
+            raise invalid_request(error, job.request) from None
+        with progress() as on_phase:
+            return job.perform(
+                Run(self.spreadsheet_id, self.token, self.settings, on_phase), request
+            )
+
+
+@contextmanager
+def target_for(sheet: str | None, delivery: Delivery) -> Iterator[Target]:
+    """Refusals inside the block end the command; otherwise a local run's workbook is saved."""
+    if sheet is not None and delivery.out:
+        raise click.UsageError("--out saves a local run; with SHEET the result is in that sheet.")
+    try:
+        if sheet is None:
+            with _local(delivery) as target:
+                yield target
+        else:
+            yield _remote(sheet, delivery)
+    except (RefusalError, SheetsError) as error:
+        if delivery.as_json:
+            problem = Problem(code=error.code, message=error.message)
+            click.echo(ErrorReply(error=problem).model_dump_json())
+        raise click.ClickException(error.message) from None
+
+
+@contextmanager
+def _local(delivery: Delivery) -> Iterator[Target]:
+    from local_sheets import LocalSheets
+
+    with LocalSheets() as sheets:
+        book = sheets.create("SOM Sheets")
+        yield Target(
+            book.id, sheets.token(book, "edit"), Settings(sheets_url=sheets.url), book=book
+        )
+        if delivery.out:
+            from local_sheets.to_xlsx import to_xlsx
+
+            delivery.out.write_bytes(to_xlsx(book))
+            click.echo(f"Saved {delivery.out}", err=True)
+
+
+def _remote(sheet: str, delivery: Delivery) -> Target:
+    found = re.fullmatch(
+        r"(?:\S*/spreadsheets/(?:u/\d+/)?d/)?([\w-]+)([/?#]\S*)?", sheet.strip(), re.A
+    )
+    if not found or (found[2] and "/d/" not in sheet):
+        raise click.UsageError("SHEET is a spreadsheet's address, or the id in it after /d/.")
+    gid = re.search(r"gid=(\d+)", found[2] or "")
+    token = None if delivery.credentials else os.environ.get("SOM_SHEETS_TOKEN")
+    if not token:
+        from sheets_adapter.credentials import access_token
+
+        token = access_token(delivery.credentials)
+    return Target(found[1], token, Settings.from_environment(), int(gid[1]) if gid else None)

@@ -1,0 +1,34 @@
+"""A test spreadsheet in the browser, with the menu connected."""
+
+import threading
+from contextlib import ExitStack, suppress
+
+import click
+from local_sheets.browser import attach_view
+
+from local_sheets import LocalSheets
+from som_service.cli.local_stack import connected_menu
+
+
+@click.command("open")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def open_command(port: int, no_browser: bool) -> None:
+    """Open a test spreadsheet with the SOM menu in the browser."""
+    with ExitStack() as stack:
+        try:
+            sheets = stack.enter_context(LocalSheets(port=port))
+        except OSError as error:
+            raise click.ClickException(f"Port {port}: {error.strerror}. Choose another.") from None
+        book = sheets.create("SOM Sheets")
+        host = stack.enter_context(connected_menu(sheets, book))
+        attach_view(sheets, book, host)
+        click.echo(f"The test spreadsheet is at {sheets.url}/")
+        click.echo("To run commands against it from another terminal:")
+        click.echo(f"  export SOM_SHEETS_URL={sheets.url} SOM_SHEETS_TOKEN={host.token}")
+        click.echo(f"  som-sheets initialize {book.id}")
+        click.echo("It lives in memory: download the xlsx to keep it. Ctrl+C stops.")
+        if not no_browser:
+            click.launch(sheets.url)
+        with suppress(KeyboardInterrupt):
+            threading.Event().wait()

@@ -1,0 +1,1 @@
+"""The colour demo: a map of random colours that lives on a tab."""

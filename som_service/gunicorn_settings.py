@@ -1,0 +1,11 @@
+"""How gunicorn runs the service: `gunicorn -c python:som_service.gunicorn_settings app:app`."""
+
+import os
+
+bind = f"0.0.0.0:{os.environ.get('PORT', '8080')}"
+workers = 1
+threads = 16  # more than the jobs at once, so that a refusal or /health never queues
+preload_app = True  # A missing key then stops the start, not just a worker.
+timeout = 0  # Jobs have their own deadline.
+graceful_timeout = 8  # Cloud Run kills 10 s after SIGTERM.
+control_socket_disable = True  # It would need a writable home folder.

@@ -1,0 +1,39 @@
+"""The jobs. Each reads, computes and writes; each module has `perform(run, request)`."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from som_service.jobs.run import Run
+from som_service.messages.colour_map import (
+    ColourMapReply,
+    InitializeRequest,
+    StepRequest,
+    TrainRequest,
+)
+from som_service.messages.common import ApiUsage, JobRequest, Reply
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    summary: str
+    request: type[JobRequest]
+    reply: type[Reply]
+    max_bytes: int = 1_000_000
+
+    def perform(self, run: Run, request: JobRequest) -> Reply:
+        # Imported on first use, so that a cold start pays for one job's libraries only.
+        reply: Reply = import_module(f"{__name__}.{self.name}").perform(run, request)
+        reply.api = ApiUsage.model_validate(run.sheet.client.usage, from_attributes=True)
+        return reply
+
+
+JOBS = {
+    job.name: job
+    for job in (
+        Job("connect", "Test the key, the token and the Sheets API", JobRequest, Reply),
+        Job("initialize", "Fill a map with random colours", InitializeRequest, ColourMapReply),
+        Job("train", "Train the colour map", TrainRequest, ColourMapReply),
+        Job("step", "Train the colour map on one colour", StepRequest, ColourMapReply),
+    )
+}

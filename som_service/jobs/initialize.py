@@ -1,0 +1,69 @@
+"""Initialize: random colours on the active map's tab, or on a new one."""
+
+import secrets
+
+from sheets_adapter import Box, NewTab, Picture, cell_name, publish
+from som_service.colour_map.state import ColourMap
+from som_service.colour_map.tab import MAP_KIND, MapTab, reply_for, state_tab
+from som_service.errors import RefusalError
+from som_service.jobs.run import Run
+from som_service.messages.colour_map import ColourMapReply, InitializeRequest
+from som_service.shapes import MapShape
+from som_service.views.colour_map import ColourMapView
+
+_SIDE = 11
+
+
+def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
+    shape = MapShape.chosen(request, _SIDE, _SIDE)
+    view = ColourMapView(shape)
+
+    run.begin("reading")
+    run.sheet.read_tabs()
+    active, old, notices = run.named_tab(request), None, []
+    if active and active.kind == MAP_KIND:
+        try:
+            old = MapTab.read(run.sheet, active)
+        except RefusalError:
+            notices.append(
+                f"{active.title} has changed too much to tell its own cells from yours, so it "
+                "was left as it is."
+            )
+
+    run.begin("drawing")
+    seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
+    state = ColourMap.random(shape, request.recipe, seed)
+    quality = state.quality()
+    picture = Picture()
+    if old:
+        _refuse_to_cover(old, view)
+        old.view.erase(picture)
+    view.prepare(picture)
+    view.show(picture, state, quality)
+    view.show_stages(picture, [state.colours])
+
+    run.begin("writing")
+    if old:
+        old.save(picture, state)
+        tab = old.tab
+    else:
+        tab, _ = publish(run.sheet, "Colour map", [NewTab(MAP_KIND, picture), state_tab(state)])
+    message = f"{shape} random colours, seed {seed}. Now choose Train."
+    return reply_for(message, tab, view, state, quality, notices)
+
+
+def _refuse_to_cover(old: MapTab, new: ColourMapView) -> None:
+    def within(boxes: list[Box], cell: tuple[int, int]) -> bool:
+        return any(box.holds(*cell) for box in boxes)
+
+    for cell in old.entries:
+        if within(old.view.written, cell):
+            continue
+        if within(new.written, cell) or (
+            within(new.stages, cell) and not within(old.view.stages, cell)
+        ):
+            raise RefusalError(
+                "cell_in_the_way",
+                f"A map of this size would cover cell {cell_name(*cell)}, which is yours. Move "
+                "what it holds, or choose Initialize on another tab to get a new one.",
+            )

@@ -1,0 +1,72 @@
+"""What a job keeps in a hidden tab. The format is described in docs/architecture.md."""
+
+import zlib
+from base64 import b64decode, b64encode
+from io import BytesIO
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, PlainSerializer, PlainValidator
+
+from sheets_adapter import Entries, Picture, Value
+from som_service.errors import RefusalError
+
+FORMAT = 1
+
+_WARNING = "SOM Sheets keeps a trained map here. Please do not edit this tab."
+_CELL_CHARACTERS = 48_000  # A cell holds 50,000.
+_MAX_UNPACKED_BYTES = 100_000_000
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def _array_to_text(array: NDArray[Any]) -> str:
+    file = BytesIO()
+    np.save(file, array, allow_pickle=False)
+    return b64encode(file.getvalue()).decode()
+
+
+def _as_array(given: NDArray[Any] | str) -> NDArray[Any]:
+    if isinstance(given, np.ndarray):
+        return given
+    return np.lib.format.read_array(BytesIO(b64decode(str(given))), allow_pickle=False)
+
+
+# A field type for saved models: an array, kept bit for bit.
+Array = Annotated[NDArray[Any], PlainValidator(_as_array), PlainSerializer(_array_to_text)]
+
+
+def save(model: BaseModel) -> Picture:
+    text = b64encode(zlib.compress(model.model_dump_json().encode(), level=1)).decode()
+    parts = [text[at : at + _CELL_CHARACTERS] for at in range(0, len(text), _CELL_CHARACTERS)]
+    column: list[Value] = [_WARNING, FORMAT, len(parts), *parts]
+    picture = Picture()
+    picture.block(0, 0, [[value] for value in column])
+    return picture
+
+
+def load(model: type[Model], entries: Entries, remedy: str) -> Model:
+    """`remedy` is the sentence that tells the user how to get a good one."""
+    column = {row: entry.value for (row, at), entry in entries.items() if at == 0}
+    version, count = column.get(1), column.get(2)
+    if isinstance(version, int) and version > FORMAT:
+        raise RefusalError(
+            "newer_format",
+            f"This map was saved in format {version}, and this service reads up to format "
+            f"{FORMAT}. Update the service.",
+        )
+    try:
+        if version != FORMAT or not isinstance(count, int):
+            raise ValueError("no heading")
+        text = "".join(str(column[3 + part]) for part in range(count))
+        unpacker = zlib.decompressobj()  # Its checksum finds edits.
+        document = unpacker.decompress(b64decode(text, validate=True), _MAX_UNPACKED_BYTES)
+        if not unpacker.eof:
+            raise ValueError("cut short")
+        return model.model_validate_json(document)
+    except (KeyError, ValueError, zlib.error):
+        raise RefusalError(
+            "damaged_state",
+            f"The hidden tab that holds this map has been edited or damaged. {remedy}",
+        ) from None

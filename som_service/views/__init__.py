@@ -1,0 +1,1 @@
+"""Pure functions from a result to a picture of cells."""
