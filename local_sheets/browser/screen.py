@@ -1,0 +1,58 @@
+"""What the script is showing now. The page asks for it several times a second."""
+
+import itertools
+import queue
+import time
+from dataclasses import asdict
+from typing import Any
+
+from local_sheets.script import Dialog, Sidebar, Toast
+
+DIALOG_SECONDS = 300  # As long as Google waits for an answer.
+
+
+class BrowserScreen:
+    def __init__(self) -> None:
+        self.sidebar: Sidebar | None = None
+        self._sidebar_id: int | None = None
+        self._toast: tuple[Toast, float] | None = None
+        self._dialogs: dict[int, tuple[Dialog, queue.SimpleQueue[tuple[str, str]]]] = {}
+        self._ids = itertools.count(1)
+
+    def show_toast(self, toast: Toast) -> None:
+        self._toast = toast, time.monotonic()
+
+    def show_sidebar(self, sidebar: Sidebar) -> None:
+        self.sidebar, self._sidebar_id = sidebar, next(self._ids)
+
+    def close_sidebar(self) -> None:
+        self._sidebar_id = self.sidebar = None
+
+    def ask(self, dialog: Dialog) -> tuple[str, str]:
+        answers: queue.SimpleQueue[tuple[str, str]] = queue.SimpleQueue()
+        dialog_id = next(self._ids)
+        self._dialogs[dialog_id] = dialog, answers
+        try:
+            return answers.get(timeout=DIALOG_SECONDS)
+        except queue.Empty:
+            return "CLOSE", ""
+        finally:
+            self._dialogs.pop(dialog_id, None)
+
+    def answer(self, dialog_id: int, button: str, text: str) -> None:
+        if waiting := self._dialogs.pop(dialog_id, None):
+            waiting[1].put((button, text))
+
+    def state(self) -> dict[str, Any]:
+        dialogs = [{"id": key, **asdict(entry[0])} for key, entry in self._dialogs.copy().items()]
+        return {
+            "toast": self._current_toast(),
+            "dialog": dialogs[0] if dialogs else None,
+            "sidebar": self._sidebar_id,
+        }
+
+    def _current_toast(self) -> dict[str, Any] | None:
+        if self._toast is None:
+            return None
+        toast, shown = self._toast
+        return None if 0 <= toast.seconds < time.monotonic() - shown else asdict(toast)

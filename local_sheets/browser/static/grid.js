@@ -1,0 +1,118 @@
+// The cells on the screen: scrolling, loading what scrolls in, and the selection.
+
+import { areaName, clamp, union } from './geometry.js';
+import { $, post, showProblem } from './page.js';
+import { paint } from './paint.js';
+import { Sheet } from './sheet.js';
+
+const scroller = $('#scroller');
+
+export class Grid {
+  /** @type {Sheet | null} */
+  sheet = null;
+  /** The selection runs from the cursor's cell to the far one, each [row, column]. */
+  cursor = [0, 0];
+  far = [0, 0];
+  onDraw = () => {};
+
+  #wanted = null;
+  #loading = false;
+  #drawing = false;
+  #leftAt = new Map();
+
+  constructor() {
+    scroller.addEventListener('scroll', () => this.redraw());
+    new ResizeObserver(() => this.redraw()).observe(scroller);
+  }
+
+  get selection() {
+    const cursor = this.sheet.areaAt(...this.cursor);
+    return { cursor, area: this.sheet.withMerges(union(cursor, this.sheet.areaAt(...this.far))) };
+  }
+
+  /** Like Google, calls a whole merged cell by its full range. */
+  get selectionName() {
+    return areaName(this.selection.area);
+  }
+
+  show(id, revision) {
+    this.#wanted = { id, revision };
+    this.#load();
+  }
+
+  select(cursor, far = cursor) {
+    const { rows, columns } = this.sheet;
+    [this.cursor, this.far] = [cursor, far].map(([row, column]) =>
+      [clamp(row, 0, rows.count - 1), clamp(column, 0, columns.count - 1)]);
+    this.redraw();
+  }
+
+  reveal([row, column]) {
+    this.#measure(this.sheet);
+    scroller.scrollTo(this.sheet.columns.scrollBarFor(column), this.sheet.rows.scrollBarFor(row));
+  }
+
+  /** [x, y, width, height] of an area on the screen. */
+  screenBox(area) {
+    const [, , width, height] = this.sheet.box(area);
+    return [this.sheet.columns.start(area[1]), this.sheet.rows.start(area[0]), width, height];
+  }
+
+  redraw() {
+    if (this.#drawing || !this.sheet) return;
+    this.#drawing = true;
+    $('#grid').ariaBusy = true;
+    requestAnimationFrame(() => {
+      this.#drawing = false;
+      this.#measure(this.sheet);
+      paint($('canvas'), this.sheet, this.selection);
+      this.onDraw();
+      this.#load();
+    });
+  }
+
+  #measure({ rows, columns }, [left, top] = [scroller.scrollLeft, scroller.scrollTop]) {
+    [rows.viewport, columns.viewport] = [scroller.clientHeight, scroller.clientWidth];
+    rows.scroll = Math.round(top * rows.gearing);
+    columns.scroll = Math.round(left * columns.gearing);
+  }
+
+  /** One request at a time, so that fast scrolling asks only for where it has got to. */
+  async #load() {
+    if (this.#loading) return;
+    const { id, revision } = this.#wanted;
+    const isCurrent = this.sheet?.id === id && this.sheet.revision === revision;
+    const isReady = isCurrent && this.sheet.complete;
+    $('#grid').ariaBusy = !isReady || this.#drawing;
+    if (isReady) return;
+    this.#loading = true;
+    try {
+      if (isCurrent) await this.sheet.load();
+      else await this.#replaceSheet(id, revision);
+      this.redraw();
+    } catch (error) {
+      showProblem(error);
+    } finally {
+      this.#loading = false;
+    }
+  }
+
+  /** The old picture stays until the new one has arrived, so nothing flickers. */
+  async #replaceSheet(id, revision) {
+    const sheet = new Sheet(id, revision, await post('layout', { tab: id }));
+    this.#measure(sheet, this.#positionIn(id).scroll);
+    await sheet.load();
+    const { scroll, cursor, far } = this.#positionIn(id);
+    this.sheet = sheet;
+    $('#extent').style.cssText = `width: ${sheet.columns.extent}px; height: ${sheet.rows.extent}px`;
+    scroller.scrollTo(...scroll);
+    this.select(cursor, far);
+  }
+
+  /** Each tab keeps its own scrolling and selection. */
+  #positionIn(id) {
+    const { cursor, far } = this;
+    this.#leftAt.set(this.sheet?.id, { scroll: [scroller.scrollLeft, scroller.scrollTop], cursor, far });
+    return this.#leftAt.get(id) ?? { scroll: [0, 0], cursor: [0, 0], far: [0, 0] };
+  }
+}

@@ -1,0 +1,71 @@
+// Keeps the page in step with the test spreadsheet.
+
+import { Grid } from './grid.js';
+import { handleInput } from './input.js';
+import { $, element, post, showProblem } from './page.js';
+import { showScriptState, startScript } from './script.js';
+
+const POLL_MILLISECONDS = 200;
+
+const grid = new Grid();
+let bookId;
+let shownTabs = '';
+
+// Edits, tab switches and polls go one after another, so a script sees all that came before it.
+let queue = Promise.resolve();
+
+function inTurn(work) {
+  queue = queue.then(work).catch(showProblem);
+  return queue;
+}
+
+function sync(switchTo) {
+  return inTurn(async () => {
+    const selected = grid.sheet && { tab: grid.sheet.id, selection: grid.selectionName };
+    const state = await post('sync', { ...selected, switchTo });
+    bookId ??= state.book;
+    if (state.book !== bookId) return location.reload(); // The server was started again.
+    showTabs(state);
+    grid.show(state.activeTab, state.revision);
+    await showScriptState(state);
+  });
+}
+
+function showTabs({ title, tabs, activeTab }) {
+  const key = JSON.stringify([title, tabs, activeTab]);
+  if (key === shownTabs) return;
+  shownTabs = key;
+  document.title = $('#title').textContent = title;
+  $('#tabs').replaceChildren(...tabs.map(({ id, title: textContent, colour }) => element('button', {
+    role: 'tab',
+    textContent,
+    ariaSelected: id === activeTab,
+    style: colour ? `border-color: ${colour}` : '',
+    onclick() {
+      $('#editor').focus({ preventScroll: true });
+      sync(id);
+    },
+  })));
+  $('[aria-selected=true]').scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
+async function run(name, values) {
+  await sync();
+  try {
+    return await post('run', { name, values });
+  } finally {
+    await sync();
+  }
+}
+
+async function poll() {
+  await sync();
+  setTimeout(poll, POLL_MILLISECONDS);
+}
+
+handleInput(grid, (edit) => {
+  inTurn(() => post('type', edit));
+  sync();
+});
+startScript(run).catch(showProblem);
+poll();

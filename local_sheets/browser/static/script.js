@@ -1,0 +1,94 @@
+// What the spreadsheet's script puts on the screen: its menu, toasts, dialogs and sidebar.
+
+import { $, element, post, showProblem } from './page.js';
+
+const BUTTON_LABELS = { OK: 'OK', CANCEL: 'Cancel', YES: 'Yes', NO: 'No' };
+const SANDBOX = 'allow-scripts allow-forms allow-downloads allow-modals allow-popups';
+const [dialog, sidebar] = ['dialog', '#sidebar'].map($);
+
+let dialogId = 0;
+let sidebarId = null;
+let running = 0;
+
+/** `run(name, values)` calls a function of the script. */
+export async function startScript(run) {
+  dialog.addEventListener('close', () => {
+    const answer = { id: dialogId, button: dialog.returnValue, text: $('dialog input').value };
+    post('answer', answer).catch(showProblem);
+  });
+  $('#sidebar button').addEventListener('click', closeSidebar);
+
+  window.addEventListener('message', async ({ source, data, ports: [port] }) => {
+    if (source !== $('#sidebar iframe')?.contentWindow) return;
+    port.postMessage(await run(data.name, data.values).catch(({ message }) => ({ error: message })));
+  });
+
+  const { items } = await post('menu');
+  for (const title of new Set(items.map((item) => item.menu))) {
+    addMenu(title, items.filter((item) => item.menu === title), run);
+  }
+}
+
+function addMenu(title, items, run) {
+  const list = element('div', { role: 'menu', popover: 'auto' });
+  const opener = element('button', { textContent: title, popoverTargetElement: list });
+  list.addEventListener('beforetoggle', () => {
+    const { left, bottom } = opener.getBoundingClientRect();
+    list.style.cssText = `left: ${left}px; top: ${bottom}px`;
+  });
+  for (const item of items) {
+    if (item.starts_group) list.append(element('hr'));
+    const onclick = async () => {
+      list.hidePopover();
+      $('#editor').focus({ preventScroll: true });
+      $('#running').hidden = !++running;
+      await run(item.function, []).catch(showProblem);
+      $('#running').hidden = !--running;
+    };
+    list.append(element('button', { role: 'menuitem', textContent: item.label, onclick }));
+  }
+  $('#menus').append(opener, list);
+}
+
+export async function showScriptState(state) {
+  $('#toast').hidden = !state.toast;
+  setText('#toast b', state.toast?.title);
+  setText('#toast p', state.toast?.text);
+  if (state.dialog && state.dialog.id !== dialogId && !dialog.open) showDialog(state.dialog);
+  if (state.sidebar !== sidebarId) {
+    sidebarId = state.sidebar;
+    await showSidebar(await post('sidebar'));
+  }
+}
+
+/** Leaves unchanged text alone, or a screen reader would say it again. */
+function setText(selector, text = '') {
+  if ($(selector).textContent !== text) $(selector).textContent = text;
+}
+
+function showDialog({ id, title, text, buttons, wants_text: wantsText }) {
+  dialogId = id;
+  setText('dialog h2', title);
+  setText('dialog p', text);
+  Object.assign($('dialog input'), { hidden: !wantsText, value: '' });
+  $('dialog div').replaceChildren(...buttons.map((value) =>
+    element('button', { value, textContent: BUTTON_LABELS[value] })));
+  dialog.returnValue = 'CLOSE';
+  dialog.showModal();
+}
+
+async function showSidebar({ title, html }) {
+  $('#sidebar iframe')?.remove();
+  sidebar.hidden = !html;
+  if (!html) return;
+  setText('#sidebar h2', title);
+  // The frame has no origin of its own, so it may load nothing from here: the bridge goes inline.
+  const bridge = await (await fetch('/view/static/bridge.js')).text();
+  const srcdoc = `<!DOCTYPE html><script>${bridge}</script>${html}`;
+  sidebar.append(element('iframe', { title, sandbox: SANDBOX, srcdoc }));
+}
+
+function closeSidebar() {
+  showSidebar({});
+  post('close-sidebar').catch(showProblem);
+}

@@ -1,0 +1,61 @@
+// One tab as far as the page knows it: its whole layout, and the cells in and near the window.
+
+import { Axis, overlaps, place, union } from './geometry.js';
+import { post } from './page.js';
+
+const HEADER_HEIGHT = 24;
+const MARGIN_PIXELS = 400;
+
+export class Sheet {
+  /** @type {Map<number, {row, column, text, style, entered, note}>} */
+  cells = new Map();
+  #loaded = { rows: new Set(), columns: new Set() };
+
+  constructor(id, revision, layout) {
+    Object.assign(this, { id, revision, gridlines: layout.gridlines, merges: layout.merges });
+    this.rows = new Axis(layout.rows, layout.frozenRows, HEADER_HEIGHT);
+    const headerWidth = Math.max(46, 14 + 7 * String(this.rows.count).length);
+    this.columns = new Axis(layout.columns, layout.frozenColumns, headerWidth);
+  }
+
+  /** Whether all that is on the screen has been loaded. */
+  get complete() {
+    return ['rows', 'columns'].every((axis) =>
+      this.#indices(axis, 0).every((index) => this.#loaded[axis].has(index)));
+  }
+
+  async load() {
+    const [rows, columns] = ['rows', 'columns'].map((axis) => this.#indices(axis, MARGIN_PIXELS));
+    const { cells, styles } = await post('cells', { tab: this.id, rows, columns });
+    this.cells = new Map(cells.map(([row, column, text, style, entered, note]) =>
+      [place(row, column), { row, column, text, style: styles[style], entered, note }]));
+    this.#loaded = { rows: new Set(rows), columns: new Set(columns) };
+  }
+
+  /** The merge that a cell lies in, or the cell alone. */
+  areaAt(row, column) {
+    const cell = [row, column, row + 1, column + 1];
+    return this.merges.find((merge) => overlaps(merge, cell)) ?? cell;
+  }
+
+  /** The least area that holds this one and cuts no merge. */
+  withMerges(area) {
+    const grown = this.merges.filter((merge) => overlaps(merge, area)).reduce(union, area);
+    return grown.every((edge, side) => edge === area[side]) ? area : this.withMerges(grown);
+  }
+
+  cellAt(row, column) {
+    const [top, left] = this.areaAt(row, column);
+    return this.cells.get(place(top, left));
+  }
+
+  /** [x, y, width, height] of an area, measured from A1 without scrolling. */
+  box([top, left, bottom, right]) {
+    const [xs, ys] = [this.columns.offsets, this.rows.offsets];
+    return [xs[left], ys[top], xs[right] - xs[left], ys[bottom] - ys[top]];
+  }
+
+  #indices(axis, margin) {
+    return this[axis].panes(margin).flatMap((pane) => pane.indices);
+  }
+}
