@@ -44,6 +44,11 @@ class Border(NamedTuple):
     style: str  # SOLID, SOLID_MEDIUM, SOLID_THICK, DOUBLE, DASHED or DOTTED
     colour: str = "#000000"
 
+    @property
+    def width(self) -> int:
+        """Pixels."""
+        return {"SOLID_MEDIUM": 2, "SOLID_THICK": 3, "DOUBLE": 3}.get(self.style, 1)
+
 
 class NumberFormat(NamedTuple):
     type: str  # NUMBER, PERCENT, CURRENCY, DATE, TIME, DATE_TIME or TEXT
@@ -118,6 +123,12 @@ class Layer(Generic[T]):
                 changed[id(row)] = _spliced(row, area.left, items)
         self.rows[area.top : area.bottom] = [changed[id(row)] for row in before]
 
+    def fill(self, area: Area, item: T | None) -> None:
+        if item is None:
+            self.clear(area)
+        else:
+            self.change(area, lambda _: item)
+
     def clear(self, area: Area) -> None:
         for index in range(area.top, min(area.bottom, len(self.rows))):
             row = self.rows[index]
@@ -133,12 +144,17 @@ class Layer(Generic[T]):
         """How many rows and columns it takes to hold all that is not None."""
         height = width = 0
         for number, row in enumerate(self.rows, 1):
-            length = len(row)
-            while length and row[length - 1] is None:
-                length -= 1
-            if length:
+            if length := len(trimmed(row)):
                 height, width = number, max(width, length)
         return height, width
+
+
+def trimmed(items: list[T | None]) -> list[T | None]:
+    """The list without the None items at its end; the same list if it has none."""
+    length = len(items)
+    while length and items[length - 1] is None:
+        length -= 1
+    return items if length == len(items) else items[:length]
 
 
 def _spliced(row: list[T | None], left: int, items: list[T | None]) -> list[T | None]:

@@ -17,13 +17,20 @@ class SheetsError(Exception):
     """Something that Google Sheets would refuse, through the API or by hand."""
 
     def __init__(
-        self, message: str, code: int = 400, *, status: str | None = None, reason: str | None = None
+        self,
+        message: str,
+        code: int = 400,
+        *,
+        status: str | None = None,
+        reason: str | None = None,
+        field: str | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
         self.code = code
         self.status = status or _STATUS_NAMES[code]
         self.reason = reason
+        self.field = field
 
     def body(self) -> dict[str, Any]:
         error: dict[str, Any] = {"code": self.code, "message": self.message, "status": self.status}
@@ -34,6 +41,13 @@ class SheetsError(Exception):
                     "reason": self.reason,
                     "domain": "googleapis.com",
                     "metadata": {"service": "sheets.googleapis.com"},
+                }
+            ]
+        if self.field:
+            error["details"] = [
+                {
+                    "@type": "type.googleapis.com/google.rpc.BadRequest",
+                    "fieldViolations": [{"field": self.field, "description": self.message}],
                 }
             ]
         return {"error": error}

@@ -1,0 +1,1 @@
+"""The subset of Sheets API v4 that the test spreadsheet answers, as functions on a workbook."""
