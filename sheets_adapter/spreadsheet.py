@@ -112,6 +112,7 @@ def _entries(grid: Json) -> Entries:
         for column, cell in enumerate(cells.get("values", [])):
             if cell:
                 entered = cell.get("userEnteredValue", {})
-                value = next(iter(entered.values()), None)
+                error = entered.get("errorValue")
+                value = f"#{error['type']}" if error else next(iter(entered.values()), None)
                 entries[row, column] = Entry(value, "formulaValue" in entered, cell.get("note"))
     return entries

@@ -19,3 +19,5 @@ os.environ.pop("SOM_SERVICE_KEY", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+pytest_plugins = ["tests.fixtures"]

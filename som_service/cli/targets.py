@@ -36,7 +36,7 @@ class Target:
         job = JOBS[name]
         body = {"spreadsheet_id": self.spreadsheet_id, "tab_id": self.tab_id} | options
         try:
-            request = job.request(**{key: item for key, item in body.items() if item is not None})
+            request = job.request.model_validate({k: v for k, v in body.items() if v is not None})
         except ValidationError as error:
             raise invalid_request(error, job.request) from None
         with progress() as on_phase:

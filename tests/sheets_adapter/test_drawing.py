@@ -1,0 +1,70 @@
+import json
+
+import numpy as np
+import pytest
+
+from local_sheets import by_hand
+from local_sheets.a1 import Area
+from sheets_adapter import Box, NewTab, Picture, SheetsError, Style, cell_name, hex_code, publish
+from sheets_adapter.colours import from_google
+
+
+def drawn(spreadsheet, book, picture):
+    return book.tab(publish(spreadsheet, "Drawn", [NewTab("test", picture)])[0].id)
+
+
+def test_all_256_levels_of_each_channel_come_back_exactly(spreadsheet, book):
+    colours = [[level << shift for level in range(256)] for shift in (0, 8, 16)]
+    picture = Picture()
+    picture.block(0, 0, fills=colours)
+    tab = drawn(spreadsheet, book, picture)
+    assert [[tab.fill(r, c) for c in range(256)] for r in range(3)] == [
+        list(map(hex_code, row)) for row in colours
+    ]
+    fields = "sheets.data.rowData.values.userEnteredFormat.backgroundColor"
+    rows = spreadsheet.client.get("", ranges="Drawn", fields=fields)["sheets"][0]["data"][0]
+    assert colours == [
+        [from_google(cell["userEnteredFormat"]["backgroundColor"]) for cell in row["values"]]
+        for row in rows["rowData"]
+    ]
+
+
+def test_text_stays_text_and_numbers_are_plain_json(spreadsheet, book, sheets):
+    book.locale = "de_DE"
+    kept = ["=1+1", "+SUM(A:A)", "007", "'quoted", 1.2345, np.int64(7), np.float32(0.5), True]
+    picture = Picture()
+    picture.block(0, 0, [[*kept, float("nan"), float("inf")]], notes=[["=A1"] * 10])
+    tab = drawn(spreadsheet, book, picture)
+    assert [tab.entered(0, column) for column in range(10)] == [*kept, None, None]
+    assert tab.note(0, 0) == "=A1"
+    json.loads(sheets.log[-1].body, parse_constant=pytest.fail)
+
+
+def test_a_style_keeps_what_it_does_not_name(spreadsheet, book):
+    picture = Picture()
+    picture.style(Box(0, 0, 2, 2), Style(bold=True, fill=0, number="0.0%"))
+    picture.text(0, 0, 0.125, Style(size=20))
+    tab = drawn(spreadsheet, book, picture)
+    look = tab.format(0, 0)
+    assert (look.bold, look.font_size, look.fill) == (True, 20, "#000000")
+    assert tab.display(0, 0) == "12.5%"
+
+
+def test_a_row_of_merges_costs_two_requests(spreadsheet, book, sheets):
+    picture = Picture()
+    picture.merge(Box(1, 1, 1, 100), every=2)
+    tab = drawn(spreadsheet, book, picture)
+    assert sorted(tab.merges) == [Area(1, left, 2, left + 2) for left in range(1, 101, 2)]
+    assert len(json.loads(sheets.log[-1].body)["requests"]) == 2 + 2
+
+
+def test_a_spreadsheet_near_its_cell_limit_is_refused_before_any_write(spreadsheet, book, sheets):
+    by_hand.insert_rows(book, book.tabs[0], 0, 383_615)
+    spreadsheet.read_tabs()
+    with pytest.raises(SheetsError, match="10,000,000 cells"):
+        drawn(spreadsheet, book, Picture())
+    assert not any(exchange.is_write for exchange in sheets.log)
+
+
+def test_cell_names():
+    assert [cell_name(0, n) for n in (0, 25, 26, 701, 702)] == ["A1", "Z1", "AA1", "ZZ1", "AAA1"]
