@@ -55,7 +55,7 @@ def create_app(settings: Settings, *, loopback_only: bool = False) -> APIFlask:
     def admit() -> None:
         if job := JOBS.get(request.endpoint or ""):
             _check_headers(settings.key)
-            request.max_content_length = job.max_bytes
+            request.max_content_length = job.request.max_bytes
             # Taken before the body is parsed, since that is where the memory goes.
             g.has_slot = free_slots.acquire(blocking=False)
             if not g.has_slot:

@@ -12,6 +12,10 @@ _MODULES = {
     "initialize": "colour_map",
     "train": "colour_map",
     "step": "colour_map",
+    "palette": "palette",
+    "inspect": "tables",
+    "analyze": "tables",
+    "place": "tables",
 }
 
 

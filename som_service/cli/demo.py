@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 import orjson
-from local_sheets.to_png import to_png
-from local_sheets.to_xlsx import to_xlsx
 
 from local_sheets import LocalSheets
 from local_sheets.script import ScriptHost
+from local_sheets.to_png import to_png
+from local_sheets.to_xlsx import to_xlsx
 from som_service.cli.local_stack import connected_menu
 from som_service.cli.terminal import print_colours
 

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
-from local_sheets.serving import serve_in_thread
-
 from local_sheets import LocalSheets
 from local_sheets.script import ScriptHost
+from local_sheets.serving import serve_in_thread
 from local_sheets.workbook import Workbook
 from som_service.api import create_app
 from som_service.settings import Settings

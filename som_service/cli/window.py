@@ -4,9 +4,9 @@ import threading
 from contextlib import ExitStack, suppress
 
 import click
-from local_sheets.browser import attach_view
 
 from local_sheets import LocalSheets
+from local_sheets.browser import attach_view
 from som_service.cli.local_stack import connected_menu
 
 

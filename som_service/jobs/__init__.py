@@ -4,6 +4,15 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from som_service.jobs.run import Run
+from som_service.messages.analysis import (
+    AnalyzeReply,
+    AnalyzeRequest,
+    InspectReply,
+    InspectRequest,
+    PlaceReply,
+    PlaceRequest,
+    RemoveRequest,
+)
 from som_service.messages.colour_map import (
     ColourMapReply,
     InitializeRequest,
@@ -11,6 +20,7 @@ from som_service.messages.colour_map import (
     TrainRequest,
 )
 from som_service.messages.common import ApiUsage, JobRequest, Reply
+from som_service.messages.palette import PaletteReply, PaletteRequest
 
 
 @dataclass(frozen=True)
@@ -19,7 +29,6 @@ class Job:
     summary: str
     request: type[JobRequest]
     reply: type[Reply]
-    max_bytes: int = 1_000_000
 
     def perform(self, run: Run, request: JobRequest) -> Reply:
         # Imported on first use, so that a cold start pays for one job's libraries only.
@@ -35,5 +44,10 @@ JOBS = {
         Job("initialize", "Fill a map with random colours", InitializeRequest, ColourMapReply),
         Job("train", "Train the colour map", TrainRequest, ColourMapReply),
         Job("step", "Train the colour map on one colour", StepRequest, ColourMapReply),
+        Job("palette", "Map a picture's colours", PaletteRequest, PaletteReply),
+        Job("inspect", "Tell how a table would be read", InspectRequest, InspectReply),
+        Job("analyze", "Map a table and find its segments", AnalyzeRequest, AnalyzeReply),
+        Job("place", "Score a table against an earlier result", PlaceRequest, PlaceReply),
+        Job("remove", "Delete the tabs of a result", RemoveRequest, Reply),
     )
 }

@@ -1,6 +1,6 @@
 """The parts that all requests and replies share."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -24,6 +24,8 @@ class Options(Message):
 
 
 class JobRequest(Options):
+    max_bytes: ClassVar[int] = 1_000_000  # of the body
+
     spreadsheet_id: str = Field(
         pattern=SPREADSHEET_ID,
         description="The id is the part of the spreadsheet's address between /d/ and /edit.",

@@ -15,16 +15,16 @@ STAGES = {"Start": 0.0, "After 10%": 0.1, "After 50%": 0.5, "After 100%": 1.0}
 
 _READ_OUTS = Box(2, 0, 8, 2)
 _LABELS = (
-    "◀ Distance from the sample to the winner",
-    "◀ Steps so far",
-    "◀ Seed",
-    "◀ Quantization error: lower fits closer",
-    "◀ Topographic error: 0 is fully ordered",
-    "◀ Recipe",
+    "← Distance from the sample to the winner",
+    "← Steps so far",
+    "← Seed",
+    "← Quantization error: lower fits closer",
+    "← Topographic error: 0 is fully ordered",
+    "← Recipe",
 )
 _INTRODUCTION = (
     "At each step the cell most like a random colour wins, and it and its neighbours move toward "
-    "that colour. Choose SOM ▸ Train, or SOM ▸ Step for one at a time."
+    "that colour. In the SOM menu choose Train, or Step for one at a time."
 )
 _LEGEND = (
     "Double border: the last winner. Dashed: neighbours that a Step moved. "
@@ -83,7 +83,7 @@ class ColourMapView:
         picture.style(Box(1, 0), Style(align="center"))
         picture.style(_READ_OUTS, Style(size=11, align="center", valign="middle"))
         label = Style(ink=MUTED, size=9, align="left", wrap="wrap")
-        picture.text(2, 1, "▼ The winner's row and column", label)
+        picture.text(2, 1, "↓ The winner's row and column", label)
         picture.style(Box(2, 1), Style(valign="bottom"))
         picture.block(4, 1, [[text] for text in _LABELS], style=label)
         for row, pattern in ((4, "0.0"), (5, "#,##0"), (6, "0"), (7, "0.0"), (8, "0.000")):
