@@ -67,8 +67,8 @@ function connect(typedAddress, typedKey) {
 
 /** @returns {Connection} */
 function savedConnection_() {
-  const { serviceUrl = '', serviceKey = '' } = PropertiesService.getUserProperties().getProperties();
-  return { address: serviceUrl, key: serviceKey };
+  const saved = PropertiesService.getUserProperties().getProperties();
+  return { address: saved.serviceUrl ?? '', key: saved.serviceKey ?? '' };
 }
 
 /**
@@ -106,7 +106,8 @@ function fetchJson_(address, path, request = {}) {
         'because your Google token is sent to it.',
     );
   }
-  const aftermath = request.payload ? MAY_HAVE_FINISHED : 'Try again in a minute.';
+  const isJob = 'payload' in request;
+  const aftermath = isJob ? MAY_HAVE_FINISHED : 'Try again in a minute.';
   let response;
   try {
     response = UrlFetchApp.fetch(address + path, {
@@ -127,7 +128,8 @@ function fetchJson_(address, path, request = {}) {
   const body = parseJson_(response.getContentText());
   if (status === 200 && body) return body;
   const wait = retryAdvice_(response);
-  if (body?.error?.message) throw new Error(`${body.error.message} ${wait}`.trim());
+  // Only a job's error is written for the user: a failed health check means a wrong address.
+  if (isJob && body?.error?.message) throw new Error(`${body.error.message} ${wait}`.trim());
   if (status === 429 || status === 503) {
     throw new Error(`The service is busy (HTTP ${status}). ${wait || aftermath}`);
   }
@@ -150,8 +152,8 @@ function notTheService_(address, status) {
 
 /** @param {GoogleAppsScript.URL_Fetch.HTTPResponse} response */
 function retryAdvice_(response) {
-  const header = Object.entries(response.getHeaders()).find(([name]) => /^retry-after$/i.test(name));
-  const seconds = Number(header?.[1]);
+  const headers = Object.entries(response.getHeaders());
+  const seconds = Number(headers.find(([name]) => /^retry-after$/i.test(name))?.[1]);
   return seconds > 0 ? `You can try again in ${seconds} second${seconds === 1 ? '' : 's'}.` : '';
 }
 

@@ -51,7 +51,7 @@ export class Axis {
       from: this.header + from,
       to: this.header + to,
       shift: this.header - scroll,
-      indices: this.#shown(from + scroll - extra, to + scroll + extra),
+      indices: this.#shown(Math.max(from, from + scroll - extra), to + scroll + extra),
     });
     const scrolled = pane(split, Math.max(split, end), this.scroll, margin);
     return this.frozen ? [pane(0, Math.min(split, end), 0, 0), scrolled] : [scrolled];

@@ -1,6 +1,7 @@
 // Draws the visible part of a sheet on the canvas.
 
 import { columnName, overlaps, place } from './geometry.js';
+import { element } from './page.js';
 import { drawText, layOutText } from './text.js';
 
 const GRIDLINE = '#e1e1e1';
@@ -25,16 +26,17 @@ export function paint(canvas, sheet, selection) {
   context.scale(scale, scale);
   fill(context, '#f8f9fa', [0, 0, columns.viewport, rows.viewport]);
 
-  for (const down of rows.panes()) {
-    for (const across of columns.panes()) {
-      if (!down.indices.length || !across.indices.length) continue;
-      inside(context, [across.from, down.from, across.to - across.from, down.to - down.from], () => {
-        context.translate(across.shift, down.shift);
-        paintCells(context, sheet, down.indices, across.indices);
-        paintSelection(context, sheet, selection);
-      });
-    }
-  }
+  rows.panes().forEach((down, rowPane) => columns.panes().forEach((across, columnPane) => {
+    if (!down.indices.length || !across.indices.length) return;
+    inside(context, [across.from, down.from, across.to - across.from, down.to - down.from], () => {
+      const shift = [across.shift, down.shift].map((pixels) => Math.round(pixels * scale) / scale);
+      context.translate(...shift);
+      paintEmptyCells(context, sheet, down.indices, across.indices);
+      const picture = pictureOf(sheet, rowPane, columnPane, scale);
+      if (picture) context.drawImage(picture.canvas, ...picture.box);
+      paintSelection(context, sheet, selection);
+    });
+  }));
   const [top, left, bottom, right] = selection.area;
   paintHeaders(context, rows, columns, (row) => row + 1, [top, bottom], ([y, x, h, w]) => [x, y, w, h]);
   paintHeaders(context, columns, rows, columnName, [left, right], (box) => box);
@@ -54,15 +56,36 @@ function inside(context, box, draw) {
   context.restore();
 }
 
-function paintCells(context, sheet, rows, columns) {
-  const shown = [rows[0], columns[0], rows.at(-1) + 1, columns.at(-1) + 1];
-  const [x, y, width, height] = sheet.box(shown);
-  fill(context, '#fff', [x, y, width, height]);
-  if (sheet.gridlines) {
-    for (const row of rows) fill(context, GRIDLINE, [x, sheet.rows.offsets[row + 1] - 1, width, 1]);
-    for (const c of columns) fill(context, GRIDLINE, [sheet.columns.offsets[c + 1] - 1, y, 1, height]);
-  }
+const spanning = (rows, columns) => [rows[0], columns[0], rows.at(-1) + 1, columns.at(-1) + 1];
 
+/** A pane's loaded cells are painted once, so that scrolling and selecting only copy pixels. */
+function pictureOf(sheet, rowPane, columnPane, scale) {
+  const { rows: { [rowPane]: rows }, columns: { [columnPane]: columns }, pictures } = sheet.loaded;
+  if (!rows.length || !columns.length) return null;
+  const key = String([rowPane, columnPane, scale]);
+  if (!pictures.has(key)) {
+    const pixels = sheet.box(spanning(rows, columns)).map((length) => Math.ceil(length * scale));
+    const [x, y, width, height] = pixels;
+    const canvas = element('canvas', { width, height });
+    const context = canvas.getContext('2d', { alpha: false });
+    fill(context, '#fff', [0, 0, width, height]);
+    context.setTransform(scale, 0, 0, scale, -x, -y);
+    paintEmptyCells(context, sheet, rows, columns);
+    paintCells(context, sheet, spanning(rows, columns));
+    pictures.set(key, { canvas, box: pixels.map((length) => length / scale) });
+  }
+  return pictures.get(key);
+}
+
+function paintEmptyCells(context, sheet, rows, columns) {
+  const [x, y, width, height] = sheet.box(spanning(rows, columns));
+  fill(context, '#fff', [x, y, width, height]);
+  if (!sheet.gridlines) return;
+  for (const row of rows) fill(context, GRIDLINE, [x, sheet.rows.offsets[row + 1] - 1, width, 1]);
+  for (const c of columns) fill(context, GRIDLINE, [sheet.columns.offsets[c + 1] - 1, y, 1, height]);
+}
+
+function paintCells(context, sheet, shown) {
   const mergeAt = new Map();
   for (const merge of sheet.merges) {
     if (!overlaps(merge, [shown[0], 0, shown[2], Infinity])) continue;
@@ -132,7 +155,6 @@ function paintNoteMark(context, [x, y, width, height]) {
 }
 
 function paintSelection(context, sheet, { area, cursor }) {
-  context.setLineDash([]);
   context.strokeStyle = BLUE;
   if (String(area) !== String(cursor)) {
     const [x, y, width, height] = sheet.box(area);

@@ -9,7 +9,8 @@ const MARGIN_PIXELS = 400;
 export class Sheet {
   /** @type {Map<number, {row, column, text, style, entered, note}>} */
   cells = new Map();
-  #loaded = { rows: new Set(), columns: new Set() };
+  /** For each pane the loaded indices, and the pictures that have been painted of them. */
+  loaded = { rows: [], columns: [], pictures: new Map() };
 
   constructor(id, revision, layout) {
     Object.assign(this, { id, revision, gridlines: layout.gridlines, merges: layout.merges });
@@ -18,18 +19,21 @@ export class Sheet {
     this.columns = new Axis(layout.columns, layout.frozenColumns, headerWidth);
   }
 
-  /** Whether all that is on the screen has been loaded. */
+  /** Whether all that is on the screen, or about to be, has been loaded. */
   get complete() {
-    return ['rows', 'columns'].every((axis) =>
-      this.#indices(axis, 0).every((index) => this.#loaded[axis].has(index)));
+    return ['rows', 'columns'].every((axis) => {
+      const loaded = new Set(this.loaded[axis].flat());
+      return this.#indices(axis, MARGIN_PIXELS / 3).flat().every((index) => loaded.has(index));
+    });
   }
 
   async load() {
     const [rows, columns] = ['rows', 'columns'].map((axis) => this.#indices(axis, MARGIN_PIXELS));
-    const { cells, styles } = await post('cells', { tab: this.id, rows, columns });
+    const asked = { tab: this.id, rows: rows.flat(), columns: columns.flat() };
+    const { cells, styles } = await post('cells', asked);
     this.cells = new Map(cells.map(([row, column, text, style, entered, note]) =>
       [place(row, column), { row, column, text, style: styles[style], entered, note }]));
-    this.#loaded = { rows: new Set(rows), columns: new Set(columns) };
+    this.loaded = { rows, columns, pictures: new Map() };
   }
 
   /** The merge that a cell lies in, or the cell alone. */
@@ -56,6 +60,6 @@ export class Sheet {
   }
 
   #indices(axis, margin) {
-    return this[axis].panes(margin).flatMap((pane) => pane.indices);
+    return this[axis].panes(margin).map((pane) => pane.indices);
   }
 }

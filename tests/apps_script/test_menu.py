@@ -1,0 +1,90 @@
+"""The shipped script against the real service and the test spreadsheet."""
+
+import json
+import re
+
+import pytest
+
+from local_sheets.script import ScriptError
+from tests.fixtures import SERVICE_KEY
+from tests.local_sheets.script.helpers import ADDRESS, connected_host
+
+
+@pytest.fixture
+def host(book, token, service_url):
+    return connected_host(book, token, service_url, SERVICE_KEY)
+
+
+def last_reply(host):
+    return json.loads(host.fetches[-1].reply)
+
+
+def map_fills(host):
+    tab = host.book.tab(host.active_tab_id)
+    return [[tab.fill(row, column) for column in range(2, 13)] for row in range(2, 13)]
+
+
+def test_every_sidebar_of_the_menu_opens_with_its_includes_filled_in(host):
+    for label in ("Options…", "Connect to service…"):
+        html = host.click(label).sidebar.html
+        assert "function callServer" in html
+        assert "<?" not in html
+
+
+def test_initialize_shows_a_new_map_and_train_changes_it(host):
+    seen = host.click("Initialize")
+    assert host.active_tab_id == last_reply(host)["tabs"][0]["id"] != 0
+    assert seen.toasts[-1].startswith(last_reply(host)["message"])
+    before = map_fills(host)
+    assert all(re.fullmatch("#[0-9a-f]{6}", fill) for row in before for fill in row)
+
+    assert host.click("Train").alerts == []
+    assert map_fills(host) == last_reply(host)["colours"] != before
+
+
+def test_step_learns_the_typed_colour(host):
+    host.click("Initialize")
+    host.click("Step with my colour…", answers=["#ff8800"])
+    assert last_reply(host)["sample"] == "#ff8800"
+
+
+def test_the_services_refusal_is_shown_in_its_own_words(host):
+    host.call("saveOptions", {"rows": 500, "columns": 500})
+    seen = host.click("Initialize")
+    assert seen.alerts == [last_reply(host)["error"]["message"]]
+    assert len(host.book.tabs) == 1
+
+
+def test_connect_saves_what_worked_and_never_shows_the_key(host):
+    host.user_properties.clear()
+    reply = host.call("connect", f" {ADDRESS}/ ", f"{SERVICE_KEY}\n")
+    assert reply["message"].startswith("Connected")
+    assert host.user_properties == {"serviceUrl": ADDRESS, "serviceKey": SERVICE_KEY}
+    assert host.call("getConnection") == {"address": ADDRESS, "hasKey": True}
+    assert host.call("connect", ADDRESS, "")["message"] == reply["message"]
+
+
+@pytest.mark.parametrize(
+    ("address", "key", "expected"),
+    [
+        ("http://som-sheets.test", "a-key", "must start with https://"),
+        ("https://elsewhere.test", "a-key", "did not answer"),
+        (f"{ADDRESS}/v1", "a-key", "did not answer as a SOM Sheets service"),
+        ("https://elsewhere.test", "", "Paste the service key"),
+        (ADDRESS, "two\nlines", "Paste the service key"),
+        (ADDRESS, "wrong", "key"),
+    ],
+)
+def test_connect_names_what_is_wrong_and_keeps_the_old_connection(host, address, key, expected):
+    before = dict(host.user_properties)
+    with pytest.raises(ScriptError, match=expected):
+        host.call("connect", address, key)
+    assert host.user_properties == before
+
+
+def test_connect_finds_a_token_that_google_refuses(host):
+    host.user_properties.clear()
+    host.token = "expired"
+    with pytest.raises(ScriptError, match="Google"):
+        host.call("connect", ADDRESS, SERVICE_KEY)
+    assert (host.fetches[-1].status, host.user_properties) == (401, {})
