@@ -26,9 +26,12 @@ from local_sheets.workbook import Tab, Workbook, check_text, new_id
 Importable = Value | date | time | timedelta
 
 _DAY = timedelta(days=1)
-_DATE, _TIME, _DATE_TIME = (
-    Format(number=NumberFormat(kind)) for kind in ("DATE", "TIME", "DATE_TIME")
-)
+_DATE_FORMATS: dict[type, Format] = {
+    date: Format(number=NumberFormat("DATE")),
+    datetime: Format(number=NumberFormat("DATE_TIME")),
+    time: Format(number=NumberFormat("TIME")),
+    timedelta: Format(number=NumberFormat("TIME")),
+}
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 
 
@@ -84,7 +87,7 @@ def add_tab(book: Workbook, title: str, rows: Iterable[Sequence[Importable]] = (
     shared: dict[tuple[Format | None, ...], list[Format | None]] = {}
     for row in rows:
         tab.values.rows.append([_imported(item) for item in row])
-        formats = tuple([_date_format(item) for item in row])
+        formats = tuple([_DATE_FORMATS.get(type(item)) for item in row])
         tab.formats.rows.append(shared.setdefault(formats, list(formats)))
     height, width = tab.values.extent()
     # A long import gets no spare columns, which would count towards the workbook's cell limit.
@@ -111,18 +114,6 @@ def _imported(item: Importable) -> Value:
     if not isinstance(item, Value):
         raise TypeError(f"A cell cannot hold a {type(item).__name__}.")
     return item
-
-
-_DATE_FORMATS: dict[type, Format] = {
-    date: _DATE,
-    datetime: _DATE_TIME,
-    time: _TIME,
-    timedelta: _TIME,
-}
-
-
-def _date_format(item: Importable) -> Format | None:
-    return _DATE_FORMATS.get(type(item))
 
 
 def rename(book: Workbook, tab: Tab, title: str) -> None:

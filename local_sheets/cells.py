@@ -133,7 +133,8 @@ class Layer(Generic[T]):
         for index in range(area.top, min(area.bottom, len(self.rows))):
             row = self.rows[index]
             if len(row) > area.right:
-                self.rows[index] = _spliced(row, area.left, [None] * area.width)
+                blanks: list[T | None] = [None] * area.width
+                self.rows[index] = _spliced(row, area.left, blanks)
             elif len(row) > area.left:
                 self.rows[index] = row[: area.left]
 

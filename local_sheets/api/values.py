@@ -20,7 +20,8 @@ def get(book: Workbook, arguments: Json) -> Json:
     dimension = arguments.get("majorDimension", "ROWS")
     rows = _rendered(tab, area, arguments)
     if dimension == "COLUMNS":
-        rows = [list(column) for column in zip_longest(*rows)]
+        width = max(map(len, rows), default=0)
+        rows = [[row[at] if at < len(row) else None for row in rows] for at in range(width)]
     rows = [trimmed(row) for row in rows]
     while rows and not rows[-1]:
         rows.pop()
@@ -47,10 +48,8 @@ def _rendered(tab: Tab, area: Area, arguments: Json) -> list[list[Any]]:
             value = value.text if option == "FORMULA" else value.result
         if value is None:
             return None
-        number = format.number if format else None
-        is_date = number and number.type in DATE_TYPES and not isinstance(value, bool)
-        if formatted or (dates_as_text and is_date):
-            return display(value, number, tab.locale)
+        if formatted or (dates_as_text and _is_date(format) and type(value) in (int, float)):
+            return display(value, format.number if format else None, tab.locale)
         if isinstance(value, CellError):
             return f"{value.code} ({value.message})" if value.message else value.code
         return value
@@ -58,11 +57,18 @@ def _rendered(tab: Tab, area: Area, arguments: Json) -> list[list[Any]]:
     rows = tab.values.read(area)
     needs_formats = formatted or dates_as_text
     formats = tab.formats.rows[area.top : area.bottom] if needs_formats else []
+    distinct = {id(looks): looks for looks in formats}
+    dated = {key for key, looks in distinct.items() if any(map(_is_date, looks))}
     for index, row in enumerate(rows):
-        looks = formats[index][area.left : area.right] if index < len(formats) else []
-        if formatted or any(looks) or not _PLAIN_TYPES.issuperset(map(type, row)):
+        looks = formats[index] if index < len(formats) else []
+        if formatted or id(looks) in dated or not _PLAIN_TYPES.issuperset(map(type, row)):
+            looks = looks[area.left : area.right]
             rows[index] = [render(value, look) for value, look in zip_longest(row, looks)]
     return rows
+
+
+def _is_date(format: Format | None) -> bool:
+    return format is not None and format.number is not None and format.number.type in DATE_TYPES
 
 
 def update(book: Workbook, arguments: Json) -> Json:
@@ -126,7 +132,7 @@ def _write(editor: Editor, data: Json) -> tuple[Tab, Area, int]:
             tab.entered(area.top + index, column) if item is None else _stored(item)
             for column, item in enumerate(row, area.left)
         ]
-    tab.values.write(area.top, area.left, rows)
+    tab.values.write(area.top, area.left, rows[: area.height])
     return tab, area, count
 
 
