@@ -154,7 +154,7 @@ def _check(value: Any, shape: Any) -> None:
         has_null = False
         for name, item in value.items():
             inner = shape.get(name)
-            if type(item) is inner and inner is not int:
+            if (type(item) is inner and inner is not int) or (inner is float and type(item) is int):
                 continue
             if item is None and inner is not None:
                 has_null = True
@@ -177,11 +177,7 @@ def _check(value: Any, shape: Any) -> None:
     elif kind is int and shape is int:
         if not -(2**31) <= value < 2**31:
             raise _MismatchError(value, shape)
-    elif not (
-        kind is shape
-        or (kind is int and shape is float)
-        or (type(shape) is tuple and value in shape)
-    ):
+    elif kind is not shape and not (type(shape) is tuple and value in shape):
         raise _MismatchError(value, shape)
 
 
