@@ -18,6 +18,7 @@ class Recipe:
     radius: Schedule
     rate: Schedule
     neighbourhood: Callable[[Floats, float], Floats]  # squared distances, radius -> influence
+    manhattan: bool = False  # Measure the map along its rows and columns.
     whole_numbers: bool = False  # Round down after every step.
 
 
@@ -43,7 +44,10 @@ def train_online(
         offsets = sample - planes
         squares = np.einsum("ij,ij->j", offsets, offsets)
         winner = int(squares.argmin())
-        apart = lattice.squared_distances(winner, slice(None))
+        if recipe.manhattan:
+            apart = np.abs(lattice.positions - lattice.positions[winner]).sum(axis=1) ** 2
+        else:
+            apart = lattice.squared_distances(winner, slice(None))
         planes += (rate * recipe.neighbourhood(apart, radius)).astype(planes.dtype) * offsets
         if recipe.whole_numbers:
             np.floor(planes, out=planes)

@@ -1,5 +1,7 @@
 """Named settings of the online trainer."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from som_core.arrays import Floats, Indices
@@ -41,3 +43,37 @@ def smooth(lattice: Lattice) -> Recipe:
         rate=lambda steps: shrink(0.5, 0.05, steps),
         neighbourhood=lambda squares, radius: np.exp(squares * (-0.5 / radius**2)),
     )
+
+
+def palette_epochs(
+    codebook: Floats,
+    pixels: Floats,
+    lattice: Lattice,
+    *,
+    epochs: int = 10,
+    rate: float = 0.3,
+    radius: float = 2,
+) -> Iterator[Floats]:
+    """Visit (n, 3) pixels in order, `epochs` times; yield the (n_units, 3) codebook after each."""
+    count = len(pixels)
+    recipe = Recipe(
+        radius=lambda steps: radius * (1 - steps // count / epochs),
+        rate=lambda steps: rate * (1 - (steps // count + 1) / epochs),
+        neighbourhood=lambda squares, radius: 1.0 * (squares <= radius**2),
+        manhattan=True,
+    )
+    for epoch in range(epochs):
+        codebook = train_online(codebook, pixels, lattice, recipe, epoch * count).codebook
+        yield codebook
+
+
+def palette(
+    initial: Floats, pixels: Floats, *, epochs: int = 10, rate: float = 0.3, radius: float = 2
+) -> Floats:
+    """A photograph's colours: (rows, columns, 3) and (n, 3) in 0..1 -> the trained map."""
+    start = np.asarray(initial, dtype=float)
+    lattice = Lattice.rectangular(*start.shape[:2])
+    *_, last = palette_epochs(
+        start.reshape(-1, 3), np.asarray(pixels), lattice, epochs=epochs, rate=rate, radius=radius
+    )
+    return last.reshape(start.shape)
