@@ -1,26 +1,30 @@
 """A picture of a tab's cells, drawn without a browser."""
 
 import io
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
 from itertools import accumulate, product, takewhile
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from local_sheets.a1 import Area
-from local_sheets.cells import Border, Format
+from local_sheets.cells import Border
+from local_sheets.text_fit import (
+    PAD_X,
+    PAD_Y,
+    broken_lines,
+    fitted_height,
+    font_of,
+    line_height,
+    merges_by_cell,
+)
 from local_sheets.workbook import Tab
 
 MAX_PIXELS = 8000  # on each side; the rest of a longer tab is left out
 GRIDLINE = "#e2e2e2"
 
-_PAD_X, _PAD_Y = 3, 2
 _DASHES = {"DASHED": 3, "DOTTED": 1}
 
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 Box = tuple[int, int, int, int]
 
 
@@ -51,32 +55,17 @@ class _Layout:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         used = tab.used_area()
-        self.merge_at = {
-            cell: merge
-            for merge in tab.merges
-            for cell in product(range(merge.top, merge.bottom), range(merge.left, merge.right))
-        }
+        self.merge_at = merges_by_cell(tab)
         self.xs = _edges(map(tab.column_width, range(tab.column_count)))
-        self.ys = _edges(map(self._height, range(max(used.bottom, 1))))
+        self.ys = _edges(fitted_height(tab, row, self.merge_at) for row in range(used.bottom or 1))
         # Columns past the used ones stay only as far as text runs into them.
         reach = self.xs[min(max(used.right, 1), len(self.xs) - 1)]
         for row, column in product(range(len(self.ys) - 1), range(len(self.xs) - 1)):
             if self.overflows(row, column) and tab.alignment(row, column) == "LEFT":
-                font = _font(tab.format(row, column))
+                font = font_of(tab.format(row, column))
                 length = max(map(font.getlength, tab.display(row, column).split("\n")))
-                reach = max(reach, self.xs[column] + int(length) + _PAD_X)
+                reach = max(reach, self.xs[column] + int(length) + PAD_X)
         del self.xs[bisect_right(self.xs, reach - 1) + 1 :]
-
-    def _height(self, row: int) -> int:
-        """A row without a set height grows to fit its text."""
-        tab, height = self.tab, self.tab.row_height(row)
-        if height and row not in tab.row_heights:
-            for column in range(len(self.xs) - 1):
-                if (row, column) not in self.merge_at and (text := tab.display(row, column)):
-                    format = tab.format(row, column)
-                    lines = _lines(text, format, tab.column_width(column))
-                    height = max(height, len(lines) * _line_height(format) + 2 * _PAD_Y)
-        return min(height, MAX_PIXELS)
 
     def cells(self) -> Iterator[tuple[int, int]]:
         rows = filter(self.tab.row_height, range(len(self.ys) - 1))
@@ -120,68 +109,27 @@ def _edges(sizes: Iterator[int]) -> list[int]:
     return list(takewhile(lambda edge: edge <= MAX_PIXELS, accumulate(sizes, initial=0)))
 
 
-def _font(format: Format) -> Font:
-    return _load_font(format.font_size or 10, bool(format.bold), bool(format.italic))
-
-
-@cache
-def _load_font(points: int, bold: bool, italic: bool) -> Font:
-    """Arial, as in Sheets, under its Linux, Windows and macOS names; else Pillow's own font."""
-    style = ["Bold"] * bold + ["Italic"] * italic
-    names = (
-        f"LiberationSans-{''.join(style) or 'Regular'}.ttf",
-        f"arial{('', 'bd', 'i', 'bi')[bold + 2 * italic]}.ttf",
-        " ".join(["Arial", *style]) + ".ttf",
-    )
-    for name in names:
-        with suppress(OSError):
-            return ImageFont.truetype(name, points * 4 / 3)
-    return ImageFont.load_default(points * 4 / 3)
-
-
-def _line_height(format: Format) -> int:
-    return round((format.font_size or 10) * 1.6)
-
-
-def _lines(text: str, format: Format, width: int) -> list[str]:
-    if format.wrap != "WRAP":
-        return text.split("\n")
-    font, room, lines = _font(format), width - 2 * _PAD_X, []
-    for paragraph in text.split("\n"):
-        line = ""
-        for word in re.findall(r"\s*\S+", paragraph):
-            if line and font.getlength(line + word) > room:
-                lines.append(line)
-                line, word = "", word.lstrip()
-            if font.getlength(line + word) <= room:
-                line += word
-                continue
-            for letter in word:  # a word wider than the cell breaks anywhere
-                if line and font.getlength(line + letter) > room:
-                    lines.append(line)
-                    line = ""
-                line += letter
-        lines.append(line)
-    return lines
-
-
 def _draw_text(image: Image.Image, layout: _Layout, block: Area) -> None:
     tab, row, column = layout.tab, block.top, block.left
     if not (text := tab.display(row, column)):
         return
     format = tab.format(row, column)
     left, top, right, bottom = layout.box(block)
-    font, step, lines = _font(format), _line_height(format), _lines(text, format, right - left)
+    font, step, lines = (
+        font_of(format),
+        line_height(format),
+        broken_lines(text, format, right - left),
+    )
     across = {"LEFT": 0, "CENTER": 0.5, "RIGHT": 1}[tab.alignment(row, column)]
     down = {"TOP": 0, "MIDDLE": 0.5, "BOTTOM": 1}[format.vertical or "BOTTOM"]
-    spare = [right - left - 2 * _PAD_X - font.getlength(line) for line in lines]
-    lacking = -min(spare) - _PAD_X
+    spare = [right - left - 2 * PAD_X - font.getlength(line) for line in lines]
+    lacking = -min(spare) - PAD_X
     start, _, end, _ = layout.box(layout.room(block, lacking * across, lacking * (1 - across)))
     # Drawn on a mask of the room's size, which cuts off what does not fit.
     mask = Image.new("L", (end - start, bottom - top))
-    y = _PAD_Y + max(0, bottom - top - 2 * _PAD_Y - step * len(lines)) * down + step / 2
+    y = PAD_Y + max(0, bottom - top - 2 * PAD_Y - step * len(lines)) * down + step / 2
     for number, line in enumerate(lines):
-        x = left - start + _PAD_X + spare[number] * across
+        x = left - start + PAD_X + spare[number] * across
         ImageDraw.Draw(mask).text((round(x), round(y + number * step)), line, 255, font, "lm")
     image.paste(format.ink or "black", (start, top), mask)
 

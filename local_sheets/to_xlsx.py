@@ -11,17 +11,20 @@ import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
 from local_sheets.a1 import Area, cell_name
-from local_sheets.cells import PLAIN, CellError, Format, Formula, Value
+from local_sheets.cells import PLAIN, CellError, Format, Formula, NumberFormat, Value
 from local_sheets.display import pattern_of
 from local_sheets.errors import SheetsError
+from local_sheets.text_fit import fitted_height, merges_by_cell
 from local_sheets.workbook import COLUMN_WIDTH, ROW_HEIGHT, Tab, Workbook
 
 MAX_TITLE = 31
 MAX_TEXT = 32_767
+MAX_ROW_HEIGHT = 545  # pixels
 MAX_AREA = Area(0, 0, 1_048_576, 16_384)
 
 _BORDERS = {"SOLID": 1, "SOLID_MEDIUM": 2, "DASHED": 3, "DOTTED": 4, "SOLID_THICK": 5, "DOUBLE": 6}
 _VERTICAL = {"TOP": "top", "MIDDLE": "vcenter"}
+_TRUE_OR_FALSE = NumberFormat("NUMBER", '"TRUE";"TRUE";"FALSE"')  # or LibreOffice shows 1 and 0
 _FONT = {"font_name": "Arial", "font_size": 10}
 
 
@@ -91,9 +94,10 @@ def _lay_out(sheet: Worksheet, tab: Tab, used: Area) -> None:
             column, column, tab.column_width(column) or COLUMN_WIDTH, None, hidden
         )
     hidden_rows = tab.hidden_rows | tab.filtered_rows
-    for row in tab.row_heights.keys() | hidden_rows:
+    merged = merges_by_cell(tab)
+    for row in tab.row_heights.keys() | hidden_rows | _wrapping_rows(tab):
         if row < used.bottom:
-            height = tab.row_height(row) or ROW_HEIGHT
+            height = min(fitted_height(tab, row, merged) or ROW_HEIGHT, MAX_ROW_HEIGHT)
             sheet.set_row_pixels(row, height, None, {"hidden": row in hidden_rows})
     if tab.frozen_rows or tab.frozen_columns:
         sheet.freeze_panes(tab.frozen_rows, tab.frozen_columns)
@@ -111,6 +115,12 @@ def _lay_out(sheet: Worksheet, tab: Tab, used: Area) -> None:
     sheet.set_margins(0.4, 0.4, 0.4, 0.4)
 
 
+def _wrapping_rows(tab: Tab) -> set[int]:
+    """These get a height of their own, since LibreOffice does not always grow them."""
+    rows = enumerate(tab.formats.rows)
+    return {row for row, formats in rows if any(item and item.wrap == "WRAP" for item in formats)}
+
+
 def _corners(area: Area) -> tuple[int, int, int, int]:
     return area.top, area.left, area.bottom - 1, area.right - 1
 
@@ -126,6 +136,8 @@ def _write_cells(sheet: Worksheet, tab: Tab, style: Callable[[Format], Any]) -> 
                     f'Cell {cell_name(row, column)} of "{tab.title}" has more than the '
                     f"{MAX_TEXT:,} characters that Excel allows. Shorten it and save again."
                 )
+            if isinstance(value, bool):
+                format = (format or PLAIN)._replace(number=_TRUE_OR_FALSE)
             if value is not None or format:
                 _write_value(sheet, row, column, value, style(format or PLAIN))
             if note:

@@ -60,6 +60,14 @@ def test_xlsx_keeps_the_look(api, book, tab):
     assert workbook["Model"].sheet_state == "hidden"
 
 
+def test_xlsx_rows_are_high_enough_for_wrapped_text(api, book):
+    api.put("A1", [[LONG], [LONG]])
+    api.batch(paint("A1", wrapStrategy="WRAP"))
+    rows = in_excel(book).active.row_dimensions
+    assert rows[1].height >= 3 * 12
+    assert rows[2].height is None
+
+
 def test_text_stays_text_in_xlsx(book):
     texts = ["=1+1", "{=A1}", "+SUM(A:A)", "007", "http://example.test", "<r>a & b</r>", " x "]
     by_hand.add_tab(book, "Data", [texts, [True, Formula("=1+1", 2), CellError("#N/A")]])
