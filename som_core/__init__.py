@@ -1,8 +1,22 @@
 """Self-organizing maps in NumPy: arrays in, arrays out."""
 
-from som_core import recipes
+from som_core import decay, neighbourhoods, recipes
 from som_core.lattice import Lattice
 from som_core.online import OnlineRun, Recipe, train_online
-from som_core.som import SOM
+from som_core.som import SOM, Match
+from som_core.training import default_size, fit, fit_stages
 
-__all__ = ["SOM", "Lattice", "OnlineRun", "Recipe", "recipes", "train_online"]
+__all__ = [
+    "SOM",
+    "Lattice",
+    "Match",
+    "OnlineRun",
+    "Recipe",
+    "decay",
+    "default_size",
+    "fit",
+    "fit_stages",
+    "neighbourhoods",
+    "recipes",
+    "train_online",
+]
