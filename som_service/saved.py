@@ -15,7 +15,7 @@ from som_service.errors import RefusalError
 FORMAT = 1
 
 _WARNING = "SOM Sheets keeps a trained map here. Please do not edit this tab."
-_CELL_CHARACTERS = 48_000  # A cell holds 50,000.
+_CELL_CHARACTERS = 32_000  # A Sheets cell holds 50,000, but one in a downloaded xlsx 32,767.
 _MAX_UNPACKED_BYTES = 100_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
