@@ -54,6 +54,16 @@ def test_typing_edits_cells_and_escape_does_not(view):
     assert view.tab.value(2, 1) is None
 
 
+def test_a_double_click_far_down_the_tab_edits_the_cell_under_the_pointer(view):
+    target = view.centre("T500")
+    view.page.keyboard.press("ArrowUp")
+    view.page.mouse.dblclick(*target)
+    view.page.keyboard.type("here")
+    view.page.keyboard.press("Enter")
+    view.catch_up()
+    assert view.tab.value(499, 19) == "here"
+
+
 def test_a_selection_by_drag_and_keys_reaches_the_script_whose_dialog_waits(view):
     start, end = view.centre("B2"), view.centre("D5")
     view.page.mouse.move(*start)
