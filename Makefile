@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint check-script check-install requirements
 
 demo: .venv/installed
 	$(BIN)/som-sheets demo
@@ -14,6 +14,19 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-script:
+	tools/script-types/check.sh
+
+check-install: .venv/dev-installed
+	$(BIN)/python tools/check_install.py
+
+# The service's pins. The excluded packages serve local runs only.
+requirements: .venv/dev-installed
+	$(BIN)/pip install --quiet uv
+	printf '%s\n' chardet clevercsv python-calamine quickjs-ng rich xlsxwriter > .venv/local-only.txt
+	$(BIN)/uv pip compile pyproject.toml --excludes .venv/local-only.txt --python-version 3.11 \
+		--universal --no-annotate --custom-compile-command 'make requirements' -q -o requirements.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -86,8 +86,8 @@ def _check_headers(key: str | None) -> None:
     if key and not hmac.compare_digest(given.encode("latin-1", "replace"), key.encode()):
         raise RefusalError(
             "bad_key",
-            "The service key is missing or wrong. Enter it under SOM ▸ Connect to service, or send "
-            "it in the X-Service-Key header.",
+            "The service key (X-Service-Key) is missing or wrong. Copy SOM_SERVICE_KEY from where "
+            "the service runs into SOM ▸ Connect to service.",
             401,
         )
     scheme, _, g.token = request.headers.get("Authorization", "").partition(" ")

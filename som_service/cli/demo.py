@@ -12,7 +12,7 @@ from local_sheets import LocalSheets
 from local_sheets.script import ScriptHost
 from local_sheets.to_png import to_png
 from local_sheets.to_xlsx import to_xlsx
-from som_service.cli.local_stack import connected_menu
+from som_service.cli.local_stack import menu_for, service_for
 from som_service.cli.terminal import print_colours
 
 
@@ -29,8 +29,9 @@ def demo_command(out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     with LocalSheets() as sheets:
         book = sheets.create("SOM Sheets demo")
+        menu = menu_for(sheets, book)
         # Nobody is watching the frames, so there is no pause between them.
-        with connected_menu(sheets, book, frame_seconds=0) as menu:
+        with service_for(menu, sheets, frame_seconds=0):
             files = _colour_map(menu)
         files["som-sheets-demo.xlsx"] = to_xlsx(book)
     for name, content in files.items():

@@ -3,9 +3,9 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 
+import apps_script
 from local_sheets import LocalSheets
 from local_sheets.script import ScriptHost
 from local_sheets.serving import serve_in_thread
@@ -13,22 +13,23 @@ from local_sheets.workbook import Workbook
 from som_service.api import create_app
 from som_service.settings import Settings
 
-SCRIPT_DIR = Path(str(files("apps_script")))
+SCRIPT_DIR = Path(apps_script.__file__).parent
 # The script takes https addresses only; the host leads this one to loopback.
 _SERVICE_ADDRESS = "https://som-sheets.test"
 
 
+def menu_for(sheets: LocalSheets, book: Workbook) -> ScriptHost:
+    return ScriptHost(book, SCRIPT_DIR, token=sheets.token(book, "edit"), routes={})
+
+
 @contextmanager
-def connected_menu(
-    sheets: LocalSheets, book: Workbook, frame_seconds: float = Settings.frame_seconds
-) -> Iterator[ScriptHost]:
+def service_for(
+    menu: ScriptHost, sheets: LocalSheets, frame_seconds: float = Settings.frame_seconds
+) -> Iterator[None]:
+    """Run the service, and connect the menu to it as a person would."""
     key = secrets.token_urlsafe()
     app = create_app(Settings(key, sheets.url, frame_seconds=frame_seconds))
     with serve_in_thread(app) as service_url:
-        yield ScriptHost(
-            book,
-            SCRIPT_DIR,
-            token=sheets.token(book, "edit"),
-            routes={_SERVICE_ADDRESS: service_url},
-            user_properties={"serviceUrl": _SERVICE_ADDRESS, "serviceKey": key},
-        )
+        menu.fetcher.routes[_SERVICE_ADDRESS] = service_url
+        menu.call("connect", _SERVICE_ADDRESS, key)
+        yield

@@ -7,7 +7,7 @@ import click
 
 from local_sheets import LocalSheets
 from local_sheets.browser import attach_view
-from som_service.cli.local_stack import connected_menu
+from som_service.cli.local_stack import menu_for, service_for
 
 
 @click.command("open")
@@ -15,14 +15,16 @@ from som_service.cli.local_stack import connected_menu
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def open_command(port: int, no_browser: bool) -> None:
     """Open a test spreadsheet with the SOM menu in the browser."""
+    sheets = LocalSheets(port=port)
+    book = sheets.create("SOM Sheets")
+    host = menu_for(sheets, book)
+    attach_view(sheets, book, host)  # before serving: a page left open may call at once
     with ExitStack() as stack:
         try:
-            sheets = stack.enter_context(LocalSheets(port=port))
+            stack.enter_context(sheets)
         except OSError as error:
             raise click.ClickException(f"Port {port}: {error.strerror}. Choose another.") from None
-        book = sheets.create("SOM Sheets")
-        host = stack.enter_context(connected_menu(sheets, book))
-        attach_view(sheets, book, host)
+        stack.enter_context(service_for(host, sheets))
         click.echo(f"The test spreadsheet is at {sheets.url}/")
         click.echo("To run commands against it from another terminal:")
         click.echo(f"  export SOM_SHEETS_URL={sheets.url} SOM_SHEETS_TOKEN={host.token}")

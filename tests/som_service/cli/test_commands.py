@@ -1,0 +1,151 @@
+import json
+import re
+import subprocess
+
+import openpyxl
+import pytest
+import requests
+from click.testing import CliRunner
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+from flask import Flask
+from PIL import Image
+
+from local_sheets.serving import serve_in_thread
+from som_service.cli import main
+from tests.fixtures import SERVICE_KEY
+from tests.processes import COMMAND, listening
+
+
+def invoke(*arguments, **environment):
+    return CliRunner().invoke(
+        main, list(map(str, arguments)), env=environment, catch_exceptions=False
+    )
+
+
+def reply_of(*arguments, **environment):
+    result = invoke(*arguments, "--json", **environment)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def test_a_local_train_equals_the_rest_api_and_saves_the_workbook(service, tmp_path):
+    service.run("initialize", seed=3, rows=4, columns=6)
+    out = tmp_path / "map.xlsx"
+    reply = reply_of("train", "--seed", 3, "--rows", 4, "--columns", 6, "--out", out)
+    assert reply["colours"] == service.run("train")["colours"]
+    cell = openpyxl.load_workbook(out)["Colour map"]["H6"]
+    assert cell.value == reply["colours"][3][5] == "#" + cell.fill.fgColor.rgb[2:].lower()
+
+
+def test_the_map_is_printed_in_true_colour():
+    printed = set(re.findall(r"48;2;(\d+);(\d+);(\d+)", invoke("step", "--seed", 1).stdout))
+    colours = {code for row in reply_of("step", "--seed", 1)["colours"] for code in row}
+    assert {"#" + bytes(map(int, levels)).hex() for levels in printed} == colours
+
+
+def test_a_sheet_is_named_by_id_or_by_address_with_its_tab(sheets, book, token):
+    environment = {"SOM_SHEETS_URL": sheets.url, "SOM_SHEETS_TOKEN": token}
+    first = reply_of("initialize", book.id, **environment)["tabs"]
+    reply_of("initialize", book.id, **environment)
+    address = f"https://docs.google.com/spreadsheets/d/{book.id}/edit?usp=x#gid={first[0]['id']}"
+    assert reply_of("train", address, **environment)["tabs"] == first
+
+
+@pytest.fixture
+def key_file(token, tmp_path):
+    """A service account whose token address is a local stand-in."""
+    issuer = Flask(__name__)
+    issuer.post("/token")(lambda: {"access_token": token, "expires_in": 3600})
+    key = rsa.generate_private_key(65537, 2048).private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    with serve_in_thread(issuer) as url:
+        account = {
+            "type": "service_account",
+            "project_id": "test",
+            "client_email": "som@test.invalid",
+            "private_key": key.decode(),
+            "token_uri": f"{url}/token",
+        }
+        (tmp_path / "key.json").write_text(json.dumps(account))
+        yield tmp_path / "key.json"
+
+
+def test_a_key_file_or_default_credentials_sign_in(sheets, book, key_file):
+    reply_of("initialize", book.id, "--credentials", key_file, SOM_SHEETS_URL=sheets.url)
+    default = {"GOOGLE_APPLICATION_CREDENTIALS": str(key_file)}
+    assert reply_of("train", book.id, SOM_SHEETS_URL=sheets.url, **default)["steps"] == 1000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["train", "--steps", "0"], "Correct steps"),
+        (["train", "--out", "map.csv"], "must end in .xlsx"),
+        (["train", "--out", "nowhere/map.xlsx"], "no folder"),
+        (["train", "an-id", "--out", "map.xlsx"], "local run"),
+        (["train", "an-id", "--rows", "3"], "from initialize"),
+        (["train", "not/an id"], "address"),
+        (["train", "an-id"], "--credentials"),
+        (["step", "--colour", "plaid"], "#ff8800"),
+    ],
+)
+def test_mistakes_get_a_sentence(arguments, words):
+    result = invoke(*arguments)
+    assert result.exit_code
+    assert words in result.stderr
+
+
+def test_a_refusal_is_json_too():
+    assert (
+        json.loads(invoke("initialize", "--rows", 500, "--json").stdout)["error"]["code"]
+        == "bad_size"
+    )
+
+
+def test_the_demo_saves_a_workbook_and_a_picture(tmp_path):
+    result = invoke("demo", "--out", tmp_path / "new")
+    assert result.exit_code == 0
+    assert "48;2;" in result.stdout
+    assert " open" in result.stdout
+    assert (
+        openpyxl.load_workbook(tmp_path / "new/som-sheets-demo.xlsx")["Colour map"]["A6"].value
+        == 1000
+    )
+    assert len(Image.open(tmp_path / "new/colour-map.png").getcolors(10**6)) > 121
+
+
+def test_serve_runs_jobs_under_gunicorn(sheets, book, token):
+    with listening("serve", SOM_SHEETS_URL=sheets.url, SOM_SERVICE_KEY=SERVICE_KEY) as (_, url):
+        headers = {"Authorization": f"Bearer {token}", "X-Service-Key": SERVICE_KEY}
+        reply = requests.post(
+            f"{url}/v1/initialize", json={"spreadsheet_id": book.id}, headers=headers
+        )
+    assert reply.headers["Server"] == "gunicorn"
+    assert book.tab("Colour map").value(2, 2) == reply.json()["colours"][0][0]
+
+
+def test_serve_needs_a_key_except_on_loopback():
+    public = subprocess.run(
+        [COMMAND, "serve", "--host", "0.0.0.0"], capture_output=True, timeout=60
+    )
+    assert public.returncode
+    assert b"SOM_SERVICE_KEY" in public.stderr
+    with listening("serve") as (_, url):
+        assert requests.get(f"{url}/health").ok
+
+
+def test_open_serves_the_view_and_tells_how_to_reach_its_sheet(tmp_path):
+    with (
+        (tmp_path / "log").open("w") as log,
+        listening("open", "--no-browser", log=log) as (process, url),
+    ):
+        assert "<html" in requests.get(url).text
+        assert requests.get(url, headers={"Host": "elsewhere.invalid"}).status_code == 403
+        while "Ctrl+C" not in (printed := (tmp_path / "log").read_text()):
+            assert process.poll() is None
+        environment = dict(re.findall(r"(SOM_\w+)=(\S+)", printed))
+        assert reply_of(
+            *re.search(r"som-sheets (initialize) (\S+)", printed).groups(), **environment
+        )["tabs"]
