@@ -1,6 +1,7 @@
 """From a request's shape options to a lattice."""
 
 from functools import lru_cache
+from math import prod, sqrt
 
 from pydantic import ConfigDict
 
@@ -9,6 +10,8 @@ from som_service.errors import RefusalError
 from som_service.messages.common import Message
 from som_service.messages.shape import MAX_UNITS, ShapeName, ShapeOptions
 
+_MAX_DRAWN_WIDTH = 18_000  # A tab has 18,278 columns at most, and more stands beside the map.
+
 
 class MapShape(Message):
     """A shape with nothing left open. It is saved with a map."""
@@ -16,33 +19,70 @@ class MapShape(Message):
     model_config = ConfigDict(frozen=True)
 
     name: ShapeName
-    rows: int
-    columns: int
+    # (rows, columns); a block's (layers, rows, columns); a line's or a sphere's (units,)
+    size: tuple[int, ...]
 
     @classmethod
     def chosen(cls, options: ShapeOptions, rows: int, columns: int) -> "MapShape":
-        """`rows` and `columns` are the job's defaults. One side given alone makes a square."""
-        shape = cls(
-            name=options.shape,
-            rows=options.rows or options.columns or rows,
-            columns=options.columns or options.rows or columns,
-        )
-        if not 2 <= shape.rows * shape.columns <= MAX_UNITS:
-            raise RefusalError(
-                "bad_size",
-                f"A map needs 2 to {MAX_UNITS:,} units, and {shape} has "
-                f"{shape.rows * shape.columns:,}. Choose other rows and columns.",
-            )
-        return shape
+        """`rows` and `columns` are the job's default for a flat map; other shapes scale it."""
+        if options.layers and options.shape != "block":
+            raise RefusalError("bad_size", "Only a block has layers. Leave them out, or choose it.")
+        shape = cls(name=options.shape, size=_size(options, rows, columns))
+        units = prod(shape.size)
+        if not 2 <= units <= MAX_UNITS:
+            problem = f"A map needs 2 to {MAX_UNITS:,} units, and this one would have {units:,}."
+        elif shape.name == "hexagonal-torus" and shape.size[0] % 2:
+            problem = "A hexagonal torus closes only with an even number of rows."
+        elif shape.lattice.positions[:, 1].max() > _MAX_DRAWN_WIDTH:
+            problem = "This map would be wider than a tab can be."
+        else:
+            return shape
+        raise RefusalError("bad_size", f"{problem} Choose another size.")
 
     @property
     def lattice(self) -> Lattice:
         return _lattice(self)
 
     def __str__(self) -> str:
-        return f"{self.rows} × {self.columns}"
+        if len(self.size) == 1:
+            return f"{self.size[0]:,}-unit {self.name}"
+        sides = " × ".join(map(str, self.size))
+        kind = {"rectangular": "map", "hexagonal": "hexagonal map"}.get(self.name, self.name)
+        return f"{sides} {kind.replace('-', ' ')}"
+
+
+def _size(options: ShapeOptions, rows: int, columns: int) -> tuple[int, ...]:
+    one_side = options.rows or options.columns  # Given alone, it makes a square.
+    if options.shape in ("line", "ring"):
+        return ((options.rows or 1) * (options.columns or 1) if one_side else rows + columns,)
+    if options.shape == "block":
+        side = one_side or max(2, round((rows * columns) ** (1 / 3)))
+        return options.layers or side, options.rows or side, options.columns or side
+    if options.shape == "hexagonal-torus":
+        rows += rows % 2
+    rows, columns = options.rows or one_side or rows, options.columns or one_side or columns
+    if options.shape == "sphere":
+        # Geodesic spheres come in sizes 10 f² + 2: take the nearest that is allowed.
+        frequency = max(1, round(sqrt(rows * columns / 10)))
+        if 10 * frequency**2 + 2 > MAX_UNITS >= rows * columns:
+            frequency -= 1
+        return (10 * frequency**2 + 2,)
+    return rows, columns
 
 
 @lru_cache(maxsize=8)
 def _lattice(shape: MapShape) -> Lattice:
-    return Lattice.rectangular(shape.rows, shape.columns)
+    match shape.name, shape.size:
+        case "rectangular" | "torus", (rows, columns):
+            return Lattice.rectangular(rows, columns, torus=shape.name == "torus")
+        case "hexagonal" | "hexagonal-torus", (rows, columns):
+            return Lattice.hexagonal(rows, columns, torus=shape.name == "hexagonal-torus")
+        case "line", (units,):
+            return Lattice.line(units)
+        case "ring", (units,):
+            return Lattice.ring(units)
+        case "sphere", (units,):
+            return Lattice.sphere(round(sqrt(units / 10)))
+        case "block", (layers, rows, columns):
+            return Lattice.block(layers, rows, columns)
+    raise ValueError(f"No {shape.name} has the size {shape.size}")

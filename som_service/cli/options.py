@@ -66,6 +66,7 @@ def delivery_options(command: Command) -> Command:
 
 def shape_options(command: Command) -> Command:
     for option in (
+        click.option("--layers", type=int, help="A block's depth in units."),
         click.option("--columns", type=int, help="The map's width in units."),
         click.option("--rows", type=int, help="The map's height in units."),
         click.option("--shape", type=click.Choice(get_args(ShapeName)), help="The map's shape."),

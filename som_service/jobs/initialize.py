@@ -48,7 +48,7 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
         tab = old.tab
     else:
         tab, _ = publish(run.sheet, "Colour map", [NewTab(MAP_KIND, picture), state_tab(state)])
-    message = f"{shape} random colours, seed {seed}. Now choose Train."
+    message = f"Filled the {shape} with random colours, seed {seed}. Now choose Train."
     return reply_for(message, tab, view, state, quality, notices)
 
 
