@@ -1,0 +1,202 @@
+"""The end of the report: unusual rows, how far to trust the map, and every decision taken."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from sheets_adapter import Box, Style, Value
+from som_core.arrays import Indices
+from som_service.analysis.result import Analysis, UnusualRow
+from som_service.table.model import Column, Reconciliation, Table
+from som_service.views.report.figures import Digits
+from som_service.views.report.page import LEFT, Page
+from som_service.views.report.scales import PANEL, segment_colours
+from som_service.views.report.tables import Cell, Field, draw_table
+from som_service.views.report.text import Font, counted, quoted, shorten
+
+Row = list[Value | Cell]
+_MOST_SPANS = 40
+_MOST_NAMES = 400  # in one group of columns
+_NAMES_PIXELS = 560
+
+
+def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
+    shown, total = analysis.unusual_rows, int(analysis.placement.unusual.sum())
+    if not shown:
+        page.section("Unusual rows", "None: every row is close to what is typical of its cell.")
+        return
+    caption = (
+        "Rows far from what is typical of their cell: special cases, or slips in the data. "
+        f"A distance over {analysis.unusual_distance:.2f} counts as unusual."
+    )
+    if total > len(shown):
+        caption += (
+            f" These are the furthest {len(shown)} of {total:,}; the Rows tab marks them all."
+        )
+    page.section("Unusual rows", caption)
+    names, colours = analysis.row_names, segment_colours(len(analysis.segments)).tolist()
+    fields = [
+        Field("Segment", 72, "center"),
+        Field("First line" if analysis.table.reconciliation else "Source row", 90, "center", "0"),
+        *[Field("Name", 220)] * bool(names),
+        Field("Stands out most in"),
+        Field("Its value", 170, "right"),
+        Field("Typical of its cell", 170, "right"),
+        Field("Distance", 90, "right", "#,##0.00"),
+    ]
+    rows: list[Row] = []
+    for each in shown:
+        segment = int(analysis.placement.segments[each.row])
+        row: Row = [Cell(segment, colours[segment - 1]), int(analysis.table.source_rows[each.row])]
+        row += [names[each.row]] if names else []
+        rows.append([*row, each.column, each.value, each.expected, each.distance])
+    body = draw_table(page, fields, rows)
+    left = body.end_column - 2 * page.across(170) - page.across(90)
+    for index, each in enumerate(shown, body.row):
+        page.picture.style(Box(index, left, 1, 2 * page.across(170)), Style(number=_pattern(each)))
+
+
+def _pattern(row: UnusualRow) -> str:
+    numbers = [value for value in (row.value, row.expected) if not isinstance(value, str)]
+    return Digits.suiting(numbers, "date" if row.is_date else "number").pattern
+
+
+def draw_quality(page: Page, analysis: Analysis) -> None:
+    page.section("How far to trust it")
+    quality, seeds = analysis.quality, analysis.stability_seeds
+    rows: list[Row] = [
+        [
+            "Separation (silhouette)",
+            analysis.silhouette,
+            "How much nearer rows are to their own segment than to the next. 1 is fully apart, "
+            "and 0 is no separation.",
+        ],
+        [
+            "Stability (adjusted Rand index)",
+            analysis.stability if seeds else None,
+            f"Agreement with the segments from {counted(seeds, 'other random start')}. "
+            "1 is identical, and 0 is chance.",
+        ],
+        [
+            "Disorder (topographic error)",
+            quality.topographic_error,
+            "The share of rows whose two best cells are not neighbours. Near 0, nearness on the "
+            "map can be trusted.",
+        ],
+        [
+            "Fit (quantization error)",
+            quality.quantization_error,
+            "The average distance from a row to its cell, on standardised columns. Lower is "
+            "closer; compare it only between runs on this table.",
+        ],
+    ]
+    fields = [Field("Measure", 230), Field("Value", 90, "center", "0.00"), Field("How to read it")]
+    draw_table(page, fields, rows)
+    _draw_scores(page, analysis)
+
+
+def _draw_scores(page: Page, analysis: Analysis) -> None:
+    used = len(analysis.segments)
+    scores = sorted((analysis.scores | {used: analysis.silhouette}).items())
+    if len(scores) < 2:
+        return
+    page.subsection(
+        "Other numbers of segments",
+        "Higher is better, and this report’s number is marked. To use another, map the table "
+        "again and ask for that number of segments.",
+    )
+    mark = int(segment_colours(1)[0])
+    width = min(90, (page.width - 230) // len(scores) - page.column_pixels / 2)
+    fields = [Field("Segments", 230)]
+    fields += [
+        Field(str(n), width, "center", "0.00", mark if n == used else None) for n, _ in scores
+    ]
+    cells = [Cell(score, PANEL if count == used else None) for count, score in scores]
+    draw_table(page, fields, [["Separation (silhouette)", *cells]])
+
+
+def draw_decisions(page: Page, analysis: Analysis) -> None:
+    table = analysis.table
+    page.section("How this report was made", "The source table was read and not changed.")
+    steps: list[Row] = [["Source", _source(table)]]
+    steps += _topic("Reading", list(dict.fromkeys([*table.notices, *table.decisions])))
+    steps += _topic("Method", analysis.decisions)
+    steps += [["Seed", f"{analysis.seed}. The same table, options and seed give the same report."]]
+    draw_table(page, [Field("Step", 110), Field("What was decided")], steps)
+    if table.reconciliation:
+        _draw_reconciliation(page, table.reconciliation)
+    if table.left_out:
+        noun = "Lines" if table.reconciliation else "Rows"
+        page.subsection(f"{noun} left out")
+        fields = [Field(noun, 110, "center", "#,##0"), Field("Reason", 400), Field("Source rows")]
+        rows: list[Row] = [
+            [len(part.rows), part.reason, _spans(part.rows)] for part in table.left_out
+        ]
+        draw_table(page, fields, rows)
+    fields = [Field("Role", 110), Field("Columns", _NAMES_PIXELS), Field("Why")]
+    if table.line_columns:
+        page.subsection("Columns of the source")
+        draw_table(page, fields, list(_roles(table.line_columns)))
+    page.subsection("Columns after the roll-up" if table.line_columns else "Columns")
+    draw_table(page, fields, list(_roles(table.columns)))
+
+
+def _topic(topic: str, sentences: Sequence[str]) -> list[Row]:
+    return [[None if index else topic, sentence] for index, sentence in enumerate(sentences)]
+
+
+def _source(table: Table) -> str:
+    header = f"The header is row {table.header_row}" if table.header_row else "There is no header"
+    read = f"{table.rows_read:,} read and {len(table.source_rows):,} mapped"
+    if table.reconciliation:
+        read = f"{table.rows_read:,} lines became {counted(len(table.source_rows), 'row')}"
+    else:
+        read = f"Rows: {read}"
+    return f"Cells {table.area.a1} of the tab {quoted(table.tab.title)}. {header}. {read}."
+
+
+def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
+    page.subsection(
+        "From lines to rows",
+        f"The first part was rolled up to one row for each {quoted(rolled.group_by)}. "
+        "The parts add up to the source.",
+    )
+    fields = [Field("Part", 400), Field("Lines", 110, "right", "#,##0")]
+    fields += [Field("Amount", 160, "right", "#,##0.00")] * (rolled.source.amount is not None)
+    tallies = [*rolled.parts, rolled.source]
+    rows: list[Row] = [[part.what, part.lines, part.amount] for part in tallies]
+    body = draw_table(page, fields, [row[: len(fields)] for row in rows])
+    page.picture.style(Box(body.end_row - 1, LEFT, 1, body.columns), Style(bold=True))
+
+
+def _spans(rows: Indices) -> str:
+    """Such as "4, 7–12, 20"."""
+    ends = np.flatnonzero(np.diff(rows, append=-1) != 1)[:_MOST_SPANS]
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    pairs = zip(rows[starts].tolist(), rows[ends].tolist(), strict=True)
+    text = ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in pairs)
+    rest = len(rows) - 1 - ends[-1]
+    return f"{text} and {rest:,} more" if rest else text
+
+
+def _roles(columns: Sequence[Column]) -> Iterator[Row]:
+    """Columns that have the same role for the same reason share a few lines."""
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for column in columns:
+        role = {"ignore": "left out"}.get(column.role, column.role).capitalize()
+        groups[role, column.reason].append(shorten(" ".join(column.name.split()), 200))
+    font = Font()
+    ordered = sorted(groups.items(), key=lambda group: group[0][0])
+    for (role, reason), names in ordered[:_MOST_NAMES]:
+        lines = [[]]
+        used = 0.0
+        for name in names[:_MOST_NAMES]:
+            if used > 6 * _NAMES_PIXELS:
+                lines.append([])
+                used = 0
+            lines[-1].append(name)
+            used += font.width(name) + 16
+        if len(names) > _MOST_NAMES:
+            lines[-1].append(f"and {len(names) - _MOST_NAMES:,} more")
+        yield from ([role, "  ·  ".join(line), reason] for line in lines)

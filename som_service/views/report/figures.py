@@ -1,0 +1,57 @@
+"""Numbers with sensible digits, as a cell's pattern or as words in a sentence."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from math import floor, log10
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_DAY_ZERO = date(1899, 12, 30)
+_YEARS = (1900, 2100)  # Numbers that could all be years get no thousands mark.
+
+
+@dataclass(frozen=True)
+class Digits:
+    kind: str = "number"  # or "rate" or "date"
+    decimals: int = 0
+    grouped: bool = True
+
+    @classmethod
+    def suiting(cls, values: ArrayLike, kind: str = "number") -> "Digits":
+        """Three significant digits for a typical value, and more if they would all look alike."""
+        known = np.asarray(values, dtype=float)
+        known = known[np.isfinite(known)] * (100 if kind == "rate" else 1)
+        if not known.any():
+            return cls(kind)
+        if kind == "rate":
+            return cls(kind, decimals=int(known.max() < 5))
+        typical, spread = np.abs(known).mean(), np.ptp(known)
+        decimals = 2 - floor(log10(typical))
+        if spread > typical * 1e-12:
+            decimals = max(decimals, -floor(log10(spread)))
+        if np.abs(known - known.round()).max() < typical * 1e-9:
+            decimals = 0
+        could_be_years = _YEARS[0] <= known.min() and known.max() <= _YEARS[1]
+        return cls(kind, min(max(decimals, 0), 12), grouped=not could_be_years)
+
+    @property
+    def pattern(self) -> str:
+        fraction = f".{'0' * self.decimals}" if self.decimals else ""
+        number = f"{'#,##' * self.grouped}0{fraction}"
+        return {"date": "yyyy-mm-dd", "rate": f"0{fraction}%"}.get(self.kind, number)
+
+    def text(self, value: float) -> str:
+        if self.kind == "date":
+            days = min(max(floor(value), (date.min - _DAY_ZERO).days), (date.max - _DAY_ZERO).days)
+            return str(_DAY_ZERO + timedelta(days))
+        if self.kind == "rate":
+            return f"{value:z.{self.decimals}%}"
+        return f"{value:z{',' * self.grouped}.{self.decimals}f}"
+
+
+def percent(share: float) -> str:
+    """Never rounds a few to none, or nearly all to all."""
+    if 0 < share < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -1,0 +1,149 @@
+"""The top of the report: what was found, in a few plain sentences."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sheets_adapter import Box, Line, Style
+from som_service.analysis.result import Agreement, Amounts, Analysis, Overlay, Segment
+from som_service.views.report.figures import Digits, percent
+from som_service.views.report.page import BODY, CAPTION, LEFT, TITLE, Page, font_of
+from som_service.views.report.scales import ACCENT, PANEL
+from som_service.views.report.text import counted, listed, quoted, shorten
+
+_FINDING = replace(BODY, size=11)
+_STABLE, _FAIRLY_STABLE = 0.8, 0.6  # adjusted Rand index
+
+
+def draw_findings(page: Page, analysis: Analysis) -> None:
+    table = analysis.table
+    page.rows(16)
+    count = counted(len(analysis.segments), "segment")
+    page.paragraph(f"{shorten(table.tab.title, 60)}: {count}", TITLE)
+    page.paragraph(_scope(analysis), replace(CAPTION, size=10))
+    page.rows(12)
+    top = page.rows(10).row
+    indent, label = page.across(16), page.across(130)
+    columns = page.columns - 2 * indent - label
+    for topic, text in _findings(analysis):
+        row = page.rows(font_of(_FINDING).height(text, columns * page.column_pixels) + 6).row
+        look = Style(ink=ACCENT, size=11, bold=True, valign="top")
+        page.write(Box(row, LEFT + indent, 1, label), topic, look)
+        page.write(
+            Box(row, LEFT + indent + label, 1, columns), text, replace(_FINDING, valign="top")
+        )
+    card = Box(top, LEFT, page.rows(4).end_row - top, page.columns)
+    page.picture.style(card, Style(fill=PANEL))
+    page.picture.border(card, Line("solid_thick", ACCENT), ["left"])
+
+
+def _scope(analysis: Analysis) -> str:
+    table = analysis.table
+    rows = counted(len(table.source_rows), "row")
+    if rolled := table.reconciliation:
+        rows += f", one for each {quoted(rolled.group_by)} in {table.rows_read:,} lines,"
+    return (
+        f"{rows} compared on {counted(len(analysis.planes), 'column')}, with a self-organizing map"
+    )
+
+
+def _findings(analysis: Analysis) -> Iterator[tuple[str, str]]:
+    segments = analysis.segments
+    yield "Result", f"{_verdict(analysis)} {_stability(analysis)}".strip()
+    if len(segments) > 1:
+        sizes = f"The largest is {_sized(segments[0])}. The smallest is {_sized(segments[-1])}."
+        yield "Segments", sizes
+        order = np.argsort(-analysis.importance, kind="stable")[:3]
+        names = listed([quoted(analysis.planes[index].name) for index in order])
+        if len(analysis.planes) > 3:
+            yield "Differences", f"The segments differ most in {names}."
+    for overlay in analysis.overlays[:2]:
+        yield "Overlay", " ".join(overlay_sentences(analysis, overlay))
+    if remarks := " ".join(_remarks(analysis)):
+        yield "Worth a look", remarks
+
+
+def _sized(segment: Segment) -> str:
+    rows = counted(segment.rows, "row")
+    return f"{quoted(segment.name)}, with {rows} ({percent(segment.share)})"
+
+
+def _verdict(analysis: Analysis) -> str:
+    count = len(analysis.segments)
+    if count == 1:
+        return "The rows are too much alike to be split: the data has no real clusters."
+    asked = ", the number asked for" * analysis.count_was_given
+    return {
+        "clear": f"The rows fall into {count} clear segments{asked}.",
+        "weak": f"The rows fall into {count} segments{asked}. They overlap, so rows near a border "
+        "could belong to either side.",
+        "none": f"The data has no real clusters. The {count} segments are handy slices of one "
+        "continuous spread, not natural groups.",
+    }[analysis.verdict]
+
+
+def _stability(analysis: Analysis) -> str:
+    if len(analysis.segments) == 1 or not analysis.stability_seeds:
+        return ""
+    if analysis.stability >= _STABLE:
+        return "Repeat runs find much the same segments."
+    if analysis.stability >= _FAIRLY_STABLE:
+        return "Repeat runs find similar segments, with some rows moved."
+    return "Repeat runs divide the rows differently, so treat the borders with caution."
+
+
+def _remarks(analysis: Analysis) -> Iterator[str]:
+    table = analysis.table
+    if unusual := int(analysis.placement.unusual.sum()):
+        yield f"{counted(unusual, 'row')} {'is' if unusual == 1 else 'are'} unlike the rest."
+    if left_out := sum(len(part.rows) for part in table.left_out):
+        rows = counted(left_out, "line" if table.reconciliation else "row")
+        was = "was" if left_out == 1 else "were"
+        yield f"{rows} {was} left out, for reasons given at the end."
+
+
+def overlay_sentences(analysis: Analysis, overlay: Overlay, in_full: bool = False) -> Iterator[str]:
+    summary, agreement = overlay.summary, overlay.agreement
+    name = quoted(summary.name)
+    if isinstance(summary, Amounts):
+        yield _extremes(summary)
+        name = "It"
+    if agreement:
+        yield f"{name} {_fit(agreement)}"
+    if agreement and in_full:
+        yield (
+            f"A row’s neighbours predict it for {percent(agreement.accuracy)} of rows, against "
+            f"{percent(agreement.baseline)} for always guessing the commonest value. Agreement "
+            f"with the segments is {agreement.adjusted_rand:z.2f} (adjusted Rand index: 1 is the "
+            "same grouping, 0 is chance)."
+        )
+
+
+def _extremes(summary: Amounts) -> str:
+    name, values = quoted(summary.name), summary.per_segment
+    if summary.level:
+        name = f"The share of {quoted(summary.level)} in {name}"
+    elif summary.kind == "rate":
+        name = f"The share of rows with {name}"
+    if np.isnan(values).all():
+        return f"{quoted(summary.name)} has no value in the mapped rows."
+    words = Digits.suiting([summary.overall, *values], summary.kind).text
+    low, high = int(np.nanargmin(values)), int(np.nanargmax(values))
+    if words(values[low]) == words(values[high]):
+        return f"{name} is {words(values[low])} in every segment."
+    return (
+        f"{name} runs from {words(values[low])} in segment {low + 1} to {words(values[high])} in "
+        f"segment {high + 1}, against {words(summary.overall)} overall."
+    )
+
+
+def _fit(agreement: Agreement) -> str:
+    errors_saved = (agreement.accuracy - agreement.baseline) / max(1 - agreement.baseline, 1e-9)
+    if agreement.adjusted_rand >= 0.7:
+        return "matches the segments closely, though the map never saw it."
+    if errors_saved >= 0.6:
+        return "follows the map closely, though it does not divide the rows as the segments do."
+    if errors_saved >= 0.1 or agreement.adjusted_rand >= 0.2:
+        return "follows the map in part."
+    return "cannot be told, for a single row, from its place on the map."

@@ -1,0 +1,185 @@
+"""The four views of the map itself: segments, gaps, counts and names."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sheets_adapter import Value
+from som_service.analysis.result import Analysis
+from som_service.views.report import scales
+from som_service.views.report.legends import Legend, Swatch
+from som_service.views.report.page import CAPTION, WIDTH, Page
+from som_service.views.report.panels import GUTTER, Frame, Panel, draw_panels
+from som_service.views.report.plates import place_plates
+from som_service.views.report.scales import NO_ROWS, Bar, Scale, paler, segment_colours
+from som_service.views.report.text import PADDING, Font, counted, shorten
+from som_service.views.report.tiles import Tiles
+
+_MOST_NAMED_ROWS = 2000  # Beyond this, a map of names is a wall of text.
+_MOST_KEYED_SEGMENTS = 10
+_NAME_FONT = Font(9)
+_NOTE_ROWS = 3
+_HEIGHT = 380
+_EDGES = {
+    "torus": "Opposite edges are joined: a segment that leaves one side comes back on the other.",
+    "ring": "The two ends are joined.",
+    "sphere": "It is a globe laid flat, so the left and right edges are joined.",
+    "block": "It is a block cut into slices: a cell also touches its twin in the next slice.",
+}
+
+
+def map_tiles(analysis: Analysis) -> Tiles:
+    return Tiles(analysis, across=96, down=60, count=2500)
+
+
+def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
+    page.section("The map", _introduction(analysis, tiles))
+    names = analysis.row_names or []
+    is_named = 0 < len(names) <= _MOST_NAMED_ROWS
+    half = Frame.fitted(page, tiles, 2, 300)
+    if is_named and _holds_every_name(half, names):
+        segments, gaps, counts = _three_views(analysis, half)
+        draw_panels(page, half, [segments, _names(analysis, half, names), gaps, counts])
+        return
+    # A note's mark needs a cell of some size, so wide maps stand fewer to a band.
+    per_band = min(3, max(1, (WIDTH + GUTTER) // (11 * tiles.columns // tiles.span + GUTTER)))
+    frame = Frame.fitted(page, tiles, per_band, max(_HEIGHT, 11 * tiles.rows))
+    draw_panels(page, frame, _three_views(analysis, frame))
+    if is_named:
+        page.rows(12)
+        frame = _frame_for_names(page, analysis, names)
+        draw_panels(page, frame, [_names(analysis, frame, names)])
+    elif names:
+        remark = (
+            f"{len(names):,} names are too many to write on a map. The Rows tab lists them all."
+        )
+        page.paragraph(remark, CAPTION)
+
+
+def _introduction(analysis: Analysis, tiles: Tiles) -> str:
+    sentences = [
+        "Each row sits in one cell, and rows that are alike sit close together. The map has no "
+        "axes: only nearness counts. Every picture shows the same map, with dark lines between "
+        "segments.",
+        _EDGES.get(analysis.shape.name.removeprefix("hexagonal-"), ""),
+        pooling(tiles),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def pooling(tiles: Tiles) -> str:
+    if tiles.are_units:
+        return ""
+    return f"To fit the page, each cell here joins up to {tiles.sizes.max()} of the map’s cells."
+
+
+def _three_views(analysis: Analysis, frame: Frame) -> list[Panel]:
+    return [_segments(analysis, frame), _gaps(analysis, frame.tiles), _counts(analysis, frame)]
+
+
+def no_rows(tiles: Tiles) -> list[Swatch]:
+    return [] if tiles.hits.all() else [(NO_ROWS, "No rows")]
+
+
+def _segments(analysis: Analysis, frame: Frame) -> Panel:
+    tiles, segments = frame.tiles, analysis.segments
+    colours = segment_colours(len(segments))
+    own = colours[tiles.segments - 1]
+    plates = place_plates(frame, segments, colours.tolist())
+    key: list[Swatch] = []
+    named = sum("\n" in plate.text for plate in plates)
+    if named < len(segments) <= _MOST_KEYED_SEGMENTS:
+        key = [(int(colours[each.id - 1]), f"{each.id}  {each.name}") for each in segments]
+    if not tiles.hits.all():
+        key.append((int(paler(colours[0], 0.75)), "Pale cells have no rows"))
+    return Panel(
+        "Segments",
+        "Each colour is one segment, numbered as in the table below.",
+        np.where(tiles.hits > 0, own, paler(own, 0.75)).tolist(),
+        Legend(swatches=key),
+        plates=plates,
+    )
+
+
+def _gaps(analysis: Analysis, tiles: Tiles) -> Panel:
+    gaps = tiles.mean(analysis.u_matrix)
+    return Panel(
+        "Gaps between neighbours (U-matrix)",
+        "Dark ridges are real divides; pale areas hold similar rows.",
+        Scale.over(gaps, scales.GAPS).fills(gaps),
+        Legend(Bar(scales.GAPS, ["Like its neighbours", "", "Unlike its neighbours"])),
+    )
+
+
+def _counts(analysis: Analysis, frame: Frame) -> Panel:
+    tiles = frame.tiles
+    hits = np.where(tiles.hits > 0, tiles.hits, np.nan)
+    scale = Scale.over(hits, scales.COUNTS)
+    fitting = [
+        font.size
+        for font in map(Font, (10, 9, 8, 7))
+        if font.width(str(tiles.hits.max())) + PADDING <= frame.tile_width
+        and font.line + 6 <= frame.tile_height
+    ]
+    bar = scale.bar(lambda count: counted(round(count), "row"))
+    return Panel(
+        "Rows in each cell",
+        "Darker cells hold more. Point at a cell to see some of its rows.",
+        scale.fills(hits),
+        Legend(bar, no_rows(tiles)),
+        values=[count or None for count in tiles.hits.tolist()] if fitting else None,
+        value_size=max(fitting, default=0),
+        notes=_notes(analysis, tiles),
+    )
+
+
+def _notes(analysis: Analysis, tiles: Tiles) -> list[str | None]:
+    names, source_rows = analysis.row_names, analysis.table.source_rows
+    notes: list[str | None] = []
+    cells = zip(tiles.hits.tolist(), tiles.segments.tolist(), strict=True)
+    for (count, segment), rows in zip(cells, tiles.first_rows(_NOTE_ROWS), strict=True):
+        lines = [f"{counted(count, 'row')}, segment {segment}"]
+        lines += [shorten(names[row], 40) if names else f"Row {source_rows[row]}" for row in rows]
+        lines += ["…"] * (count > len(rows))
+        notes.append("\n".join(lines) if count else None)
+    return notes
+
+
+def _holds_every_name(frame: Frame, names: list[str]) -> bool:
+    is_wide_enough = max(map(_NAME_FONT.width, names)) + PADDING <= frame.tile_width
+    return is_wide_enough and int(frame.tiles.hits.max()) <= _name_lines(frame)
+
+
+def _name_lines(frame: Frame) -> int:
+    return (frame.tile_height - 4) // _NAME_FONT.line
+
+
+def _frame_for_names(page: Page, analysis: Analysis, names: list[str]) -> Frame:
+    """The page's full width, in cells that hold most names whole."""
+    usual = np.quantile([_NAME_FONT.width(name) for name in names], 0.9)
+    across = int(page.width / np.clip(usual + PADDING + page.column_pixels, 56, 90))
+    tiles = Tiles(analysis, across, down=24, count=400)
+    lines = min(int(tiles.hits.max()), max(2, (60 if len(names) <= 120 else 36) // tiles.rows), 12)
+    frame = Frame.fitted(page, tiles, 1, _HEIGHT)
+    return replace(frame, tile_height=lines * _NAME_FONT.line + 8)
+
+
+def _names(analysis: Analysis, frame: Frame, names: list[str]) -> Panel:
+    tiles, lines = frame.tiles, _name_lines(frame)
+    texts: list[Value] = []
+    for count, rows in zip(tiles.hits.tolist(), tiles.first_rows(lines), strict=True):
+        shown = rows if count <= lines else rows[:-1]
+        words = [_NAME_FONT.fit(names[row], frame.tile_width) for row in shown]
+        texts.append("\n".join(words + [f"+{count - len(shown)} more"] * (count > lines)))
+    fills = paler(segment_colours(len(analysis.segments)), 0.45)[tiles.segments - 1]
+    caption = f"Each row’s name in its cell, on its segment’s colour. {pooling(tiles)}"
+    if tiles.hits.max() > lines:
+        caption += " The Rows tab lists them all."
+    return Panel(
+        "Who is where",
+        " ".join(caption.split()),
+        np.where(tiles.hits > 0, fills, NO_ROWS).tolist(),
+        Legend(swatches=no_rows(tiles)),
+        values=texts,
+        value_size=_NAME_FONT.size,
+    )

@@ -1,0 +1,133 @@
+"""One small map for each column: the component planes, and the overlays."""
+
+
+import numpy as np
+
+from som_core.arrays import Floats
+from som_service.analysis.result import Amounts, Analysis, Shares, Summary
+from som_service.views.report.figures import Digits
+from som_service.views.report.findings import overlay_sentences
+from som_service.views.report.legends import Legend, Swatch
+from som_service.views.report.maps import pooling
+from som_service.views.report.page import CAPTION, Page
+from som_service.views.report.panels import Frame, Panel, draw_panels
+from som_service.views.report.scales import AMOUNTS, NO_ROWS, Scale, level_colours
+from som_service.views.report.text import listed, quoted, shorten
+from som_service.views.report.tiles import Tiles
+
+_MOST_PLANES = 24
+_MOST_OVERLAYS = 6
+_MOST_TILES = 16_000  # in all the planes: each costs some 85 bytes
+_OTHER_LEVELS = 0xBDC1C6
+_ONE_SIDED = 0.9  # A level that leads on this share of the map would paint it one colour.
+
+
+def plane_tiles(analysis: Analysis) -> Tiles:
+    return Tiles(analysis, across=50, down=50, count=1100)
+
+
+def most_telling(analysis: Analysis, count: int) -> list[int]:
+    """Indices of the columns that differ most between the segments, the most telling first."""
+    return [int(index) for index in np.argsort(-analysis.importance, kind="stable")[:count]]
+
+
+def draw_planes(page: Page, analysis: Analysis, tiles: Tiles) -> None:
+    total = len(analysis.planes)
+    room = min(_MOST_PLANES, _MOST_TILES // len(tiles.hits) // 6 * 6)
+    chosen = set(most_telling(analysis, room))
+    page.section(
+        "Column by column",
+        "The same map, coloured by one column at a time. Columns with the same pattern go "
+        "together, and stand side by side. Cells without rows take after their neighbours. "
+        f"{pooling(tiles)}".strip(),
+    )
+    shown = [analysis.planes[index] for index in analysis.plane_order if index in chosen]
+    per_band = max(4, len(shown)) if len(shown) <= 6 else 4 if len(shown) <= 8 else 6
+    frame = Frame.fitted(page, tiles, per_band, 240)
+    draw_panels(page, frame, [_panel(summary, tiles) for summary in shown], small=True)
+    if len(shown) < total:
+        page.rows(8)
+        page.paragraph(
+            f"These are the {len(shown)} of {total:,} columns that differ most between segments; "
+            "all of them shaped the map. To see another, map the table again with that column as "
+            "an overlay.",
+            CAPTION,
+        )
+
+
+def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
+    shown, others = analysis.overlays[:_MOST_OVERLAYS], analysis.overlays[_MOST_OVERLAYS:]
+    if not shown:
+        return
+    page.section(
+        "Overlays",
+        "These columns played no part in making the map, so a pattern here is one that the other "
+        f"columns can explain. {pooling(tiles)}".strip(),
+    )
+    frame = Frame.fitted(page, tiles, 3, 300)
+    draw_panels(page, frame, [_panel(overlay.summary, tiles) for overlay in shown])
+    page.rows(8)
+    for overlay in shown:
+        page.paragraph(" ".join(overlay_sentences(analysis, overlay, in_full=True)), spacing=6)
+    if others:
+        names = listed([quoted(overlay.summary.name) for overlay in others[:20]])
+        page.paragraph(
+            f"The first {len(shown)} of {len(analysis.overlays):,} overlays are drawn. To see the "
+            f"next ones ({names}), map the table again and ignore those above.",
+            CAPTION,
+        )
+
+
+def _panel(summary: Summary, tiles: Tiles) -> Panel:
+    if isinstance(summary, Shares):
+        return _majority(summary, tiles)
+    values = tiles.mean(summary.per_unit)
+    return _ramp(summary.name, _caption(summary), values, summary.kind, summary.logged)
+
+
+def _caption(summary: Amounts) -> str:
+    if summary.kind == "rate":
+        return _share_of(summary.level) if summary.level else "Share of rows that have it"
+    if summary.kind == "date":
+        return "Darker is later"
+    return "Darker is higher (log scale)" if summary.logged else "Darker is higher"
+
+
+def _share_of(level: str) -> str:
+    return f"Share of {quoted(shorten(level, 40))}"
+
+
+def _ramp(title: str, caption: str, values: Floats, kind: str, logged: bool = False) -> Panel:
+    if kind == "rate":
+        known = np.nan_to_num(values)
+        scale = Scale(AMOUNTS, 0, min(1, np.ceil(known.max() * 20) / 20) or 1)
+    else:
+        scale = Scale.over(values, AMOUNTS, logged)
+    bar = scale.bar(Digits.suiting(scale.ticks, kind).text)
+    return Panel(title, caption, scale.fills(values), Legend(bar, _blanks(values)))
+
+
+def _blanks(values: Floats) -> list[Swatch]:
+    return [(NO_ROWS, "No rows with a value")] if np.isnan(values).any() else []
+
+
+def _majority(summary: Shares, tiles: Tiles) -> Panel:
+    shares = np.column_stack([tiles.mean(level) for level in summary.per_unit.T])
+    known = ~np.isnan(shares[:, 0])
+    leaders = np.nan_to_num(shares).argmax(axis=1)
+    leads = np.bincount(leaders[known], minlength=len(summary.levels))
+    if leads.max() >= _ONE_SIDED * known.sum():
+        level = int(shares[known].std(axis=0).argmax()) if known.any() else 0
+        return _ramp(summary.name, _share_of(summary.levels[level]), shares[:, level], "rate")
+    palette = level_colours().tolist()
+    commonest = np.argsort(-leads, kind="stable")[: min(len(palette), np.count_nonzero(leads))]
+    colours = dict(zip(sorted(commonest.tolist()), palette, strict=False))
+    swatches = [(colour, summary.levels[level]) for level, colour in colours.items()]
+    if np.count_nonzero(leads) > len(colours):
+        swatches.append((_OTHER_LEVELS, "Another value"))
+    fills = [
+        colours.get(level, _OTHER_LEVELS) if is_known else None
+        for level, is_known in zip(leaders.tolist(), known, strict=True)
+    ]
+    legend = Legend(swatches=swatches + _blanks(shares))
+    return Panel(summary.name, "The commonest value", fills, legend)

@@ -1,0 +1,131 @@
+"""The segments in figures: their sizes, and their typical values against the whole table's."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from sheets_adapter import Box, Line, Style, Value
+from som_core.arrays import Floats
+from som_service.analysis.result import Amounts, Analysis, Segment, Summary
+from som_service.views.colours import WHITE
+from som_service.views.report.figures import Digits
+from som_service.views.report.page import CAPTION, LEFT, Page
+from som_service.views.report.planes import most_telling
+from som_service.views.report.scales import segment_colours, tints
+from som_service.views.report.tables import Cell, Field, draw_table
+from som_service.views.report.text import Font
+
+_MOST_COLUMNS = 24
+_MOST_OVERLAYS = 12
+_MOST_LEVELS = 3
+_SEGMENTS_ACROSS = 8
+_BAR_PIXELS = 300
+
+
+class _Trait(NamedTuple):
+    name: str
+    digits: Digits
+    overall: float
+    per_segment: Floats
+    contrasts: Floats
+
+
+def draw_segments(page: Page, analysis: Analysis) -> None:
+    page.section(
+        "The segments",
+        "Largest first, each named after what sets it apart. “Found again” is how much of a "
+        "segment comes back when the map is made from another random start.",
+    )
+    colours = segment_colours(len(analysis.segments)).tolist()
+    _draw_sizes(page, analysis.segments, colours)
+    _draw_profile(page, analysis, colours)
+
+
+def _draw_sizes(page: Page, segments: Sequence[Segment], colours: Sequence[int]) -> None:
+    shares = "0%" if min(segment.share for segment in segments) >= 0.01 else "0.0%"
+    fields = [
+        Field("No.", 40, "center"),
+        Field("Segment"),
+        Field("Found again", 100, "right", "0%"),
+        Field("Rows", 100, "right", "#,##0"),
+        Field("Share", 80, "right", shares),
+    ]
+    rows: list[list[Value | Cell]] = [
+        [Cell(segment.id, colour), segment.name, segment.stability, segment.rows, segment.share]
+        for segment, colour in zip(segments, colours, strict=True)
+    ]
+    bars = page.across(_BAR_PIXELS)
+    fields[1] = Field("Segment", page.width - _BAR_PIXELS - 350)
+    body = draw_table(page, fields, rows)
+    page.picture.style(body._replace(columns=1), Style(bold=True))
+    left = LEFT + page.columns - bars
+    largest = max(segment.share for segment in segments)
+    for row, (segment, colour) in enumerate(zip(segments, colours, strict=True), body.row):
+        bar = Box(row, left, 1, ceil(bars * (segment.share / largest)))
+        page.picture.style(bar, Style(fill=colour))
+    white = Line("solid_thick", WHITE)
+    page.picture.border(Box(body.row, left, body.rows, bars), white, ["innerHorizontal"])
+
+
+def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> None:
+    shown = most_telling(analysis, _MOST_COLUMNS)
+    traits = [trait for index in shown for trait in _traits(analysis.planes[index])]
+    for overlay in analysis.overlays[:_MOST_OVERLAYS]:
+        traits += [
+            each._replace(name=f"{each.name} (overlay)") for each in _traits(overlay.summary)
+        ]
+    page.subsection(
+        "What is typical of each segment",
+        "Averages, and shares of rows, in the table’s own units. Blue is above the figure for all "
+        "rows and red is below; the stronger the tint, the larger the gap. The columns that "
+        "differ most come first.",
+    )
+    segments = analysis.segments
+    parts = np.array_split(np.arange(len(segments)), ceil(len(segments) / _SEGMENTS_ACROSS))
+    each = min(220, (page.width - 350) // len(parts[0]))
+    for part in parts:
+        if part[0]:
+            page.rows(18)
+        fields = [Field("Column"), Field("All rows", 90, "center")]
+        for index in part:
+            name = Font(9, bold=True).fit(segments[index].name, each - page.column_pixels, 6)
+            fields.append(
+                Field(f"{segments[index].id}\n{name}", each, "center", fill=colours[index])
+            )
+        rows = [
+            [
+                trait.name,
+                trait.overall,
+                *map(Cell, trait.per_segment[part].tolist(), tints(trait.contrasts[part])),
+            ]
+            for trait in traits
+        ]
+        body = draw_table(page, fields, rows)
+        page.picture.style(Box(body.row - 1, LEFT, 1, body.columns), Style(valign="top"))
+        for row, trait in enumerate(traits, body.row):
+            page.picture.style(body._replace(row=row, rows=1), Style(number=trait.digits.pattern))
+    if len(shown) < len(analysis.planes):
+        remark = f"These are the {len(shown)} of {len(analysis.planes):,} columns that differ most."
+        page.paragraph(remark, CAPTION, spacing=8)
+
+
+def _traits(summary: Summary) -> Iterator[_Trait]:
+    """One line for a number, and one for each of a category's most telling levels."""
+    if isinstance(summary, Amounts):
+        name = f"{summary.name}: {summary.level}" if summary.level else summary.name
+        name += " (median)" * (summary.statistic == "median")
+        digits = Digits.suiting([summary.overall, *summary.per_segment], summary.kind)
+        yield _Trait(name, digits, summary.overall, summary.per_segment, summary.contrasts)
+        return
+    spread = np.ptp(np.nan_to_num(summary.per_segment), axis=0)
+    for level in sorted(np.argsort(-spread, kind="stable")[:_MOST_LEVELS]):
+        shares = summary.per_segment[:, level]
+        yield _Trait(
+            f"{summary.name}: {summary.levels[level]}",
+            Digits.suiting(shares, "rate"),
+            float(summary.overall[level]),
+            shares,
+            summary.contrasts[:, level],
+        )

@@ -1,0 +1,103 @@
+"""How much room text takes. Sheets never grows a merged row, so the report measures for itself."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from math import ceil
+from typing import NamedTuple
+
+PADDING = 8  # pixels of a cell's width that text cannot use
+
+# Arial's advance widths in ems, rounded up. Other Latin letters and digits are near the default.
+_EMS = {
+    character: ems
+    for characters, ems in {
+        "ijl'’|": 0.23,
+        " ft.,:;!/I[]\\": 0.28,
+        'r()-"“”·': 0.36,
+        "cksvxyzJ": 0.5,
+        "abdeghnopqu0123456789L?$_#": 0.56,
+        "ABEFKPSTVXYZ&": 0.67,
+        "wCDHNRU": 0.73,
+        "GOQ": 0.78,
+        "mM%": 0.89,
+        "W@…—": 1.02,
+    }.items()
+    for character in characters
+}
+_SLACK = {False: 1.03, True: 1.11}  # for other programs' rounding, and for bold
+_PIECES = re.compile(r"[^ ]+ *| +")
+
+
+class Font(NamedTuple):
+    size: int = 10  # points
+    bold: bool = False
+
+    @property
+    def line(self) -> int:
+        return ceil(self.size * 1.65)
+
+    def width(self, text: str) -> float:
+        return _ems(text) * self.size * 4 / 3 * _SLACK[self.bold]
+
+    def lines(self, text: str, pixels: float) -> int:
+        """The lines that the text wraps to in a cell this wide."""
+        room, count = max(pixels - PADDING, self.line), 0
+        for paragraph in text.split("\n"):
+            count, used = count + 1, 0.0
+            for word in _PIECES.findall(paragraph):
+                width = self.width(word.rstrip())
+                if used and used + width > room:
+                    count, used = count + 1, 0.0
+                for piece in word if width > room else [word]:
+                    if used + self.width(piece.rstrip()) > room:
+                        count, used = count + 1, 0.0
+                    used += self.width(piece)
+        return count
+
+    def height(self, text: str, pixels: float) -> int:
+        return self.lines(text, pixels) * self.line + 4
+
+    def fit(self, text: str, pixels: float, lines: int = 1) -> str:
+        """Shortened in the middle if need be: long headers often differ only at their ends."""
+        text = " ".join(text.split())
+        keep = min(len(text), int(pixels * lines / 2))
+        short = shorten(text, keep)
+        while keep > 1 and self.lines(short, pixels) > lines:
+            keep = min(keep - 1, int(keep * 0.95))
+            short = shorten(text, keep)
+        return short
+
+
+@cache
+def _character_ems(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.0
+    if unicodedata.combining(character):
+        return 0.0
+    return _EMS.get(character, 0.78 if character.isupper() else 0.62)
+
+
+def _ems(text: str) -> float:
+    return sum(map(_character_ems, text))
+
+
+def shorten(text: str, characters: int) -> str:
+    if len(text) <= characters:
+        return text
+    tail = characters // 3
+    return f"{text[: characters - tail - 1].rstrip()}…{text[len(text) - tail :].lstrip()}"
+
+
+def quoted(name: str) -> str:
+    """A user's words inside one of our sentences."""
+    return f"“{shorten(' '.join(name.split()), 90)}”"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
