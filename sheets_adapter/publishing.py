@@ -116,12 +116,12 @@ def _fill_hidden(
     for requests in others:
         client.post(":batchUpdate", batch_body(requests))
     for tab, new in zip(tabs, new_tabs, strict=True):
-        for body in _raw_values(tab, new.table):
+        for body in raw_values(tab, new.table):
             client.post("/values:batchUpdate", body)
     return last
 
 
-def _raw_values(tab: Tab, table: Sequence[Sequence[Value]]) -> Iterator[bytes]:
+def raw_values(tab: Tab, table: Sequence[Sequence[Value]]) -> Iterator[bytes]:
     """RAW values stay literal too, and are several times smaller than updateCells."""
 
     def request(offset: int, rows: Sequence[Sequence[Value]]) -> Json:

@@ -16,6 +16,8 @@ _MODULES = {
     "inspect": "tables",
     "analyze": "tables",
     "place": "tables",
+    "script": "setting_up",
+    "check": "setting_up",
 }
 
 

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import apps_script
 from local_sheets import LocalSheets
@@ -13,13 +12,12 @@ from local_sheets.workbook import Workbook
 from som_service.api import create_app
 from som_service.settings import Settings
 
-SCRIPT_DIR = Path(apps_script.__file__).parent
 # The script takes https addresses only; the host leads this one to loopback.
 _SERVICE_ADDRESS = "https://som-sheets.test"
 
 
 def menu_for(sheets: LocalSheets, book: Workbook) -> ScriptHost:
-    return ScriptHost(book, SCRIPT_DIR, token=sheets.token(book, "edit"), routes={})
+    return ScriptHost(book, apps_script.FOLDER, token=sheets.token(book, "edit"), routes={})
 
 
 @contextmanager

@@ -31,7 +31,8 @@ _LEGEND = (
     "Type a colour into the map, or into A3, and the next run learns from it."
 )
 _CAPTION = Style(ink=MUTED, size=9, valign="middle")
-_STAGE_SIDE = 16  # units
+_STAGE_SIDE = 16  # units; larger maps are reduced to it
+_LONG_SIDE = 60  # for a small map that is long, such as a line or a block's slices
 _STAGE_PIXELS = 121
 _GAP_PIXELS = 14
 _DEFAULT_HEIGHT, _DEFAULT_WIDTH = 21, 100
@@ -41,7 +42,8 @@ class ColourMapView:
     def __init__(self, shape: MapShape) -> None:
         self.layout = Layout(shape.lattice)
         self.map = self.layout.box(2, 2)
-        rows, columns = self.layout.thumbnail_size(_STAGE_SIDE)
+        self._stage_side = _STAGE_SIDE if shape.lattice.n_units > _STAGE_SIDE**2 else _LONG_SIDE
+        rows, columns = self.layout.thumbnail_size(self._stage_side)
         self.stages = [
             Box(2, self.map.end_column + 1 + index * (columns + 1), rows, columns)
             for index in range(len(STAGES))
@@ -104,7 +106,9 @@ class ColourMapView:
 
     def show_stages(self, picture: Picture, reached: Sequence[Colours]) -> None:
         for box, colours in zip(self.stages, reached, strict=False):
-            picture.block(box.row, box.column, fills=self.layout.thumbnail(colours, _STAGE_SIDE))
+            picture.block(
+                box.row, box.column, fills=self.layout.thumbnail(colours, self._stage_side)
+            )
         for box in self.stages[len(reached) :]:
             picture.style(box, Style(fill=EMPTY))
 

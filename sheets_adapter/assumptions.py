@@ -1,0 +1,173 @@
+"""Tries what the adapter assumes about Google, in a scratch tab and its hidden companion."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from sheets_adapter.bodies import batch_body
+from sheets_adapter.colours import from_google
+from sheets_adapter.drawing import draw
+from sheets_adapter.errors import SheetsError
+from sheets_adapter.geometry import Box
+from sheets_adapter.picture import Line, Picture, Style, Value
+from sheets_adapter.publishing import publish, raw_values
+from sheets_adapter.redrawing import redraw, show_frame
+from sheets_adapter.spreadsheet import Spreadsheet
+from sheets_adapter.tabs import NewTab, Tab, add_request, mark_finished
+
+_KIND = "check"
+_TEXTS: list[Value] = ["=1+1", "+SUM(A:A)", "007", "1/2", "'quoted", "#ff0000", "顧客"]
+_COLOURS = [level << 16 | (255 - level) << 8 | (level * 7) % 256 for level in range(256)]
+_LONG_TEXT = "0123456789" * 3200
+# The scratch tab's rows.
+_RAW, _LITERAL, _FILLS, _MERGES, _DATES, _CLEARED, _UNTOUCHED = range(7)
+
+
+class Finding(NamedTuple):
+    assumption: str
+    holds: bool
+    error: str = ""
+
+
+def check_assumptions(spreadsheet: Spreadsheet) -> Iterator[Finding]:
+    """A failure to make the scratch tabs is raised; any later one is a finding."""
+    spreadsheet.read_tabs()
+    scratch = _Scratch(spreadsheet)
+    trials: dict[str, Callable[[], bool]] = {
+        "A tab takes the id that we choose": scratch.has_our_id,
+        "Developer metadata marks our tabs": scratch.is_marked,
+        "A hidden tab stays hidden, and keeps long text": scratch.keeps_hidden_text,
+        "All 256 levels of each channel come back": scratch.keeps_colours,
+        "Text and notes stay literal in updateCells": lambda: scratch.keeps_text(_LITERAL),
+        "Text stays literal in RAW values": scratch.keeps_raw_text,
+        "A paste repeats a merge along a row": scratch.tiles_merges,
+        "Dates can be told from numbers": scratch.tells_dates,
+        "A batch with a taken tab id fails whole": scratch.refuses_taken_tab_id,
+        "A batch with a taken metadata id fails whole": scratch.refuses_taken_metadata_id,
+        "A field that is masked but left out is cleared": scratch.clears_left_out_fields,
+        "A batch that names a deleted tab fails whole": scratch.refuses_deleted_tab,
+    }
+    try:
+        for assumption, trial in trials.items():
+            try:
+                yield Finding(assumption, trial())
+            except SheetsError as error:
+                yield Finding(assumption, False, error.message)
+    finally:
+        tabs = spreadsheet.read_tabs()
+        ours = {scratch.tab.id, scratch.companion.id}  # by id too, in case marks do not hold
+        spreadsheet.delete([tab for tab in tabs if tab.id in ours or tab.group == scratch.tab.id])
+
+
+def _line(row: int, *values: Value) -> Picture:
+    picture = Picture()
+    picture.block(row, 0, [values])
+    return picture
+
+
+class _Scratch:
+    def __init__(self, spreadsheet: Spreadsheet) -> None:
+        picture = _line(_LITERAL, *_TEXTS)
+        picture.block(_LITERAL, 0, notes=[list(map(str, _TEXTS))])
+        picture.block(_FILLS, 0, fills=[_COLOURS])
+        picture.merge(Box(_MERGES, 0, 1, 8), every=2)
+        picture.block(_DATES, 0, [[43831, 43831]])
+        picture.style(Box(_DATES, 0), Style(number="yyyy-mm-dd"))
+        picture.block(_CLEARED, 0, [["old"]], fills=[[0xFF0000]], inks=[[0xFFFFFF]])
+        picture.border(Box(_UNTOUCHED, 1), Line("double"))
+        self.new = NewTab(_KIND, picture)
+        state = NewTab(_KIND, _line(0, _LONG_TEXT), suffix="state", hidden=True)
+        self.sheet = spreadsheet
+        self.tab, self.companion = publish(spreadsheet, "SOM check", [self.new, state])
+        spreadsheet.read_tabs(merges=True)
+
+    def _found(self, tab: Tab) -> Tab:
+        return self.sheet.tab(tab.id) or Tab(-1, "")
+
+    def has_our_id(self) -> bool:
+        return self._found(self.tab).title == self.tab.title
+
+    def is_marked(self) -> bool:
+        return (self._found(self.tab).kind, self._found(self.companion).group) == (
+            _KIND,
+            self.tab.id,
+        )
+
+    def keeps_hidden_text(self) -> bool:
+        (entries,) = self.sheet.read_entries(self.companion)
+        texts = [entry.value for entry in entries.values()]
+        return self._found(self.companion).hidden and texts == [_LONG_TEXT]
+
+    def keeps_colours(self) -> bool:
+        cells = self._cells(_FILLS, "userEnteredFormat.backgroundColor")
+        fills = [cell.get("userEnteredFormat", {}).get("backgroundColor", {}) for cell in cells]
+        return list(map(from_google, fills)) == _COLOURS
+
+    def keeps_text(self, row: int) -> bool:
+        expected: list[Any] = [{"userEnteredValue": {"stringValue": text}} for text in _TEXTS]
+        if row == _LITERAL:
+            expected = [cell | {"note": text} for cell, text in zip(expected, _TEXTS, strict=True)]
+        return self._cells(row, "userEnteredValue,note")[: len(_TEXTS)] == expected
+
+    def keeps_raw_text(self) -> bool:
+        for body in raw_values(self.tab, [_TEXTS]):
+            self.sheet.client.post("/values:batchUpdate", body)
+        return self.keeps_text(_RAW)
+
+    def tiles_merges(self) -> bool:
+        pairs = [Box(_MERGES, column, 1, 2) for column in range(0, 8, 2)]
+        return sorted(self._found(self.tab).merges) == pairs
+
+    def tells_dates(self) -> bool:
+        def values(dates_as: str) -> Any:
+            reply = self.sheet.client.get(
+                "/values:batchGet",
+                ranges=self.tab.range(Box(_DATES, 0, 1, 2)),
+                valueRenderOption="UNFORMATTED_VALUE",
+                dateTimeRenderOption=dates_as,
+            )
+            return reply["valueRanges"][0].get("values")
+
+        found = values("FORMATTED_STRING"), values("SERIAL_NUMBER")
+        return found == ([["2020-01-01", 43831]], [[43831, 43831]])
+
+    def refuses_taken_tab_id(self) -> bool:
+        twin = Tab(self.tab.id, f"{self.tab.title} twin", 1, 1)
+        return self._fails_whole(add_request(twin, self.new))
+
+    def refuses_taken_metadata_id(self) -> bool:
+        return self._fails_whole(mark_finished(self.tab))
+
+    def clears_left_out_fields(self) -> bool:
+        picture = Picture()
+        picture.block(_CLEARED, 0, [[None]], fills=[[None]], inks=[[None]])
+        successor = NewTab(_KIND, Picture(), hidden=True)
+        redraw(self.sheet, self.tab, picture, self.companion, successor)
+        look = "userEnteredFormat(backgroundColor,textFormat.foregroundColor)"
+        left = str(self._cells(_CLEARED, f"userEnteredValue,{look}"))
+        return "old" not in left and "red" not in left
+
+    def refuses_deleted_tab(self) -> bool:
+        try:
+            show_frame(self.sheet, self.tab, _line(_UNTOUCHED, 1), self.companion, _line(0, 1))
+        except SheetsError:
+            return not any(self._cells(_UNTOUCHED, "userEnteredValue"))
+        return False
+
+    def _fails_whole(self, request: bytes) -> bool:
+        body = batch_body([*draw(_line(_UNTOUCHED, 1), self.tab.id), request])
+        try:
+            self.sheet.client.post(":batchUpdate", body)
+        except SheetsError as error:
+            if error.code != "refused":
+                raise
+            return not any(self._cells(_UNTOUCHED, "userEnteredValue"))
+        return False
+
+    def _cells(self, row: int, fields: str) -> list[Any]:
+        reply = self.sheet.client.get(
+            "",
+            ranges=self.tab.range(Box(row, 0, 1, len(_COLOURS))),
+            fields=f"sheets.data.rowData.values({fields})",
+        )
+        rows = reply["sheets"][0]["data"][0].get("rowData", [{}])
+        return list(rows[0].get("values", []))
