@@ -12,6 +12,11 @@ function onOpen() {
     .addItem('Step with my colour…', 'menuStepWithColour')
     .addItem('Options…', 'menuOptions')
     .addSeparator()
+    .addItem('Map this table…', 'menuMapTable')
+    .addItem('Place new rows…', 'menuPlaceRows')
+    .addItem('Palette from image…', 'menuPalette')
+    .addItem('Remove this result…', 'menuRemoveResult')
+    .addSeparator()
     .addItem('Connect to service…', 'menuConnect')
     .addToUi();
 }
@@ -34,19 +39,23 @@ function requirePermissions_() {
  * Ask any question before this, because a dialog drops the job's lock.
  * @param {string} busyText
  * @param {() => Reply} work
+ * @returns {Reply | undefined} Nothing after an error.
  */
 function runFromMenu_(busyText, work) {
   requirePermissions_();
   const spreadsheet = SpreadsheetApp.getActive();
   spreadsheet.toast(busyText, MENU_TITLE, -1);
   try {
-    const { message, notices = [] } = work();
+    const reply = work();
+    const { message, notices = [] } = reply;
     spreadsheet.toast([message, ...notices].join(' '), MENU_TITLE, notices.length ? 20 : 8);
+    return reply;
   } catch (error) {
     // The busy toast stays until another takes its place.
     spreadsheet.toast('Stopped.', MENU_TITLE, 1);
     const ui = SpreadsheetApp.getUi();
     ui.alert(MENU_TITLE, messageOf_(error), ui.ButtonSet.OK);
+    return undefined;
   }
 }
 
