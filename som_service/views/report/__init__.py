@@ -6,17 +6,17 @@ from sheets_adapter import Picture
 from som_service.analysis.result import Analysis
 from som_service.views.report.appendix import draw_decisions, draw_quality, draw_unusual_rows
 from som_service.views.report.findings import draw_findings
-from som_service.views.report.maps import draw_maps, map_tiles
+from som_service.views.report.maps import draw_maps, map_frame, map_tiles
 from som_service.views.report.page import WIDTH, Page
 from som_service.views.report.panels import Frame
-from som_service.views.report.planes import draw_overlays, draw_planes, plane_tiles
+from som_service.views.report.planes import draw_overlays, draw_planes, plane_frame, plane_tiles
 from som_service.views.report.profiles import draw_segments
 from som_service.views.report.tiles import Tiles
 
 
 def draw_report(analysis: Analysis) -> Picture:
     large, small = map_tiles(analysis), plane_tiles(analysis)
-    page = max(map(Page, range(14, 3, -1)), key=lambda page: _fit(page, large, small))
+    page = max(map(Page, range(14, 3, -1)), key=lambda page: _fit(page, analysis, large, small))
     draw_findings(page, analysis)
     draw_maps(page, analysis, large)
     draw_segments(page, analysis)
@@ -28,10 +28,8 @@ def draw_report(analysis: Analysis) -> Picture:
     return page.finish()
 
 
-def _fit(page: Page, large: Tiles, small: Tiles) -> float:
+def _fit(page: Page, analysis: Analysis, large: Tiles, small: Tiles) -> float:
     """How well maps fill their bands with this width of column. Wider columns cost fewer bytes."""
-    fit = 0.1 * log(page.column_pixels)
-    for tiles, per_band in ((large, 3), (large, 2), (small, 6)):
-        frame = Frame.fitted(page, tiles, per_band, WIDTH)
-        fit += frame.columns / frame.slot * (frame.per_band / per_band) ** 0.5
-    return fit
+    frames = map_frame(page, large), plane_frame(page, analysis, small)
+    filled = sum(log(frame.columns * frame.per_band**1.5 / page.columns) for frame in frames)
+    return filled + 0.1 * log(page.column_pixels)

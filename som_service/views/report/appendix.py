@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sheets_adapter import Box, Style, Value
+from sheets_adapter import Box, Style
 from som_core.arrays import Indices
 from som_service.analysis.result import Analysis, UnusualRow
 from som_service.table.model import Column, Reconciliation, Table
 from som_service.views.report.figures import Digits
 from som_service.views.report.page import LEFT, Page
 from som_service.views.report.scales import PANEL, segment_colours
-from som_service.views.report.tables import Cell, Field, draw_table
+from som_service.views.report.tables import Cell, Field, Row, draw_table
 from som_service.views.report.text import Font, counted, quoted, shorten
 
-Row = list[Value | Cell]
 _MOST_SPANS = 40
 _MOST_NAMES = 400  # in one group of columns
 _NAMES_PIXELS = 560
@@ -189,7 +188,7 @@ def _roles(columns: Sequence[Column]) -> Iterator[Row]:
     font = Font()
     ordered = sorted(groups.items(), key=lambda group: group[0][0])
     for (role, reason), names in ordered[:_MOST_NAMES]:
-        lines = [[]]
+        lines: list[list[str]] = [[]]
         used = 0.0
         for name in names[:_MOST_NAMES]:
             if used > 6 * _NAMES_PIXELS:
@@ -199,4 +198,5 @@ def _roles(columns: Sequence[Column]) -> Iterator[Row]:
             used += font.width(name) + 16
         if len(names) > _MOST_NAMES:
             lines[-1].append(f"and {len(names) - _MOST_NAMES:,} more")
-        yield from ([role, "  ·  ".join(line), reason] for line in lines)
+        for line in lines:
+            yield [role, "  ·  ".join(line), reason]

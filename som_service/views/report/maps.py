@@ -15,11 +15,12 @@ from som_service.views.report.scales import NO_ROWS, Bar, Scale, paler, segment_
 from som_service.views.report.text import PADDING, Font, counted, shorten
 from som_service.views.report.tiles import Tiles
 
-_MOST_NAMED_ROWS = 2000  # Beyond this, a map of names is a wall of text.
+_MOST_NAMED_ROWS = 1000  # Beyond this, a map of names is a wall of text.
 _MOST_KEYED_SEGMENTS = 10
 _NAME_FONT = Font(9)
 _NOTE_ROWS = 3
 _HEIGHT = 380
+_NOTED_PIXELS = 14
 _EDGES = {
     "torus": "Opposite edges are joined: a segment that leaves one side comes back on the other.",
     "ring": "The two ends are joined.",
@@ -29,7 +30,13 @@ _EDGES = {
 
 
 def map_tiles(analysis: Analysis) -> Tiles:
-    return Tiles(analysis, across=96, down=60, count=2500)
+    return Tiles(analysis, across=80, down=50, count=1700)
+
+
+def map_frame(page: Page, tiles: Tiles) -> Frame:
+    """A note's mark needs a cell of some size, so wide maps stand fewer to a band."""
+    room = (WIDTH + GUTTER) // (_NOTED_PIXELS * tiles.columns // tiles.span + GUTTER)
+    return Frame.fitted(page, tiles, min(3, room), max(_HEIGHT, _NOTED_PIXELS * tiles.rows))
 
 
 def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
@@ -41,9 +48,7 @@ def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
         segments, gaps, counts = _three_views(analysis, half)
         draw_panels(page, half, [segments, _names(analysis, half, names), gaps, counts])
         return
-    # A note's mark needs a cell of some size, so wide maps stand fewer to a band.
-    per_band = min(3, max(1, (WIDTH + GUTTER) // (11 * tiles.columns // tiles.span + GUTTER)))
-    frame = Frame.fitted(page, tiles, per_band, max(_HEIGHT, 11 * tiles.rows))
+    frame = map_frame(page, tiles)
     draw_panels(page, frame, _three_views(analysis, frame))
     if is_named:
         page.rows(12)
@@ -74,21 +79,21 @@ def pooling(tiles: Tiles) -> str:
 
 
 def _three_views(analysis: Analysis, frame: Frame) -> list[Panel]:
-    return [_segments(analysis, frame), _gaps(analysis, frame.tiles), _counts(analysis, frame)]
+    return [segment_panel(analysis, frame), _gaps(analysis, frame.tiles), _counts(analysis, frame)]
 
 
 def no_rows(tiles: Tiles) -> list[Swatch]:
     return [] if tiles.hits.all() else [(NO_ROWS, "No rows")]
 
 
-def _segments(analysis: Analysis, frame: Frame) -> Panel:
+def segment_panel(analysis: Analysis, frame: Frame) -> Panel:
     tiles, segments = frame.tiles, analysis.segments
     colours = segment_colours(len(segments))
     own = colours[tiles.segments - 1]
     plates = place_plates(frame, segments, colours.tolist())
     key: list[Swatch] = []
     named = sum("\n" in plate.text for plate in plates)
-    if named < len(segments) <= _MOST_KEYED_SEGMENTS:
+    if named < len(segments) <= _MOST_KEYED_SEGMENTS and not frame.is_small:
         key = [(int(colours[each.id - 1]), f"{each.id}  {each.name}") for each in segments]
     if not tiles.hits.all():
         key.append((int(paler(colours[0], 0.75)), "Pale cells have no rows"))
@@ -157,10 +162,13 @@ def _name_lines(frame: Frame) -> int:
 def _frame_for_names(page: Page, analysis: Analysis, names: list[str]) -> Frame:
     """The page's full width, in cells that hold most names whole."""
     usual = np.quantile([_NAME_FONT.width(name) for name in names], 0.9)
-    across = int(page.width / np.clip(usual + PADDING + page.column_pixels, 56, 90))
-    tiles = Tiles(analysis, across, down=24, count=400)
+    least = float(np.clip(usual + PADDING, 56, 84))
+    for across in range(int(page.width / least), 0, -1):
+        tiles = Tiles(analysis, across, down=24, count=400)
+        frame = Frame.fitted(page, tiles, 1, _HEIGHT)
+        if frame.tile_width >= least:
+            break
     lines = min(int(tiles.hits.max()), max(2, (60 if len(names) <= 120 else 36) // tiles.rows), 12)
-    frame = Frame.fitted(page, tiles, 1, _HEIGHT)
     return replace(frame, tile_height=lines * _NAME_FONT.line + 8)
 
 

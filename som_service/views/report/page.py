@@ -4,10 +4,11 @@ All of a tab shares its columns, so they are narrow and equal: a map's unit and 
 merge as many as they need. Rows are not shared, and each part sizes its own.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from sheets_adapter import Box, Line, Picture, Style
+from sheets_adapter import Box, Line, Picture, Style, Value
 from som_service.views.colours import MUTED
 from som_service.views.report.scales import ACCENT, INK, RULE
 from som_service.views.report.text import Font
@@ -49,10 +50,18 @@ class Page:
 
     def write(self, box: Box, text: str, style: Style) -> None:
         """Text that wraps within the box."""
-        if box.rows * box.columns > 1:
-            self.picture.merge(box)
+        self.write_across([box], [text], style)
+
+    def write_across(self, boxes: Sequence[Box], texts: Sequence[str], style: Style) -> None:
+        """Texts in boxes that start in one row, left to right. What is between them is cleared."""
+        row, left, *_ = boxes[0]
+        values: list[Value] = [None] * (boxes[-1].column - left + 1)
+        for box, text in zip(boxes, texts, strict=True):
+            values[box.column - left] = text
+            if box.rows * box.columns > 1:
+                self.picture.merge(box)
         look = replace(style, wrap="wrap", valign=style.valign or "middle")
-        self.picture.text(box.row, box.column, text, look)
+        self.picture.block(row, left, [values], style=look)
 
     def paragraph(self, text: str, style: Style = BODY, spacing: int = 2) -> Box:
         box = self.rows(font_of(style).height(text, self.width) + spacing)

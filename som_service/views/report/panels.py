@@ -1,28 +1,30 @@
 """Maps side by side, each with its title, caption and legend."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sheets_adapter import EVERY_EDGE, Box, Line, Style, Value
+from sheets_adapter import Box, Line, Style, Value
 from sheets_adapter.picture import Side
-from som_core.arrays import Indices
+from som_service.analysis.result import Flags
 from som_service.views.colours import WHITE, inks
 from som_service.views.layout import GAP
+from som_service.views.report.borders import bent_strokes, half_bordered, strokes
 from som_service.views.report.legends import Legend, draw_legends
 from som_service.views.report.page import CAPTION, LEFT, SUBHEADING, Page, font_of
-from som_service.views.report.scales import INK, RULE
 from som_service.views.report.tables import merge_pieces
 from som_service.views.report.tiles import Tiles
 
 T = TypeVar("T")
 GUTTER = 20  # the least between two panels, in pixels
 _TITLE_LINES = 4
-_LEAST_RULED_PIXELS = 11  # Smaller tiles would drown in lines between them.
+_WIDEST_TILE = 240
+_SEAM = 2  # pixels
+_INNER: list[Side] = ["innerHorizontal", "innerVertical"]
+_LEAST_RULED_PIXELS = 15  # Smaller tiles would drown in lines between them.
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Frame:
     stretch: int  # page columns for each of the tiles' columns
     tile_width: int
     tile_height: int
+    is_small: bool = False  # with thin lines, and none between tiles
 
     @classmethod
     def fitted(cls, page: Page, tiles: Tiles, per_band: int, height: int) -> "Frame":
@@ -42,7 +45,8 @@ class Frame:
         gutter = page.across(GUTTER)
         per_band = max(1, min(per_band, (page.columns + gutter) // (tiles.columns + gutter)))
         slot = (page.columns + gutter) // per_band - gutter
-        stretch = max(1, slot // tiles.columns)
+        widest = page.across(_WIDEST_TILE) // tiles.span
+        stretch = max(1, min(slot // tiles.columns, widest))
         width = stretch * tiles.span * page.column_pixels
         square = width if tiles.span == 1 else width * 0.87
         tile_height = max(min(square, height / tiles.rows), 5, 36 / tiles.rows)
@@ -52,6 +56,25 @@ class Frame:
     def columns(self) -> int:
         return self.tiles.columns * self.stretch
 
+    @property
+    def row_step(self) -> int:
+        """Rows of hexagons have a thin seam between them, to carry borders of half a tile."""
+        return 1 if self.is_small else self.tiles.span
+
+    @property
+    def row_heights(self) -> list[int]:
+        if self.row_step == 1:
+            return [self.tile_height] * self.tiles.rows
+        return ([self.tile_height, _SEAM] * self.tiles.rows)[:-1]
+
+    def on_page(self, part: Box, drawing: Box) -> Box:
+        return Box(
+            drawing.row + part.row * self.row_step,
+            drawing.column + part.column * self.stretch,
+            (part.rows - 1) * self.row_step + 1,
+            part.columns * self.stretch,
+        )
+
 
 class Plate(NamedTuple):
     """Words over several tiles. The box counts in the tiles' rows and columns."""
@@ -59,6 +82,7 @@ class Plate(NamedTuple):
     box: Box
     text: str
     style: Style
+    fill: int
 
 
 @dataclass(frozen=True)
@@ -67,7 +91,7 @@ class Panel:
 
     title: str
     caption: str
-    fills: Sequence[int | None]
+    fills: Sequence[int]
     legend: Legend
     values: Sequence[Value] | None = None
     value_size: int = 9
@@ -75,9 +99,10 @@ class Panel:
     plates: Sequence[Plate] = ()
 
 
-def draw_panels(page: Page, frame: Frame, panels: Sequence[Panel], small: bool = False) -> None:
+def draw_panels(page: Page, frame: Frame, panels: Sequence[Panel]) -> Box:
+    """Returns the free room beside the last map, which may have no columns."""
     pitch = (page.columns - frame.slot) // max(1, frame.per_band - 1)
-    title = replace(SUBHEADING, size=9 if small else 11, valign="bottom")
+    title = replace(SUBHEADING, size=9 if frame.is_small else 11, valign="bottom")
     pixels = frame.slot * page.column_pixels
     for first in range(0, len(panels), frame.per_band):
         band = panels[first : first + frame.per_band]
@@ -88,10 +113,12 @@ def draw_panels(page: Page, frame: Frame, panels: Sequence[Panel], small: bool =
         captions = [panel.caption for panel in band]
         _write_across(page, lefts, frame.slot, captions, replace(CAPTION, valign="top"))
         page.rows(3)
-        rows = page.rows(*[frame.tile_height] * frame.tiles.rows)
+        rows = page.rows(*frame.row_heights)
         for left, panel in zip(lefts, band, strict=True):
-            _paint(page, frame, rows._replace(column=left, columns=frame.columns), panel, small)
+            _paint(page, frame, rows._replace(column=left, columns=frame.columns), panel)
         draw_legends(page, lefts, frame.columns, [panel.legend for panel in band])
+    free = len(band) * pitch if len(band) < frame.per_band else page.columns
+    return rows._replace(column=LEFT + free, columns=page.columns - free)
 
 
 def _write_across(
@@ -99,72 +126,68 @@ def _write_across(
 ) -> None:
     pixels = columns * page.column_pixels
     row = page.rows(max(font_of(style).height(text, pixels) for text in texts)).row
-    for left, text in zip(lefts, texts, strict=True):
-        page.write(Box(row, left, 1, columns), text, style)
+    page.write_across([Box(row, left, 1, columns) for left in lefts], texts, style)
 
 
-def _paint(page: Page, frame: Frame, box: Box, panel: Panel, small: bool) -> None:
-    picture, tiles, stretch = page.picture, frame.tiles, frame.stretch
-
-    def on_page(part: Box) -> Box:
-        column, columns = box.column + part.column * stretch, part.columns * stretch
-        return Box(box.row + part.row, column, part.rows, columns)
-
+def _paint(page: Page, frame: Frame, box: Box, panel: Panel) -> None:
+    picture, tiles = page.picture, frame.tiles
     plated = np.zeros(tiles.at.shape, dtype=bool)
     for plate in panel.plates:
         plated[plate.box.row : plate.box.end_row, plate.box.column : plate.box.end_column] = True
-    firsts = _merge_tiles(page, box, np.where(plated, GAP, tiles.at).repeat(stretch, axis=1))
+    grid = _merge_tiles(page, frame, box, plated)
 
     def spread(layer: Sequence[T | None] | None) -> list[list[T | None]] | None:
         if layer is None:
             return None
         items = [*layer, None]  # GAP picks the last.
-        return [[items[tile] for tile in row] for row in firsts]
+        return [[items[tile] for tile in row] for row in grid]
 
     ink = None
     if panel.values:
-        ink = inks([WHITE if fill is None else fill for fill in panel.fills])
+        ink = inks(panel.fills)
         look = Style(size=panel.value_size, align="center", valign="middle", wrap="wrap")
         picture.style(box, look)
-    layers = {"fills": spread(panel.fills), "inks": spread(ink)}
-    picture.block(box.row, box.column, spread(panel.values), notes=spread(panel.notes), **layers)
+    values, fills, notes = spread(panel.values), spread(panel.fills), spread(panel.notes)
+    picture.block(box.row, box.column, values, fills=fills, inks=spread(ink), notes=notes)
     for plate in panel.plates:
-        area = on_page(plate.box)
+        area = frame.on_page(plate.box, box)
         page.write(area, plate.text, plate.style)
         # Blocks are drawn after styles, so the map's block would clear a style's fill.
-        picture.block(area.row, area.column, fills=[[plate.style.fill]])
-    if not small and min(frame.tile_width, frame.tile_height) >= _LEAST_RULED_PIXELS:
-        picture.border(box, Line("solid", WHITE), EVERY_EDGE)
-    picture.border(box, Line("solid", RULE))
-    line = Line("solid" if small else "solid_medium", INK)
-    for part, side in _segment_borders(tiles, plated):
-        picture.border(on_page(part), line, [side])
+        picture.block(area.row, area.column, fills=[[plate.fill]])
+    _draw_lines(page, frame, box, panel.plates, plated)
 
 
-def _merge_tiles(page: Page, box: Box, at: Indices) -> list[list[int]]:
-    """Make one cell of each tile. Returns `at` with each tile in its first cell only."""
-    firsts = np.diff(at, axis=1, prepend=GAP) != 0
-    if not firsts[at != GAP].all():
-        for row, places in enumerate(at.tolist(), box.row):
+def _merge_tiles(page: Page, frame: Frame, box: Box, plated: Flags) -> list[list[int]]:
+    """Make one cell of each tile. Returns the tile to paint in each of the box's cells."""
+    tiles = frame.tiles
+    at = np.full((box.rows, box.columns), GAP)
+    loose = np.zeros(at.shape, dtype=bool)
+    at[:: frame.row_step] = np.where(plated, GAP, tiles.at).repeat(frame.stretch, axis=1)
+    if frame.row_step == 1:
+        loose = half_bordered(tiles.at, tiles.segment_at).repeat(frame.stretch, axis=1)
+    painted = loose | (np.diff(at, axis=1, prepend=GAP) != 0)
+    if not painted[at != GAP].all():
+        for row, places in enumerate(np.where(loose, GAP, at).tolist(), box.row):
             pieces = [(tile, len(list(run))) for tile, run in groupby(places)]
             spans = [span for tile, n in pieces for span in ([1] * n if tile == GAP else [n])]
             merge_pieces(page, row, box.column, spans)
-    grid: list[list[int]] = np.where(firsts, at, GAP).tolist()
+    grid: list[list[int]] = np.where(painted, at, GAP).tolist()
     return grid
 
 
-def _segment_borders(tiles: Tiles, plated: NDArray[np.bool_]) -> Iterator[tuple[Box, Side]]:
-    """A merged cell's edge has one style, so a border beside a plate goes on the other cell."""
-    at = np.where(tiles.at == GAP, 0, tiles.segments[tiles.at])
-
-    def lines(at: Indices, plated: NDArray[np.bool_]) -> Iterator[tuple[int, int, int, int]]:
-        parts = (at[:-1] != at[1:]) & (at[:-1] > 0) & (at[1:] > 0)
-        for after, mask in enumerate((parts & ~plated[:-1], parts & plated[:-1])):
-            ends = np.argwhere(np.diff(mask, axis=1, prepend=False, append=False))
-            for line, start, _, stop in ends.reshape(-1, 4).tolist():
-                yield line + after, start, stop - start, after
-
-    for row, column, length, after in lines(at, plated):
-        yield Box(row, column, 1, length), "top" if after else "bottom"
-    for column, row, length, after in lines(at.T, plated.T):
-        yield Box(row, column, length, 1), "left" if after else "right"
+def _draw_lines(page: Page, frame: Frame, box: Box, plates: Sequence[Plate], plated: Flags) -> None:
+    segments, has_seams = frame.tiles.segment_at, frame.row_step > 1
+    if not frame.is_small and min(frame.tile_width, frame.tile_height) >= _LEAST_RULED_PIXELS:
+        rows = [box._replace(row=row, rows=1) for row in range(box.row, box.end_row, 2)]
+        for ruled in rows if has_seams else [box]:
+            page.picture.border(ruled, Line("solid", WHITE), _INNER[has_seams:])
+        for plate in plates:
+            page.picture.border(frame.on_page(plate.box, box), Line("none"))
+    line = Line("solid" if frame.is_small else "solid_medium")
+    is_plain = not has_seams and not plated.any()
+    for part, sides in bent_strokes(segments) if is_plain else strokes(segments, plated):
+        area = frame.on_page(part, box)
+        if has_seams and sides[0] in ("top", "bottom"):
+            seam = area.row + (1 if sides == ["bottom"] else -1)
+            area, sides = area._replace(row=seam), ["top"]
+        page.picture.border(area, line, sides)

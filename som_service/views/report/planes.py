@@ -1,5 +1,6 @@
 """One small map for each column: the component planes, and the overlays."""
 
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,16 +9,16 @@ from som_service.analysis.result import Amounts, Analysis, Shares, Summary
 from som_service.views.report.figures import Digits
 from som_service.views.report.findings import overlay_sentences
 from som_service.views.report.legends import Legend, Swatch
-from som_service.views.report.maps import pooling
-from som_service.views.report.page import CAPTION, Page
+from som_service.views.report.maps import pooling, segment_panel
+from som_service.views.report.page import BODY, CAPTION, Page, font_of
 from som_service.views.report.panels import Frame, Panel, draw_panels
 from som_service.views.report.scales import AMOUNTS, NO_ROWS, Scale, level_colours
 from som_service.views.report.text import listed, quoted, shorten
 from som_service.views.report.tiles import Tiles
 
-_MOST_PLANES = 24
+_MOST_PANELS = 24
 _MOST_OVERLAYS = 6
-_MOST_TILES = 16_000  # in all the planes: each costs some 85 bytes
+_MOST_CELLS = 16_000  # in all the planes: each costs some 85 bytes
 _OTHER_LEVELS = 0xBDC1C6
 _ONE_SIDED = 0.9  # A level that leads on this share of the map would paint it one colour.
 
@@ -31,10 +32,21 @@ def most_telling(analysis: Analysis, count: int) -> list[int]:
     return [int(index) for index in np.argsort(-analysis.importance, kind="stable")[:count]]
 
 
+def _plane_count(analysis: Analysis, tiles: Tiles) -> int:
+    """With the map of segments that leads them, the planes fill whole bands."""
+    cells = len(tiles.hits) * tiles.span
+    return min(len(analysis.planes), min(_MOST_PANELS, _MOST_CELLS // cells // 6 * 6) - 1)
+
+
+def plane_frame(page: Page, analysis: Analysis, tiles: Tiles) -> Frame:
+    panels = _plane_count(analysis, tiles) + 1
+    per_band = 4 if panels in (2, 3, 4, 7, 8) else 5 if panels in (5, 9, 10, 13, 14, 15) else 6
+    return replace(Frame.fitted(page, tiles, per_band, 240), is_small=True)
+
+
 def draw_planes(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     total = len(analysis.planes)
-    room = min(_MOST_PLANES, _MOST_TILES // len(tiles.hits) // 6 * 6)
-    chosen = set(most_telling(analysis, room))
+    chosen = set(most_telling(analysis, _plane_count(analysis, tiles)))
     page.section(
         "Column by column",
         "The same map, coloured by one column at a time. Columns with the same pattern go "
@@ -42,9 +54,9 @@ def draw_planes(page: Page, analysis: Analysis, tiles: Tiles) -> None:
         f"{pooling(tiles)}".strip(),
     )
     shown = [analysis.planes[index] for index in analysis.plane_order if index in chosen]
-    per_band = max(4, len(shown)) if len(shown) <= 6 else 4 if len(shown) <= 8 else 6
-    frame = Frame.fitted(page, tiles, per_band, 240)
-    draw_panels(page, frame, [_panel(summary, tiles) for summary in shown], small=True)
+    frame = plane_frame(page, analysis, tiles)
+    key = replace(segment_panel(analysis, frame), caption="For comparison")
+    draw_panels(page, frame, [key, *(_panel(summary, tiles) for summary in shown)])
     if len(shown) < total:
         page.rows(8)
         page.paragraph(
@@ -64,11 +76,17 @@ def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
         "These columns played no part in making the map, so a pattern here is one that the other "
         f"columns can explain. {pooling(tiles)}".strip(),
     )
-    frame = Frame.fitted(page, tiles, 3, 300)
-    draw_panels(page, frame, [_panel(overlay.summary, tiles) for overlay in shown])
-    page.rows(8)
-    for overlay in shown:
-        page.paragraph(" ".join(overlay_sentences(analysis, overlay, in_full=True)), spacing=6)
+    frame = Frame.fitted(page, tiles, 3, 380)
+    free = draw_panels(page, frame, [_panel(each.summary, tiles) for each in shown])
+    readings = [list(overlay_sentences(analysis, each, in_full=True)) for each in shown]
+    aside = "\n\n".join(readings[0])
+    height = font_of(BODY).height(aside, free.columns * page.column_pixels)
+    if len(shown) == 1 and free.columns and height <= sum(frame.row_heights):
+        page.write(free, aside, replace(BODY, valign="top"))
+    else:
+        page.rows(8)
+        for sentences in readings:
+            page.paragraph(" ".join(sentences), spacing=6)
     if others:
         names = listed([quoted(overlay.summary.name) for overlay in others[:20]])
         page.paragraph(
@@ -126,7 +144,7 @@ def _majority(summary: Shares, tiles: Tiles) -> Panel:
     if np.count_nonzero(leads) > len(colours):
         swatches.append((_OTHER_LEVELS, "Another value"))
     fills = [
-        colours.get(level, _OTHER_LEVELS) if is_known else None
+        colours.get(level, _OTHER_LEVELS) if is_known else NO_ROWS
         for level, is_known in zip(leaders.tolist(), known, strict=True)
     ]
     legend = Legend(swatches=swatches + _blanks(shares))

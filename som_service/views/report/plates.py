@@ -5,39 +5,40 @@ from math import ceil
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from sheets_adapter import Box, Style
 from som_core.arrays import Indices
-from som_service.analysis.result import Segment
+from som_service.analysis.result import Flags, Segment
 from som_service.views.layout import GAP
 from som_service.views.report.panels import Frame, Plate
 from som_service.views.report.scales import INK
 from som_service.views.report.text import PADDING, Font
 
-Mask = NDArray[np.bool_]
 _MOST_PATCHES = 6  # numbered for each segment
 
 
 def place_plates(frame: Frame, segments: Sequence[Segment], fills: Sequence[int]) -> list[Plate]:
     """A segment's largest patch gets its name if that fits. Other patches get its number."""
     tiles = frame.tiles
-    at = np.where(tiles.at == GAP, 0, tiles.segments[tiles.at])
     hits = np.where(tiles.at == GAP, 0, tiles.hits[tiles.at])
     plates = []
     for segment, fill in zip(segments, fills, strict=True):
-        patches = sorted(_patches(at == segment.id), key=lambda patch: -hits[patch].sum())
+        patches = sorted(
+            _patches(tiles.segment_at == segment.id), key=lambda patch: -hits[patch].sum()
+        )
         for rank, patch in enumerate(patches[:_MOST_PATCHES]):
-            named = [(f"{segment.id}\n{segment.name}", size) for size in (10, 9, 8)] * (rank == 0)
+            named = [(f"{segment.id}\n{segment.name}", size) for size in (10, 9, 8)] * (
+                rank == 0 and not frame.is_small
+            )
             for text, size in [*named, *((str(segment.id), size) for size in (10, 8, 6))]:
                 if box := _room_for(text, Font(size, bold=True), frame, patch, hits):
-                    look = Style(fill=fill, ink=INK, size=size, bold=True, align="center")
-                    plates.append(Plate(box, text, look))
+                    look = Style(ink=INK, size=size, bold=True, align="center")
+                    plates.append(Plate(box, text, look, fill))
                     break
     return plates
 
 
-def _patches(mask: Mask) -> Iterator[Mask]:
+def _patches(mask: Flags) -> Iterator[Flags]:
     left = set(map(tuple, np.argwhere(mask).tolist()))
     while left:
         found = [min(left)]
@@ -51,7 +52,7 @@ def _patches(mask: Mask) -> Iterator[Mask]:
         yield patch
 
 
-def _room_for(text: str, font: Font, frame: Frame, patch: Mask, hits: Indices) -> Box | None:
+def _room_for(text: str, font: Font, frame: Frame, patch: Flags, hits: Indices) -> Box | None:
     """A small box inside the patch, near its middle, that covers few empty tiles."""
     tiles = frame.tiles
     centre = np.argwhere(patch).mean(axis=0) + 0.5

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheets_adapter import Box, Line, Style, Value
+from sheets_adapter import Box, Line, Style
 from som_core.arrays import Floats
 from som_service.analysis.result import Amounts, Analysis, Segment, Summary
 from som_service.views.colours import WHITE
@@ -14,7 +14,7 @@ from som_service.views.report.figures import Digits
 from som_service.views.report.page import CAPTION, LEFT, Page
 from som_service.views.report.planes import most_telling
 from som_service.views.report.scales import segment_colours, tints
-from som_service.views.report.tables import Cell, Field, draw_table
+from som_service.views.report.tables import Cell, Field, Row, draw_table
 from som_service.views.report.text import Font
 
 _MOST_COLUMNS = 24
@@ -47,17 +47,16 @@ def _draw_sizes(page: Page, segments: Sequence[Segment], colours: Sequence[int])
     shares = "0%" if min(segment.share for segment in segments) >= 0.01 else "0.0%"
     fields = [
         Field("No.", 40, "center"),
-        Field("Segment"),
+        Field("Segment", page.width - _BAR_PIXELS - 350),
         Field("Found again", 100, "right", "0%"),
         Field("Rows", 100, "right", "#,##0"),
         Field("Share", 80, "right", shares),
     ]
-    rows: list[list[Value | Cell]] = [
+    rows: list[Row] = [
         [Cell(segment.id, colour), segment.name, segment.stability, segment.rows, segment.share]
         for segment, colour in zip(segments, colours, strict=True)
     ]
     bars = page.across(_BAR_PIXELS)
-    fields[1] = Field("Segment", page.width - _BAR_PIXELS - 350)
     body = draw_table(page, fields, rows)
     page.picture.style(body._replace(columns=1), Style(bold=True))
     left = LEFT + page.columns - bars
@@ -91,10 +90,9 @@ def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> Non
         fields = [Field("Column"), Field("All rows", 90, "center")]
         for index in part:
             name = Font(9, bold=True).fit(segments[index].name, each - page.column_pixels, 6)
-            fields.append(
-                Field(f"{segments[index].id}\n{name}", each, "center", fill=colours[index])
-            )
-        rows = [
+            title = f"{segments[index].id}\n{name}"
+            fields.append(Field(title, each, "center", fill=colours[index]))
+        rows: list[Row] = [
             [
                 trait.name,
                 trait.overall,

@@ -15,7 +15,7 @@ INK = 0x202124
 ACCENT = 0x1F3A5F
 RULE = 0xDADCE0
 PANEL = 0xF3F6FA
-NO_ROWS = 0xFFFFFF
+NO_ROWS = 0xF0F0F0
 
 _STEPS = 64
 _FULL_TINT = 1.5  # standard deviations
@@ -31,13 +31,14 @@ class Ramp(NamedTuple):
 
     def at(self, fractions: ArrayLike) -> Colours:
         steps = np.rint(np.clip(fractions, 0, 1) * _STEPS).astype(np.intp)
-        return _sampled(self)[steps]
+        colours: Colours = _sampled(self)[steps]
+        return colours
 
 
 AMOUNTS = Ramp("seaborn:mako", 1.0, 0.33)
-GAPS = Ramp("cmocean:amp", 0.0, 0.62)
-COUNTS = Ramp("colorbrewer:Purples", 0.16, 0.8)
-_TINTS = Ramp("colorbrewer:RdBu", 0.24, 0.76)
+GAPS = Ramp("cmocean:amp", 0.05, 0.62)
+COUNTS = Ramp("colorbrewer:Purples", 0.3, 0.85)
+_TINTS = Ramp("colorbrewer:RdBu", 0.29, 0.73)
 
 
 @cache
@@ -113,11 +114,12 @@ class Scale:
     def is_flat(self) -> bool:
         return self.high - self.low <= 1e-12 * abs(self.high)
 
-    def fills(self, values: Floats) -> list[int | None]:
+    def fills(self, values: Floats) -> list[int]:
         low, high = self._stretched(np.array([self.low, self.high]))
         fractions = (self._stretched(values) - low) / (np.inf if self.is_flat else high - low)
-        fills = self.ramp.at(np.nan_to_num(fractions)).tolist()
-        return [None if gap else fill for fill, gap in zip(fills, np.isnan(values), strict=True)]
+        known = self.ramp.at(np.nan_to_num(fractions))
+        fills: list[int] = np.where(np.isnan(values), NO_ROWS, known).tolist()
+        return fills
 
     @property
     def ticks(self) -> list[float]:

@@ -32,7 +32,10 @@ class Cell(NamedTuple):
     fill: int | None = None
 
 
-def draw_table(page: Page, fields: Sequence[Field], rows: Sequence[Sequence[Value | Cell]]) -> Box:
+Row = list[Value | Cell]
+
+
+def draw_table(page: Page, fields: Sequence[Field], rows: Sequence[Row]) -> Box:
     """Returns the box of the rows below the header."""
     given = [page.across(field.pixels) if field.pixels else 0 for field in fields]
     spans = [span or page.columns - sum(given) for span in given]
@@ -44,7 +47,7 @@ def draw_table(page: Page, fields: Sequence[Field], rows: Sequence[Sequence[Valu
     lines += [_fitted(row, widths, _BODY_FONT) for row in body]
     box = page.rows(*(height for _, height in lines))._replace(columns=end - LEFT)
 
-    def spread(items: Sequence[T]) -> list[T | None]:
+    def spread(items: Sequence[T | None]) -> list[T | None]:
         row: list[T | None] = [None] * (starts[-1] - LEFT + 1)
         for start, item in zip(starts, items, strict=True):
             row[start - LEFT] = item

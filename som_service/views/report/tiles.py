@@ -35,6 +35,7 @@ class Tiles:
         votes = np.zeros((len(self.sizes), len(analysis.segments) + 1))
         np.add.at(votes, (self.of_unit, analysis.unit_segments), analysis.hits + 1e-6)
         self.segments: Indices = votes.argmax(axis=1)
+        self.segment_at = np.where(self.at == GAP, 0, self.segments[self.at])
 
     @property
     def are_units(self) -> bool:
