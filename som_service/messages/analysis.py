@@ -7,6 +7,7 @@ from pydantic import Field
 from som_service.messages.common import JobRequest, Message, Quality, Reply, Seed, TabName
 from som_service.messages.shape import ShapeOptions
 from som_service.messages.table import TableRequest
+from som_service.table.model import Suggestion
 
 MAX_SEGMENTS = 30
 
@@ -65,9 +66,10 @@ class SegmentFacts(Message):
 
 class InspectReply(Reply):
     table: TableFacts
-    roll_up: dict[str, str] | None = Field(
+    roll_up: Suggestion | None = Field(
         description="If the rows look like transactions: the options that would roll them up."
     )
+    decisions: list[str] = Field(description="What was decided in reading the table.")
     results: list[TabName] = Field(description="Results that rows can be placed on, newest first.")
 
 

@@ -1,0 +1,56 @@
+"""How good a grouping is, and how alike two are. Groups are numbered from 0."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from som_core.arrays import Floats, Indices
+from som_core.segments.groups import one_hot, squared_distances
+
+
+def silhouettes(rows: Floats, groupings: Sequence[Indices]) -> list[float]:
+    """Each grouping's mean silhouette (Rousseeuw, 1987). A row that is alone scores 0."""
+    rows = rows.astype(np.float32)
+    distances = np.sqrt(squared_distances(rows, rows))
+    np.fill_diagonal(distances, 0)
+    return [_silhouette(distances, groups) for groups in groupings]
+
+
+def _silhouette(distances: Floats, groups: Indices) -> float:
+    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    if len(sizes) == 1:
+        return 0.0
+    totals = distances @ one_hot(groups, len(sizes)).astype(np.float32)
+    own = np.arange(len(groups)), groups
+    within = totals[own] / np.maximum(sizes[groups] - 1, 1)
+    totals[own] = np.inf
+    between = (totals / sizes).min(axis=1)
+    scores = (between - within) / np.maximum(np.maximum(between, within), 1e-12)
+    return float((scores * (sizes[groups] > 1)).mean())
+
+
+def cross_table(first: Indices, second: Indices, shape: tuple[int, int] | None = None) -> Indices:
+    """How many rows have each pair of groups."""
+    height, width = shape or (int(first.max()) + 1, int(second.max()) + 1)
+    return np.bincount(first * width + second, minlength=height * width).reshape(height, width)
+
+
+def adjusted_rand(first: Indices, second: Indices) -> float:
+    """1 for the same grouping, about 0 for unrelated ones (Hubert and Arabie, 1985)."""
+
+    def pairs(counts: Indices) -> float:
+        return float((counts * (counts - 1.0)).sum() / 2)
+
+    table = cross_table(first, second)
+    in_first, in_second = pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
+    by_chance = in_first * in_second / max(pairs(np.array([len(first)])), 1)
+    most = (in_first + in_second) / 2
+    return 1.0 if most == by_chance else (pairs(table) - by_chance) / (most - by_chance)
+
+
+def best_overlaps(first: Indices, second: Indices, count: int) -> Floats:
+    """(count,): the Jaccard index of each group of `first` with its best match in `second`."""
+    table = cross_table(first, second, (count, int(second.max()) + 1))
+    unions = table.sum(axis=1)[:, None] + table.sum(axis=0) - table
+    overlaps: Floats = (table / np.maximum(unions, 1)).max(axis=1)
+    return overlaps

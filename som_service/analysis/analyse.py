@@ -1,0 +1,143 @@
+"""From a table to its analysis and the model that is saved."""
+
+import numpy as np
+
+from som_core import SOM, default_size, fit
+from som_core.arrays import Floats
+from som_core.segments import Segmentation, find_segments, judge_clusters, measure_stability
+from som_core.segments.finding import MOST_TRIED
+from som_core.segments.stability import RERUNS
+from som_service.analysis.decisions import counted, encoding_decisions
+from som_service.analysis.encoding import Encoding, by_name
+from som_service.analysis.model import Model, distances_to
+from som_service.analysis.names import segment_names
+from som_service.analysis.planes import importance, similar_first
+from som_service.analysis.result import Analysis, Segment
+from som_service.analysis.rows import mappable, row_names
+from som_service.analysis.summaries import Summariser
+from som_service.analysis.unusual import most_unusual, unusual_distance
+from som_service.errors import RefusalError
+from som_service.messages.analysis import AnalyzeRequest
+from som_service.messages.common import Quality
+from som_service.shapes import MapShape
+from som_service.table.model import Table
+from som_service.table.words import fold
+
+FEWEST_ROWS = 5
+_MOST_WEIGHTS = 2_000_000  # units × features: about 11 MB in the hidden tab
+
+
+def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
+    table, encoding, data = encoded(table)
+    tamed = encoding.tamed(data)
+    shape = _shape(request, tamed)
+    seed = request.seed or 0
+    rng = np.random.default_rng(seed)
+
+    # Rounded as it will be saved, so that Place finds the same winners.
+    codebook = fit(tamed, shape.lattice, seed=seed).codebook.astype(np.float32)
+    som = SOM(codebook, shape.lattice)
+    match = som.match(tamed)
+    winners = match.winners
+    hits = np.bincount(winners, minlength=len(codebook))
+    distances = distances_to(codebook, winners, data)
+
+    blanks = np.isnan(tamed)
+    rows = np.where(blanks, codebook[winners], tamed) if blanks.any() else tamed
+    found = find_segments(rows, codebook, winners, rng, request.segments, request.method)
+    summariser = Summariser.of(winners, found.unit_segments)
+    segments = summariser.segments
+    stability = measure_stability(rows, segments, request.method, rng)
+
+    named = by_name(table.columns)
+    columns = [named[fold(code.name)] for code in encoding.codes]
+    planes = [
+        summariser.plane(column, code, codebook[:, features])
+        for column, (code, features) in zip(columns, encoding.parts(), strict=True)
+    ]
+    overlays = [summariser.overlay(column) for column in table.columns if column.role == "overlay"]
+    names = segment_names(columns, encoding.codes, planes)
+    shares = importance(encoding, rows, segments)
+
+    model = Model(
+        recipe=table.recipe,
+        encoding=encoding,
+        shape=shape,
+        codebook=codebook,
+        unit_segments=(found.unit_segments + 1).astype(np.int8),
+        segment_names=names,
+        unusual_distance=unusual_distance(distances, encoding),
+    )
+    placement = model.placement(winners, distances)
+    analysis = Analysis(
+        table=table,
+        shape=shape,
+        seed=seed,
+        quality=Quality(
+            quantization_error=match.quantization_error, topographic_error=match.topographic_error
+        ),
+        placement=placement,
+        row_names=row_names(table),
+        unusual_rows=most_unusual(table, encoding, data, codebook, placement),
+        unusual_distance=model.unusual_distance,
+        hits=hits,
+        unit_segments=found.unit_segments + 1,
+        u_matrix=som.u_matrix(),
+        planes=planes,
+        plane_order=similar_first(encoding, codebook, hits, first=int(shares.argmax())),
+        importance=shares,
+        overlays=[overlay for overlay in overlays if overlay],
+        segments=[
+            Segment(index + 1, name, len(members), len(members) / len(rows), float(steadiness))
+            for index, (name, members, steadiness) in enumerate(
+                zip(names, summariser.members, stability.per_segment, strict=True)
+            )
+        ],
+        method=request.method,
+        count_was_given=request.segments is not None,
+        scores=found.scores,
+        silhouette=found.scores.get(found.count, 0.0),
+        verdict=judge_clusters(rows, segments, rng),
+        stability=stability.overall,
+        stability_seeds=RERUNS,
+        decisions=[*encoding_decisions(encoding, data, tamed), _how_grouped(request, found)],
+    )
+    return analysis, model
+
+
+def encoded(table: Table) -> tuple[Table, Encoding, Floats]:
+    """The rows that can be mapped, and their features."""
+    encoding = Encoding.of(table.columns, len(table.source_rows))
+    if not encoding.codes:
+        raise RefusalError(
+            "nothing_to_map",
+            "No column is left that differs from row to row. Give at least one column with "
+            "numbers or categories a role and a weight above 0.",
+        )
+    table, data = mappable(table, encoding.encode(table.columns, len(table.source_rows)))
+    if len(data) < FEWEST_ROWS:
+        raise RefusalError(
+            "too_few_rows",
+            f"A map needs at least {FEWEST_ROWS} rows with values, and this table has "
+            f"{len(data)}. Select a larger table.",
+        )
+    return table, encoding, data
+
+
+def _shape(request: AnalyzeRequest, data: Floats) -> MapShape:
+    shape = MapShape.chosen(request, *default_size(data))
+    if shape.lattice.n_units * data.shape[1] > _MOST_WEIGHTS:
+        raise RefusalError(
+            "map_too_large",
+            f"With this many columns and levels, a map can have at most "
+            f"{_MOST_WEIGHTS // data.shape[1]:,} units. Choose a smaller map, or fewer columns.",
+        )
+    return shape
+
+
+def _how_grouped(request: AnalyzeRequest, found: Segmentation) -> str:
+    method = "Ward's method" if request.method == "ward" else "k-means"
+    grouped = f"The units were grouped into {counted(found.count, 'segment')} by {method}"
+    if request.segments is None:
+        return f"{grouped}; counts up to {MOST_TRIED} were compared."
+    return f"{grouped}; {request.segments} were asked for."

@@ -1,0 +1,49 @@
+"""What was decided on the way from a table to its segments, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from som_core.arrays import Floats
+from som_core.features import LIMIT
+from som_service.analysis.encoding import CategoryCode, Encoding, NumberCode
+from som_service.analysis.headers import shortened
+
+_LISTED = 8
+
+
+def listing(names: Sequence[str]) -> str:
+    shown = [shortened(name, 40) for name in names[:_LISTED]]
+    if len(names) > _LISTED:
+        shown.append(f"{len(names) - _LISTED:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def encoding_decisions(encoding: Encoding, data: Floats, tamed: Floats) -> Iterator[str]:
+    numbers = [code for code in encoding.codes if isinstance(code, NumberCode)]
+    categories = [code for code in encoding.codes if isinstance(code, CategoryCode)]
+    if logged := [code.name for code in numbers if code.transform == "log"]:
+        yield f"Put on a log scale, so that large amounts do not drown the rest: {listing(logged)}."
+    if any(code.kind != "flag" for code in numbers):
+        yield "Numbers are standardised, so their units do not matter."
+    if any(code.kind == "flag" for code in numbers):
+        yield "Columns of 0 and 1 are used as they are."
+    if categories:
+        yield "Two levels of a category count as one standard deviation apart."
+    if pooled := [code.name for code in categories if code.pooled]:
+        yield f"Rare levels are pooled in {listing(pooled)}."
+    if weighted := [
+        f"{code.name} × {code.weight:g}" for code in encoding.codes if code.weight != 1
+    ]:
+        yield f"Weights: {listing(weighted)}."
+    if extreme := int(np.count_nonzero(abs(data) > abs(tamed))):
+        yield (
+            f"In training, {counted(extreme, 'value')} beyond {LIMIT:g} standard deviations "
+            f"counted as {LIMIT:g}."
+        )
+    if partial := int(np.isnan(data).any(axis=1).sum()):
+        yield f"{counted(partial, 'row')} with blanks: mapped on the other columns."

@@ -1,0 +1,192 @@
+"""From a table's columns to the numbers that a map is trained on. Saved with the map."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from som_core.arrays import Floats, Indices
+from som_core.features import DUMMY, LIMIT, Scale, common_levels, fit_scale, is_constant
+from som_service.messages.common import Message
+from som_service.table.model import Column
+from som_service.table.words import fold
+
+MOST_LEVELS = 30
+_MOST_NUMBERS = 25_000_000  # rows × features; past it, more levels are pooled
+_POOL = "Other"
+
+Weight = Annotated[float, Field(gt=0, le=100)]
+
+
+class NumberCode(Message):
+    """One feature: a standardised number or date, or a flag as it is."""
+
+    kind: Literal["number", "date", "flag"]
+    name: str
+    weight: Weight
+    scale: Scale
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    @property
+    def transform(self) -> str:
+        if self.kind == "flag":
+            return "0 or 1"
+        return "standardised" if self.scale.knee is None else "log"
+
+    def encode(self, column: Column) -> Floats:
+        assert column.values is not None
+        return self.weight * self.scale.scores(column.values)[:, None]
+
+    def decode(self, features: Floats) -> Floats:
+        return self.scale.values(features[..., 0] / self.weight)
+
+
+class CategoryCode(Message):
+    """One feature for each level, and one for the pool of rare levels if there are any."""
+
+    kind: Literal["category"] = "category"
+    name: str
+    weight: Weight
+    levels: list[str] = Field(min_length=1)
+    pooled: list[int]  # checksums: enough to tell a rare level from a new one
+    dummy: float = Field(gt=0, le=1)
+    several: bool  # whether a row may have several levels
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) + bool(self.pooled)
+
+    @property
+    def transform(self) -> str:
+        return "dummies"
+
+    @property
+    def names(self) -> list[str]:
+        taken = fold(_POOL) in map(fold, self.levels)
+        return self.levels + ["Rare values" if taken else _POOL] * bool(self.pooled)
+
+    def slots(self, column: Column) -> Indices:
+        """The feature of each of the column's levels, or -1 for one that is new."""
+        known = {fold(level): slot for slot, level in enumerate(self.levels)}
+        pool = dict.fromkeys(self.pooled, len(self.levels))
+        folded = map(fold, column.levels)
+        return np.array([known.get(f, pool.get(_checksum(f), -1)) for f in folded], np.intp)
+
+    def indicators(self, column: Column) -> Floats:
+        """(n_rows, width) of 0 and 1. A row with no known level is blank."""
+        assert column.codes is not None
+        slots = self.slots(column)
+        if column.ticks is None:
+            ones = np.append(slots, -1)[column.codes, None] == np.arange(self.width)
+        else:
+            ones = np.column_stack(
+                [column.ticks[:, slots == slot].any(axis=1) for slot in range(self.width)]
+            )
+        indicators: Floats = ones.astype(np.float32)
+        indicators[~ones.any(axis=1)] = np.nan
+        return indicators
+
+    def encode(self, column: Column) -> Floats:
+        return self.indicators(column) * (self.weight * self.dummy)
+
+    def decode(self, features: Floats) -> Floats:
+        return (features / (self.weight * self.dummy)).clip(0, 1)
+
+
+Code = NumberCode | CategoryCode
+
+
+class Part(NamedTuple):
+    code: Code
+    features: slice
+
+
+class Encoding(Message):
+    codes: list[Annotated[Code, Field(discriminator="kind")]]
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], n_rows: int) -> "Encoding":
+        trained = [column for column in columns if column.trained and column.weight > 0]
+        most = min(MOST_LEVELS, max(2, _MOST_NUMBERS // max(1, n_rows * len(trained))))
+        codes = (code_for(column, column.weight, most) for column in trained)
+        return cls(codes=[code for code in codes if code])
+
+    @property
+    def width(self) -> int:
+        return sum(code.width for code in self.codes)
+
+    def parts(self) -> Iterator[Part]:
+        start = 0
+        for code in self.codes:
+            yield Part(code, slice(start, start + code.width))
+            start += code.width
+
+    def encode(self, columns: Sequence[Column], n_rows: int) -> Floats:
+        """(n_rows, width). Columns are matched by name, and one that is absent is blank."""
+        named = by_name(columns)
+        data = np.full((n_rows, self.width), np.nan, np.float32)
+        for code, features in self.parts():
+            if column := named.get(fold(code.name)):
+                data[:, features] = code.encode(column)
+        return data
+
+    def tamed(self, data: Floats) -> Floats:
+        """Without extreme values, which would draw units away from all the other rows."""
+        weights = [code.weight for code in self.codes for _ in range(code.width)]
+        limits = LIMIT * np.array(weights, np.float32)
+        return data.clip(-limits, limits)
+
+
+def by_name(columns: Sequence[Column]) -> dict[str, Column]:
+    return {fold(column.name): column for column in columns}
+
+
+def code_for(column: Column, weight: float = 1, most_levels: int = MOST_LEVELS) -> Code | None:
+    """None for a column that does not vary."""
+    if column.values is None:
+        return _category_code(column, weight, most_levels)
+    values = column.values[~np.isnan(column.values)]
+    if is_constant(values):
+        return None
+    if column.holds == "number" and ((values == 0) | (values == 1)).all():
+        return NumberCode(kind="flag", name=column.name, weight=weight, scale=Scale(0, 1))
+    if column.holds == "date":
+        return NumberCode(
+            kind="date", name=column.name, weight=weight, scale=fit_scale(values, log=False)
+        )
+    log = None if column.transform is None else column.transform == "log"
+    return NumberCode(kind="number", name=column.name, weight=weight, scale=fit_scale(values, log))
+
+
+def level_counts(column: Column) -> Indices:
+    assert column.codes is not None
+    if column.ticks is not None:
+        return np.asarray(column.ticks.sum(axis=0))
+    return np.bincount(column.codes + 1, minlength=len(column.levels) + 1)[1:]
+
+
+def _category_code(column: Column, weight: float, most_levels: int) -> CategoryCode | None:
+    assert column.codes is not None
+    counts, n_rows = level_counts(column), int((column.codes >= 0).sum())
+    if not ((counts > 0) & (counts < n_rows)).any():
+        return None
+    common = common_levels(counts, n_rows, most_levels)
+    rare = np.setdiff1d(np.flatnonzero(counts), common)
+    return CategoryCode(
+        name=column.name,
+        weight=weight,
+        levels=[column.levels[level] for level in common],
+        pooled=[_checksum(fold(column.levels[level])) for level in rare],
+        # Several ticks in a cell weigh as much together as one level does.
+        dummy=DUMMY * (n_rows / int(counts.sum())) ** 0.5,
+        several=column.ticks is not None,
+    )
+
+
+def _checksum(folded: str) -> int:
+    return zlib.crc32(folded.encode(errors="replace"))

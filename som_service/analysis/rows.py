@@ -1,0 +1,49 @@
+"""Which of a table's rows can be mapped, and what they are called."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from som_core.arrays import Flags, Floats
+from som_service.table.model import Column, LeftOut, Table
+
+
+def mappable(table: Table, data: Floats) -> tuple[Table, Floats]:
+    """A row with no value at all has no place on the map, so it is listed as left out."""
+    kept = ~np.asarray(np.isnan(data).all(axis=1))
+    if kept.all():
+        return table, data
+    empty = LeftOut("no value that the map can use", table.source_rows[~kept])
+    smaller = replace(
+        table,
+        columns=[_only(column, kept) for column in table.columns],
+        source_rows=table.source_rows[kept],
+        left_out=[*table.left_out, empty],
+    )
+    return smaller, data[kept]
+
+
+def _only(column: Column, kept: Flags) -> Column:
+    return replace(
+        column,
+        values=None if column.values is None else column.values[kept],
+        codes=None if column.codes is None else column.codes[kept],
+        ticks=None if column.ticks is None else column.ticks[kept],
+        cells=[cell for cell, keep in zip(column.cells, kept.tolist(), strict=False) if keep],
+    )
+
+
+def labels(table: Table) -> list[Column]:
+    return [column for column in table.columns if column.role == "label"]
+
+
+def row_names(table: Table) -> list[str] | None:
+    """From the label that reads best: varied, and in words where there is a choice."""
+
+    def merit(column: Column) -> tuple[bool, bool]:
+        texts = [str(cell) for cell in column.cells[:200]]
+        joined = "".join(texts)
+        return len(set(texts)) > len(texts) / 2, sum(map(str.isalpha, joined)) > len(joined) / 2
+
+    best = max(labels(table), key=merit, default=None)
+    return list(map(str, best.cells)) if best else None

@@ -1,0 +1,45 @@
+"""Rows that lie far from their unit, and why."""
+
+import numpy as np
+
+from som_core.arrays import Floats
+from som_service.analysis.encoding import CategoryCode, Code, Encoding, by_name
+from som_service.analysis.result import Placement, UnusualRow
+from som_service.table.model import Column, Table
+from som_service.table.words import fold
+
+_LISTED = 10
+
+
+def unusual_distance(distances: Floats, encoding: Encoding) -> float:
+    """Tukey's outer fence. Where most rows sit on their unit, one flag's worth is still usual."""
+    lower, upper = np.quantile(distances, [0.25, 0.75])
+    one_flag = np.median([code.weight for code in encoding.codes])
+    return float(max(upper + 3 * (upper - lower), one_flag))
+
+
+def most_unusual(
+    table: Table, encoding: Encoding, data: Floats, codebook: Floats, placement: Placement
+) -> list[UnusualRow]:
+    marked = np.flatnonzero(placement.unusual)
+    furthest = marked[np.argsort(-placement.distances[marked], kind="stable")[:_LISTED]]
+    parts, columns = list(encoding.parts()), by_name(table.columns)
+    starts = [features.start for _, features in parts]
+    listed = []
+    for row in furthest.tolist():
+        unit = codebook[placement.winners[row]]
+        squares = np.add.reduceat(np.nan_to_num(data[row] - unit) ** 2, starts)
+        code, features = parts[squares.argmax()]
+        value, expected = _values(code, columns[fold(code.name)], row, unit[features])
+        distance = float(placement.distances[row])
+        listed.append(UnusualRow(row, distance, code.name, code.kind == "date", value, expected))
+    return listed
+
+
+def _values(code: Code, column: Column, row: int, unit: Floats) -> tuple[float | str, float | str]:
+    if isinstance(code, CategoryCode):
+        assert column.codes is not None
+        own = [column.codes[row]] if column.ticks is None else np.flatnonzero(column.ticks[row])
+        return ", ".join(column.levels[int(level)] for level in own), code.names[unit.argmax()]
+    assert column.values is not None
+    return float(column.values[row]), float(code.decode(unit))

@@ -1,0 +1,158 @@
+"""Where a command's table comes from: a Google spreadsheet, or a file that is only ever read."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sheets_adapter import Client, Entries, Entry, Spreadsheet, publish
+from som_service import saved
+from som_service.cli.options import Delivery
+from som_service.cli.targets import Target, target_for
+from som_service.errors import RefusalError
+from som_service.messages.common import Reply
+
+if TYPE_CHECKING:
+    from local_sheets.workbook import Tab, Workbook
+
+_FILE_OPTIONS = ("encoding", "separator")
+_DATE_ORDERS = {"day_first": "dmy", "month_first": "mdy"}
+_DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass
+class Source:
+    target: Target
+    options: dict[str, Any]  # of the request
+    notices: list[str] = field(default_factory=list)  # from importing a file
+
+    def run(self, job: str, **more: Any) -> Reply:
+        reply = self.target.run(job, **self.options, **more)
+        reply.notices[:0] = self.notices
+        return reply
+
+
+def as_file(source: str) -> Path | None:
+    """None for a spreadsheet's address or id. An id has no dot or slash."""
+    if "/spreadsheets/" in source and "/d/" in source:
+        return None
+    path = Path(source)
+    if path.exists() and not path.is_dir():
+        return path
+    if re.fullmatch(r"[\w-]{20,}", source, re.A):
+        return None
+    raise click.UsageError(
+        f"There is no file {source}. SOURCE is a file, or a spreadsheet's address or id."
+    )
+
+
+def free_path(source: Path, ending: str) -> Path:
+    """A name in the current folder that nothing has yet."""
+    names = (f"{source.stem}-{ending}{f'-{n}' * (n > 1)}.xlsx" for n in count(1))
+    return next(path for path in map(Path, names) if not path.exists() and not path.is_symlink())
+
+
+@contextmanager
+def opened(source: str, delivery: Delivery, options: dict[str, Any]) -> Iterator[Source]:
+    """A file is imported into a test spreadsheet."""
+    path = as_file(source)
+    of_file = {name: options[name] for name in _FILE_OPTIONS}
+    options = {name: value for name, value in options.items() if name not in _FILE_OPTIONS}
+    if path is None and any(of_file.values()):
+        raise click.UsageError("--encoding and --separator are for files.")
+    protect(path, delivery)
+    with target_for(None if path else source, delivery) as target:
+        notices: list[str] = []
+        if path and target.book:
+            target.tab_id, notices = _import(
+                target.book,
+                path,
+                sheet=options.pop("tab"),
+                decimal=_DECIMAL_MARKS.get(options["decimal_mark"]),
+                date_order=_DATE_ORDERS.get(options["date_order"]),
+                **of_file,
+            )
+        yield Source(target, options, notices)
+
+
+def protect(path: Path | None, delivery: Delivery) -> None:
+    if path and delivery.out and delivery.out.exists() and delivery.out.samefile(path):
+        raise click.UsageError(f"--out would overwrite {path}. Choose another name.")
+
+
+@contextmanager
+def _file_refusals() -> Iterator[None]:
+    from local_sheets.importing import FileError
+
+    try:
+        yield
+    except FileError as error:
+        raise RefusalError(error.code, error.message) from None
+
+
+def _import(book: "Workbook", path: Path, **options: str | None) -> tuple[int, list[str]]:
+    from local_sheets import by_hand
+    from local_sheets.importing import import_file
+
+    (empty,) = book.tabs
+    by_hand.rename(book, empty, book.id[:50])  # Its title may be the one that the file needs.
+    with _file_refusals():
+        imported = import_file(book, path, **options)
+    imported.tab.hidden = False
+    by_hand.delete(book, empty)
+    return imported.tab.id, imported.notices
+
+
+@contextmanager
+def restored_result(target: Target, path: Path, name: str | None) -> Iterator[int]:
+    """Lend the spreadsheet the model in a saved workbook. Yields the id to place rows on."""
+    from som_service.analysis.model import Model
+    from som_service.analysis.tabs import REMEDY, lent_model_tab
+
+    model = saved.load(Model, _model_entries(path, name), REMEDY)
+    settings = target.settings
+    sheet = Spreadsheet(
+        Client(target.spreadsheet_id, target.token, settings.sheets_url, settings.patience)
+    )
+    sheet.read_tabs()
+    (tab,) = publish(sheet, path.name[-80:], [lent_model_tab(saved.save(model))])
+    try:
+        yield tab.id
+    finally:
+        sheet.read_tabs()
+        sheet.delete([tab])
+
+
+def _model_entries(path: Path, name: str | None) -> Entries:
+    """A file has lost the marks on our tabs, so a model is known by what it holds."""
+    from local_sheets.importing import import_workbook
+    from local_sheets.workbook import Workbook
+    from som_service.analysis.tabs import MODEL_SUFFIX, answers_to
+
+    with _file_refusals():
+        tabs = import_workbook(Workbook(path.stem), path)
+    models = [tab for tab in tabs if _holds_saved_state(tab)]
+    # The colour map keeps its state in the same way, under another title.
+    models = [tab for tab in models if tab.title.endswith(MODEL_SUFFIX)] or models
+    models = [tab for tab in models if name is None or answers_to(tab.title, name)]
+    if not models:
+        raise RefusalError(
+            "no_result",
+            f"{path} holds no {'such ' * bool(name)}result. Give --result the xlsx that analyze "
+            "saved, or a download of the spreadsheet with the result in it.",
+        )
+    tab, entries = models[-1], {}
+    for row in range(tab.row_count):
+        value = tab.value(row, 0)
+        # A file has no whole numbers, only floats.
+        entries[row, 0] = Entry(int(value) if isinstance(value, float) else str(value), False, None)
+    return entries
+
+
+def _holds_saved_state(tab: "Tab") -> bool:
+    return str(tab.value(0, 0)).startswith("SOM Sheets ") and tab.value(1, 0) is not None

@@ -1,0 +1,78 @@
+"""Analyze: map a table and find its segments."""
+
+from collections.abc import Iterator
+
+from sheets_adapter import publish
+from som_service import saved
+from som_service.analysis.analyse import analyse
+from som_service.analysis.decisions import counted
+from som_service.analysis.replies import (
+    left_out_in_words,
+    rows_in_words,
+    segment_facts,
+    table_facts,
+)
+from som_service.analysis.result import Analysis
+from som_service.analysis.tabs import RESULT_NAME, model_tab, report_tab
+from som_service.errors import RefusalError
+from som_service.jobs.run import Run
+from som_service.messages.analysis import AnalyzeReply, AnalyzeRequest
+from som_service.messages.common import TabName
+from som_service.table import Table, read_table
+from som_service.views.report import draw_report
+from som_service.views.rows import RESULT_HEADERS, SOURCE_ROW, rows_tabs
+
+
+def perform(run: Run, request: AnalyzeRequest) -> AnalyzeReply:
+    table = read_table(run, request)
+    _refuse_earlier_segments(table)
+
+    run.begin("training")
+    analysis, model = analyse(table, request)
+    table, placement, names = analysis.table, analysis.placement, model.segment_names
+
+    run.begin("writing")
+    new_tabs = [
+        report_tab(draw_report(analysis)),
+        *rows_tabs(table, analysis.lattice, placement, names),
+        model_tab(saved.save(model)),
+    ]
+    tabs = publish(run.sheet, RESULT_NAME, new_tabs)
+    return AnalyzeReply(
+        message=f"Mapped {rows_in_words(table)} into {counted(len(names), 'segment')}."
+        + left_out_in_words(table),
+        tabs=TabName.of(*tabs),
+        notices=[*table.notices, *_notices(analysis, request)],
+        table=table_facts(table, model.encoding),
+        segments=segment_facts(names, placement),
+        unusual_rows=int(placement.unusual.sum()),
+        seed=analysis.seed,
+        quality=analysis.quality,
+        clusters=analysis.verdict,
+        stability=analysis.stability,
+        agreement={
+            overlay.summary.name: overlay.agreement.adjusted_rand
+            for overlay in analysis.overlays
+            if overlay.agreement
+        },
+    )
+
+
+def _refuse_earlier_segments(table: Table) -> None:
+    """A copy of a Rows tab is the user's own tab, and is known only by its headers."""
+    ours = [column for column in table.columns if column.name in (SOURCE_ROW, *RESULT_HEADERS)]
+    trained = [column.name for column in ours if column.trained]
+    if len(ours) > len(RESULT_HEADERS) / 2 and trained:
+        raise RefusalError(
+            "result_as_source",
+            "This table holds the results of an earlier map, which would decide the new one. "
+            f"Map the source table, or ignore these columns: {', '.join(trained)}.",
+        )
+
+
+def _notices(analysis: Analysis, request: AnalyzeRequest) -> Iterator[str]:
+    count = len(analysis.segments)
+    if request.segments and count < request.segments:
+        yield (f"You asked for {request.segments} segments, but the rows make only {count}.")
+    if analysis.verdict == "none":
+        yield "The data has no real clusters: the segments are slices of one cloud of rows."

@@ -1,0 +1,28 @@
+"""Inspect: tell how a table would be read, and write nothing."""
+
+from som_service.analysis.decisions import counted
+from som_service.analysis.encoding import Encoding
+from som_service.analysis.replies import left_out_in_words, rows_in_words, table_facts
+from som_service.analysis.rows import mappable
+from som_service.analysis.tabs import results
+from som_service.jobs.run import Run
+from som_service.messages.analysis import InspectReply, InspectRequest
+from som_service.messages.common import TabName
+from som_service.table import read_table
+
+
+def perform(run: Run, request: InspectRequest) -> InspectReply:
+    table = read_table(run, request)
+    encoding = Encoding.of(table.columns, len(table.source_rows))
+    if encoding.codes:
+        table, _ = mappable(table, encoding.encode(table.columns, len(table.source_rows)))
+    header = f"the header in row {table.header_row}" if table.header_row else "no header"
+    return InspectReply(
+        message=f"Found {rows_in_words(table)} and {counted(len(encoding.codes), 'column')} to "
+        f"map, with {header}." + left_out_in_words(table),
+        notices=list(table.notices),
+        table=table_facts(table, encoding),
+        roll_up=table.suggestion,
+        results=TabName.of(*(face for face, _ in results(run.sheet.tabs))),
+        decisions=list(table.decisions),
+    )

@@ -1,0 +1,82 @@
+"""Place: score a table against an earlier result."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sheets_adapter import publish
+from som_core.arrays import Floats
+from som_service import saved
+from som_service.analysis.decisions import counted, listing
+from som_service.analysis.encoding import CategoryCode, Encoding, by_name, level_counts
+from som_service.analysis.model import Model
+from som_service.analysis.replies import (
+    left_out_in_words,
+    rows_in_words,
+    segment_facts,
+    table_facts,
+)
+from som_service.analysis.rows import mappable
+from som_service.analysis.tabs import PLACEMENT_NAME, REMEDY, find_result
+from som_service.errors import RefusalError
+from som_service.jobs.run import Run
+from som_service.messages.analysis import PlaceReply, PlaceRequest
+from som_service.messages.common import TabName
+from som_service.table import Table, read_table
+from som_service.table.words import fold
+from som_service.views.rows import rows_tabs
+
+
+def perform(run: Run, request: PlaceRequest) -> PlaceReply:
+    run.begin("reading")
+    result, model_tab = find_result(run.sheet.read_tabs(), request.result)
+    (entries,) = run.sheet.read_entries(model_tab)
+    model = saved.load(Model, entries, REMEDY)
+    table = read_table(run, request, like=model.recipe)
+
+    run.begin("placing")
+    encoding = model.encoding
+    data = encoding.encode(table.columns, len(table.source_rows))
+    notices = [*table.notices, *_missing_columns(encoding, data), *_new_levels(encoding, table)]
+    table, data = mappable(table, data)
+    placement = model.place(data)
+
+    run.begin("writing")
+    note = "\n\n".join([f"Placed from {table.tab.title} on the map of {result.title}.", *notices])
+    new_tabs = rows_tabs(table, model.shape.lattice, placement, model.segment_names, note)
+    tabs = publish(run.sheet, PLACEMENT_NAME, new_tabs)
+    return PlaceReply(
+        message=f"Placed {rows_in_words(table)} on the map of {result.title}."
+        + left_out_in_words(table),
+        tabs=TabName.of(*tabs),
+        notices=notices,
+        table=table_facts(table, encoding),
+        segments=segment_facts(model.segment_names, placement),
+        unusual_rows=int(placement.unusual.sum()),
+    )
+
+
+def _missing_columns(encoding: Encoding, data: Floats) -> Iterator[str]:
+    missing = [code.name for code, part in encoding.parts() if np.isnan(data[:, part.start]).all()]
+    if len(missing) == len(encoding.codes):
+        raise RefusalError(
+            "no_matching_columns",
+            f"This table has no values in the result's columns: {listing(missing)}. "
+            "Give its columns those headers, or choose another result.",
+        )
+    if missing:
+        yield f"Missing or empty here, so rows are placed on the other columns: {listing(missing)}."
+
+
+def _new_levels(encoding: Encoding, table: Table) -> Iterator[str]:
+    named = by_name(table.columns)
+    for code in encoding.codes:
+        if isinstance(code, CategoryCode) and (column := named.get(fold(code.name))):
+            counts = level_counts(column)
+            new = np.flatnonzero((code.slots(column) < 0) & (counts > 0))
+            if len(new):
+                yield (
+                    f"{code.name} has categories that the map has not seen, counted as blank in "
+                    f"{counted(int(counts[new].sum()), 'row')}: "
+                    f"{listing([column.levels[level] for level in new.tolist()])}."
+                )
