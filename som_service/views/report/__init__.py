@@ -7,8 +7,7 @@ from som_service.analysis.result import Analysis
 from som_service.views.report.appendix import draw_decisions, draw_quality, draw_unusual_rows
 from som_service.views.report.findings import draw_findings
 from som_service.views.report.maps import draw_maps, map_frame, map_tiles
-from som_service.views.report.page import WIDTH, Page
-from som_service.views.report.panels import Frame
+from som_service.views.report.page import Page
 from som_service.views.report.planes import draw_overlays, draw_planes, plane_frame, plane_tiles
 from som_service.views.report.profiles import draw_segments
 from som_service.views.report.tiles import Tiles

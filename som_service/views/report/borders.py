@@ -51,7 +51,8 @@ def half_bordered(at: Indices, segments: Indices) -> Flags:
     lined = np.pad(_partings(segments), ((1, 1), (0, 0)))
     halves = lined[:, 1:] != lined[:, :-1]
     split = (halves[:-1] | halves[1:]) & (at[:, 1:] == at[:, :-1])
-    return np.pad(split, ((0, 0), (1, 0))) | np.pad(split, ((0, 0), (0, 1)))
+    places: Flags = np.pad(split, ((0, 0), (1, 0))) | np.pad(split, ((0, 0), (0, 1)))
+    return places
 
 
 def _partings(segments: Indices) -> Flags:

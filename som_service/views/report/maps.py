@@ -98,7 +98,7 @@ def segment_panel(analysis: Analysis, frame: Frame) -> Panel:
     if not tiles.hits.all():
         key.append((int(paler(colours[0], 0.75)), "Pale cells have no rows"))
     return Panel(
-        "Segments",
+        "Segment map",
         "Each colour is one segment, numbered as in the table below.",
         np.where(tiles.hits > 0, own, paler(own, 0.75)).tolist(),
         Legend(swatches=key),
