@@ -1,0 +1,76 @@
+"""Settles what one cell cannot tell: its decimal mark, or whether its day or month comes first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from local_sheets.a1 import column_name
+from local_sheets.importing.column import Column
+from local_sheets.importing.errors import FileError
+
+
+@dataclass(frozen=True)
+class Question:
+    code: str
+    option: str
+    doubt: str  # completes "Cell B2 ..."
+    answers: dict[str, str]  # each value of the option; completes "... was read with ..."
+
+
+@dataclass
+class Evidence:
+    """What one column says on a question."""
+
+    column: Column
+    proofs: dict[str, str] = field(default_factory=dict)  # answer -> a text that allows no other
+    doubtful: str | None = None  # a text whose value depends on the answer
+    custom: str | None = None  # the answer that is usual for texts written like this
+
+
+def settle(
+    question: Question, columns: Sequence[Evidence], option: str | None, notices: list[str]
+) -> list[str | None]:
+    """Each column's answer: by its own cells, the option, the other columns, or else custom.
+
+    None leaves the doubtful cells as text, in a column that is mostly something else.
+    """
+    proven = {answer for evidence in columns for answer in evidence.proofs}
+    answers: list[str | None] = []
+    inferred: dict[str, list[int]] = {}
+    for evidence in columns:
+        answer: str | None = option
+        if len(evidence.proofs) == 1:
+            (answer,) = evidence.proofs
+        elif evidence.doubtful and not option:
+            answer = next(iter(proven)) if len(proven) == 1 else evidence.custom
+            if evidence.proofs or not answer:
+                raise _ambiguous(question, evidence, evidence.doubtful)
+            inferred.setdefault(answer, []).append(evidence.column.index)
+        answers.append(answer)
+    notices += [
+        f"{name_columns(indices)} can be read in two ways and {'were' if indices[1:] else 'was'} "
+        f"read with {question.answers[answer]}. {question.option} changes that."
+        for answer, indices in inferred.items()
+    ]
+    return answers
+
+
+def name_columns(indices: Sequence[int]) -> str:
+    names = [column_name(index) for index in indices]
+    if len(names) > 6:
+        names[5:] = [f"{len(names) - 5} more"]
+    return f"Columns {', '.join(names[:-1])} and {names[-1]}" if names[1:] else f"Column {names[0]}"
+
+
+def _ambiguous(question: Question, evidence: Evidence, text: str) -> FileError:
+    cell = evidence.column.cell
+    clash = " but ".join(
+        f"{cell(proof)} has {question.answers[answer]}" for answer, proof in evidence.proofs.items()
+    )
+    choices = " or ".join(
+        f"{question.option} {answer} for {meaning}" for answer, meaning in question.answers.items()
+    )
+    return FileError(
+        question.code,
+        f"Cell {cell(text)} {question.doubt}, and {clash or 'the rest of the file does not tell'}. "
+        f"Add {choices}.",
+    )

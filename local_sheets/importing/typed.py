@@ -1,0 +1,92 @@
+"""Rows of text to rows of typed cells, decided column by column."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain, repeat
+from operator import call
+
+from local_sheets.cells import ERROR_TYPES, CellError, Format, Layer, Value
+from local_sheets.errors import SheetsError
+from local_sheets.importing import limits
+from local_sheets.importing.column import Column, Reader, Reading
+from local_sheets.importing.dates import DATE_ORDER, Dates
+from local_sheets.importing.doubts import name_columns, settle
+from local_sheets.importing.errors import FileError
+from local_sheets.importing.numbers import DECIMAL_MARK, Numbers
+from local_sheets.workbook import MAX_CELL_TEXT, check_text
+
+_WORDS: dict[str, Value] = {
+    "": None,
+    **dict.fromkeys(("TRUE", "True", "true"), True),
+    **dict.fromkeys(("FALSE", "False", "false"), False),
+    **{code: CellError(code) for code in ERROR_TYPES},
+}
+_WORD_READERS: dict[str, Reader] = dict.fromkeys(_WORDS, _WORDS.__getitem__)
+
+
+def columns_of(rows: list[list[str]]) -> list[Column]:
+    """Empties `rows`, so that the fields are not held twice."""
+    width = max(map(len, rows))
+    limits.check_extent(len(rows), width)
+    for row in rows:
+        if len(row) < width:
+            row += [""] * (width - len(row))
+    fields = list(chain.from_iterable(rows))
+    rows.clear()
+    return [Column(index, fields[index::width]) for index in range(width)]
+
+
+def typed(
+    columns: list[Column],
+    separator: str,
+    decimal: str | None,
+    date_order: str | None,
+    notices: list[str],
+) -> tuple[Layer[Value], Layer[Format]]:
+    for column in columns:
+        _check_lengths(column)
+    numbers = [Numbers(column, separator) for column in columns]
+    dates = [Dates(column) for column in columns]
+    marks = settle(DECIMAL_MARK, [found.evidence for found in numbers], decimal, notices)
+    orders = settle(DATE_ORDER, [found.evidence for found in dates], date_order, notices)
+    if mixed := [at for at, found in enumerate(numbers) if len(found.currencies) > 1]:
+        notices.append(f"{name_columns(mixed)}: amounts in different currencies are not converted.")
+    if short := [at for at, found in enumerate(dates) if found.has_short_years]:
+        notices.append(f"{name_columns(short)}: years of two digits were read as 1930 to 2029.")
+
+    values: list[Iterable[Value]] = []
+    formats: dict[int, Iterable[Format | None]] = {}
+    for at, column in enumerate(columns):
+        reading = Reading(dict(_WORD_READERS))
+        numbers[at].add_to(reading, marks[at])
+        dates[at].add_to(reading, orders[at])
+        readers = map(reading.readers.get, column.shapes, repeat(str))
+        read = list(map(call, readers, column.texts))
+        values.append(column.spread(read))
+        if reading.formats:
+            shown = zip(read, map(reading.formats.get, column.shapes), strict=True)
+            formats[at] = column.spread([None if type(v) is str else it for v, it in shown])
+    return Layer(list(map(list, zip(*values, strict=True)))), _format_layer(formats)
+
+
+def _check_lengths(column: Column) -> None:
+    longest = max(column.texts, key=len)
+    try:
+        check_text(longest)
+    except SheetsError:
+        raise FileError(
+            "too_large",
+            f"Cell {column.cell(longest)} has more than the {MAX_CELL_TEXT:,} characters that a "
+            "cell can hold. Shorten it.",
+        ) from None
+
+
+def _format_layer(columns: dict[int, Iterable[Format | None]]) -> Layer[Format]:
+    """Rows with the same formats share one list."""
+
+    @cache
+    def row(formats: tuple[Format | None, ...]) -> list[Format | None]:
+        placed = dict(zip(columns, formats, strict=True))
+        return [placed.get(at) for at in range(max(columns) + 1)]
+
+    return Layer(list(map(row, zip(*columns.values(), strict=True))))
