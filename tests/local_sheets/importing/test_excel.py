@@ -1,0 +1,102 @@
+import base64
+import random
+from datetime import date, datetime, time
+
+import openpyxl
+import pytest
+from openpyxl.styles import Font
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
+
+from local_sheets import Workbook, by_hand
+from local_sheets.a1 import Area
+from local_sheets.cells import CellError
+from local_sheets.importing import import_workbook
+from local_sheets.to_xlsx import to_xlsx
+
+TABLE = [["a", "b"], [1, 2]]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(book, name="book.xlsx"):
+        book.save(tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+def test_cells_keep_their_types_and_places(read, save):
+    row = [None, "007", "1,5", " a ", 2.0, 2.5, True, "#DIV/0!"]
+    assert read(save(workbook(Data=[[], row]))) == [[], [*row[:-1], CellError("#DIV/0!")]]
+
+
+@pytest.mark.parametrize("mac", [False, True])
+def test_dates_come_through_in_both_date_systems(read, save, mac):
+    book = workbook(Data=[[date(2024, 1, 31), datetime(2024, 1, 31, 6), time(18)]])
+    if mac:
+        book.epoch = CALENDAR_MAC_1904
+    assert read(save(book)) == [[45322, 45322.25, 0.75]]
+    assert [read.tab.format(0, at).number.type for at in range(3)] == ["DATE", "DATE_TIME", "TIME"]
+
+
+def test_merged_cells_come_through(read, save):
+    book = workbook(Data=[["North", 1], [None, 2]])
+    book["Data"].merge_cells("A1:A2")
+    read(save(book))
+    assert read.tab.merges == [Area(0, 0, 2, 1)]
+
+
+def test_the_first_visible_table_is_read_and_the_rest_are_named(read, save):
+    book = workbook(Old=[[5, 6], [7, 8]], Empty=[], Notes=[["Read me"]], Data=TABLE, More=TABLE)
+    book["Old"].sheet_state = "hidden"
+    assert read(save(book)) == TABLE
+    assert read.tab.title == "Data"
+    assert '--tab chooses "Empty", "Notes", "More"' in read.notices
+    assert read(save(book), sheet="old") == [[5, 6], [7, 8]]
+    assert not read.tab.hidden
+
+
+def test_a_wrong_sheet_name_lists_the_right_ones(read, save):
+    error = read.refusal(save(workbook(Data=TABLE, More=TABLE)), sheet="Other")
+    assert error.code == "no_such_tab"
+    assert '"Data", "More"' in error.message
+
+
+def test_an_empty_workbook_is_refused(read, save):
+    assert read.refusal(save(workbook(Data=[]))).code == "empty_file"
+
+
+def test_a_workbook_is_known_by_its_content(read, save):
+    assert read(save(workbook(Data=TABLE), "export.xls")) == TABLE
+
+
+def test_formulas_without_results_are_reported(read, save):
+    assert read(save(workbook(Data=[[1, "=A1*2"]]))) == [[1]]
+    assert "without their results" in read.notices
+
+
+def test_a_far_cell_with_only_a_style_does_not_count(read, save):
+    book = workbook(Data=TABLE)
+    book["Data"]["XFD1048576"].font = Font(bold=True)
+    assert read(save(book)) == TABLE
+
+
+def test_a_saved_workbook_reopens_with_its_hidden_text_exact(tmp_path):
+    long = base64.b64encode(random.Random(0).randbytes(24_000)).decode()
+    texts = [long, "=6", "+12", "1234", " a ", "a\r\nb", "_x000D_", "<r>&</r>", "#N/A", "顧客"]
+    saved = Workbook("Saved")
+    by_hand.add_tab(saved, "Model", [[text] for text in texts]).hidden = True
+    (tmp_path / "saved.xlsx").write_bytes(to_xlsx(saved))
+    first, model = import_workbook(Workbook("Reopened"), tmp_path / "saved.xlsx")
+    assert (first.hidden, model.hidden, model.title) == (False, True, "Model")
+    assert model.values.rows == [[text] for text in texts]

@@ -1,0 +1,137 @@
+import pytest
+
+from local_sheets.cells import CellError
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("12", 12),
+        ("17850.0", 17850),
+        (".28", 0.28),
+        ("-0.125", -0.125),
+        ("+3", 3),
+        (" 4 ", 4),
+        ("12.", 12),
+        ("1.5E3", 1500),
+        ("1.234e+03", 1234),
+        ("1,5E-03", 0.0015),
+        ("1e-05", 0.00001),
+        ("1,5", 1.5),
+        ("0,125", 0.125),
+        ("1234,567", 1234.567),
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1,234,567", 1234567),
+        ("1.234.567", 1234567),
+        ("1 234,5", 1234.5),
+        ("1\xa0234", 1234),
+        ("1\u202f234,567", 1234.567),
+        ("1'234.50", 1234.5),
+        ("12,34,567.5", 1234567.5),
+        ("$5", 5),
+        ("-$1,200.50", -1200.5),
+        ("$-5", -5),
+        ("$ (5.25)", -5.25),
+        ("($5.25)", -5.25),
+        ("12,50 €", 12.5),
+        ("R$ 9,90", 9.9),
+        ("CHF 20.5", 20.5),
+        ("20 kr", 20),
+        ("(45.1)", -45.1),
+        ("45.1-", -45.1),
+        ("−45.1", -45.1),
+        ("12.3%", 0.123),
+        ("-7,5 %", -0.075),
+        ("\uff11\uff12\uff0e\uff15", 12.5),
+        ("TRUE", True),
+        ("false", False),
+        ("#N/A", CellError("#N/A")),
+        (" ", None),
+    ],
+)
+def test_a_written_value_gets_its_type(read, text, value):
+    (found,) = read.column(text)
+    assert (found, type(found)) == (value, type(value))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("007", "12E3", "nan", "NaN", "Infinity", "-inf", "1.0e999", "1234567890123456", "1_000"),
+        *("=6", "=SUM(A1)", "+4915112345678", "10-14", "1/2", "1.2.3", "12,34.5", "65+", "12 kg"),
+        *("EUR123", "(5", "--5", "-", ".", "NA", "None", "10²", "0x1F", "$"),
+    ],
+)
+def test_text_that_resembles_a_number_stays_text(read, text):
+    assert read.column(text) == [text]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [("01234", "02134", "90210"), ("1,2", "1,2,3", "2,4"), ("192.168.100.200", "10.0.0.1")],
+)
+def test_a_column_of_codes_stays_text_throughout(read, texts):
+    assert read.column(*texts) == list(texts)
+
+
+def test_an_open_band_is_not_a_negative_number(read):
+    assert read.column("18-24", "65-") == ["18-24", "65-"]
+
+
+def test_a_bare_exponent_is_a_number_among_exponents(read):
+    assert read.column("1.5E3", "2E3") == [1500, 2000]
+
+
+def test_each_column_has_its_own_decimal_mark(read):
+    assert read("a;b\n1.234;1.234\n2.5;2,5\n")[1:] == [[1.234, 1234], [2.5, 2.5]]
+    assert not read.notices
+
+
+def test_the_last_row_can_settle_the_mark(read):
+    assert read.column(*["1.234"] * 3000, "2,5")[0] == 1234
+
+
+def test_other_columns_settle_the_mark_and_a_notice_says_so(read):
+    assert read("a;b\n1.234;0,5\n5.678;1\n")[1] == [1234, 0.5]
+    assert "Column A" in read.notices
+    assert "decimal comma" in read.notices
+
+
+def test_commas_between_fields_speak_for_a_decimal_point(read):
+    assert read('a,b\n1.234,"1,234"\n5.678,"5,678"\n')[1] == [1.234, 1234]
+    assert "Columns A and B" in read.notices
+
+
+@pytest.mark.parametrize("texts", [("950", "1.200"), ("950", "1,200"), ("$950", "$1,200")])
+def test_a_column_can_show_that_its_marks_group_thousands(read, texts):
+    assert read.column(*texts) == [950, 1200]
+    assert "--decimal" in read.notices
+
+
+def test_a_mark_that_nothing_settles_is_refused_until_the_option_does(read):
+    text = "name;size\na;1.234\nb;5.678\n"
+    error = read.refusal(text)
+    assert error.code == "ambiguous_number"
+    assert "B2" in error.message
+    assert "--decimal" in error.message
+    assert "1.234" not in error.message
+    assert read(text, decimal="point")[1] == ["a", 1.234]
+    assert read(text, decimal=",")[1] == ["a", 1234]
+
+
+def test_a_column_with_both_marks_is_refused_only_where_it_matters(read):
+    assert read.column("1.5", "2,5") == [1.5, 2.5]
+    message = read.refusal("a;b\nx;1.5\ny;2,5\nz;1,234\n").message
+    assert all(cell in message for cell in ("B2", "B3", "B4"))
+
+
+def test_one_doubtful_number_among_text_stays_text(read):
+    assert read.column("red", "green", "blue", "1.234") == ["red", "green", "blue", "1.234"]
+
+
+def test_percent_and_currency_keep_their_look(read):
+    read("share;price\n12.5%;€3\n5%;$4\n")
+    assert [read.tab.display(1, 0), read.tab.display(1, 1)] == ["12.50%", "€3.00"]
+    assert read.tab.format(0, 0).number is None
+    assert "Column B: amounts in different currencies" in read.notices
