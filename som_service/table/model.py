@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from sheets_adapter import Box, Tab, Value
 from som_service.messages.common import Message
@@ -92,9 +93,10 @@ class ColumnRecipe(Message):
     role: Role
     holds: Holds
     trained: bool
-    several: bool = False  # whether a cell may hold several levels
-    separator: str | None = None  # between those levels
-    blank_codes: list[float] = []
+    separator: str | None = None  # between levels, where a cell may hold several
+    blank_is_no: bool = False  # a column of ticks
+    real_words: list[str] = Field(default_factory=list)  # levels such as NA beside EU
+    blank_codes: list[float] = Field(default_factory=list)
     date_order: DateOrder | None = None
     decimal_mark: DecimalMark | None = None
 
@@ -105,7 +107,8 @@ class TableRecipe(Message):
     columns: list[ColumnRecipe]  # of the source, before any roll-up
     has_header: bool = True
     roll_up: RollUpColumns | None = None
-    rolled_columns: list[ColumnRecipe] = []
+    rolled_columns: list[ColumnRecipe] = Field(default_factory=list)
+    last_day: int | None = None  # the serial from which days since a purchase were counted
 
 
 @dataclass(frozen=True, eq=False)

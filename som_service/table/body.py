@@ -1,0 +1,76 @@
+"""The rows of data under their names, before anything is known of the columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sheets_adapter import Box, Tab
+from som_service.jobs.run import Run
+from som_service.messages.table import TableRequest
+from som_service.table.cells import Cells
+from som_service.table.grid import read_grid
+from som_service.table.header import column_names
+from som_service.table.layout import find_layout
+from som_service.table.limits import check_size
+from som_service.table.model import Indices, LeftOut, TableRecipe
+from som_service.table.rows import sort_out
+from som_service.table.selection import select
+from som_service.table.sentences import Account, counted, listed, rows_named
+from som_service.table.words import fold
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    tab: Tab
+    header_row: int | None
+    area: Box
+    names: list[str]
+    columns: dict[int, Cells]  # by their place on the tab
+    rows: Indices
+    left_out: list[LeftOut]
+
+
+def read_body(run: Run, request: TableRequest, like: TableRecipe | None, account: Account) -> Body:
+    selection = select(run, request)
+    grid = read_grid(run.sheet, selection, request.header_row)
+    merges = grid.fill_merges(across=False)
+    known = {fold(column.name) for column in like.columns} if like and like.has_header else set()
+    found = Account()
+    layout = find_layout(grid, selection, request.header_row, known, found)
+    positions, left_out = sort_out(layout, grid.rows, request.skip_rows, request.keep_rows, found)
+    merges += grid.fill_merges(across=True)
+    outline, header = layout.outline, layout.header
+    names, is_joined = column_names(outline, header, layout.left)
+
+    used = outline.kinds[:, positions].any(axis=1)
+    if header is not None:
+        used |= outline.kinds[:, header] > 0
+    first, last = np.flatnonzero(used)[[0, -1]].tolist() if used.any() else (0, 0)
+    places = range(layout.left + first, layout.left + last + 1)
+    check_size(len(positions), len(places))
+    names = names[first : last + 1]
+    if like and not like.has_header and header is None and len(like.columns) == len(names):
+        names = [column.name for column in like.columns]
+
+    rows = grid.rows[positions]
+    read = np.concatenate([rows, *(each.rows for each in left_out)])
+    top, bottom = (int(read.min()), int(read.max())) if len(read) else (1, 1)
+    area = Box(top - 1, places[0], bottom - top + 1, len(places))
+    header_row = None if header is None else int(grid.rows[header])
+    account.decide(
+        f"{counted(len(read), 'row')} of {area.a1} {'was' if len(read) == 1 else 'were'} read, "
+        "whether or not hidden or filtered."
+    )
+    if header_row is None:
+        account.decide("There is no header row, so the columns are named by their letters.")
+    else:
+        joined = ", completed from the row above it" * is_joined
+        account.decide(f"The header is row {header_row}{joined}.")
+    account.decisions += found.decisions
+    account.notices += found.notices
+    if merged := [box.a1 for box in merges if grid.position(box.row + 1) in positions]:
+        account.decide(f"A merged cell gives its value to all that it covers: {listed(merged)}.")
+    for each in left_out:
+        account.warn(f"Left out, {each.reason}: {rows_named(each.rows)}.")
+    columns = {at: outline.columns[at - layout.left].take(positions) for at in places}
+    return Body(grid.tab, header_row, area, names, columns, rows, left_out)

@@ -1,0 +1,248 @@
+"""What a column's cells mean: numbers, dates or text, and which of them are blank."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+
+from sheets_adapter import column_name
+from som_service.errors import RefusalError
+from som_service.messages.table import DateOrder, DecimalMark
+from som_service.table import dates
+from som_service.table.cells import (
+    AMOUNT,
+    BLANK,
+    DATE,
+    ERROR,
+    FLAG,
+    NO_NUMBER,
+    NUMBER,
+    TIME,
+    WORD,
+    Cells,
+    spaced,
+)
+from som_service.table.model import Flags, Floats, Indices
+from som_service.table.numbers import TextNumbers
+from som_service.table.words import DATE as DATE_WORDS
+
+_TICKS = {*"x✓✔☑✅○y1", "yes", "true", "ja", "oui", "si", "sí", "да"}
+_CODE = re.compile(r"\s*(?=.*\d\d\d)(?:0\d+|[\w./-]*[^\W\d][\w./-]*)\s*")
+
+
+@dataclass(eq=False)
+class Content:
+    name: str
+    place: int  # the column on the tab
+    cells: Cells
+    rows: Indices  # the sheet's own numbers
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
+    real_words: list[str] = field(default_factory=list)
+    blank_codes: list[float] = field(default_factory=list)
+    kind: Literal["number", "date", "text"] = "text"
+    form: Literal["plain", "ticks", "hours"] = "plain"
+    blank_is_no: bool = False
+    values: Floats = field(default_factory=lambda: np.empty(0))  # unless the kind is text
+    affix: str = ""
+    doubt: RefusalError | None = None  # stands only if the values are used
+    swapped: int = 0  # dates whose day and month the spreadsheet had exchanged
+
+    @property
+    def letter(self) -> str:
+        return column_name(self.place)
+
+    def first_cell(self, chosen: Flags) -> str:
+        return f"{self.letter}{self.rows[chosen.argmax()]}"
+
+    @cached_property
+    def blank(self) -> Flags:
+        """Empty cells, errors and the spellings of blank."""
+        cells = self.cells
+        spelt = np.isin(cells.text_kinds, (BLANK, ERROR))
+        for code in np.flatnonzero(spelt) if self.real_words else ():
+            spelt[code] = cells.texts[code].strip() not in self.real_words
+        return np.asarray(cells.spread(spelt, True) & np.isnan(cells.numbers))
+
+    def unreadable(self) -> Flags:
+        """Text where a number or a date belongs."""
+        lost = np.isnan(self.values) & ~self.blank & (self.cells.codes >= 0)
+        for code in np.unique(self.cells.codes[lost])[:20]:
+            if self.cells.texts[code].strip().lower() in NO_NUMBER:
+                lost &= self.cells.codes != code
+        return np.asarray(lost)
+
+    def coded_blank(self) -> Flags:
+        return np.isin(self.values, self.blank_codes)
+
+    def known_values(self) -> Floats:
+        """The values, with NaN for the codes that stand for a blank."""
+        return (
+            np.where(self.coded_blank(), np.nan, self.values) if self.blank_codes else self.values
+        )
+
+
+def interpret(content: Content, serials: Floats | None, wanted: str | None, is_new: bool) -> None:
+    """Set the kind and the values. `wanted` is "number" or "date" where the kind is settled."""
+    cells = content.cells
+    typed = np.zeros(len(cells.codes), bool)
+    if serials is not None:
+        typed = ~np.isnan(serials) & (cells.codes >= 0)
+    counts = np.bincount(cells.codes[~typed] + 1, minlength=len(cells.texts) + 1)[1:]
+    tally = np.bincount(cells.text_kinds, counts, minlength=AMOUNT + 1)
+    numbers = np.count_nonzero(~np.isnan(cells.numbers)) + tally[NUMBER] + tally[AMOUNT]
+    moments = typed.sum() + tally[DATE] + tally[TIME]
+    filled = numbers + moments + tally[WORD] + tally[FLAG]
+    if content.blank_is_no or (is_new and wanted != "date" and _only_ticks(content, filled)):
+        _read_ticks(content)
+    elif moments > filled / 2 and (wanted or moments > 0.8 * filled):
+        _read_dates(content, np.where(typed, np.nan if serials is None else serials, np.nan))
+    elif tally[FLAG] > 0.8 * filled:
+        truths = np.array([text.strip().lower() == "true" for text in cells.texts], float)
+        truths[cells.text_kinds != FLAG] = np.nan
+        content.kind, content.form = "number", "ticks"
+        content.values = np.fmax(cells.spread(truths, np.nan), cells.numbers)
+    elif wanted or (numbers and _mostly_numbers(cells, counts, numbers)):
+        _read_numbers(content, typed, wanted)
+    if wanted and filled and np.isnan(content.values).all() and content.unreadable().any():
+        raise RefusalError(
+            f"not_a_{wanted}",
+            f"Column {content.letter} must hold {wanted}s, but has text, as in "
+            f"{content.first_cell(content.unreadable())}. Correct it, or give it another role.",
+        )
+
+
+def _mostly_numbers(cells: Cells, counts: Indices, numbers: float) -> bool:
+    """Whether the other texts are slips among numbers, not codes or the names of levels."""
+    is_word = (cells.text_kinds >= WORD) & ~np.isin(cells.text_kinds, (NUMBER, AMOUNT))
+    words = list(compress(cells.texts, is_word.tolist()))
+    if len(words) < 100:
+        is_word[is_word] = [word.strip().lower() not in NO_NUMBER for word in words]
+        words = list(compress(cells.texts, is_word.tolist()))
+    strays = counts[is_word].sum()
+    if not strays:
+        return True
+    known = cells.numbers[~np.isnan(cells.numbers)]
+    variety = len(np.unique(known[:5000])) + len(cells.texts) - len(words)
+    sample = spaced(words, 50)
+    codes = [word.strip() for word in sample if _CODE.fullmatch(word)]
+    if 2 * len(codes) > len(sample) and (known % 1 == 0).all():
+        size = np.median(np.log10(np.abs(known) + 0.5) // 1 + 1) if len(known) else 0
+        if len(codes) > 2 or not size or size == len(codes[0]):
+            return False
+    if variety <= 12 and strays > max(1, 0.02 * numbers):  # 1, 2, 3 and "4 or more"
+        return False
+    return bool(strays <= numbers / 4 or (len(words) <= 3 < variety and strays <= 3 * numbers))
+
+
+def _read_numbers(content: Content, typed_dates: Flags, wanted: str | None) -> None:
+    cells = content.cells
+    texts = TextNumbers(cells.texts)
+    if mark := texts.proven_mark():
+        content.decimal_mark = mark
+    elif texts.doubtful.any() and not content.decimal_mark:
+        content.decimal_mark = texts.likely_mark(cells.numbers[~np.isnan(cells.numbers)])
+        if not content.decimal_mark:
+            content.doubt = RefusalError(
+                "unclear_number",
+                f"The number in {content.first_cell(cells.where(texts.doubtful))} is stored as "
+                "text, and its mark could part decimals or thousands. Set the decimal mark to "
+                "point or comma, or store the column as numbers.",
+            )
+    from_text = cells.spread(texts.values(content.decimal_mark), np.nan)
+    content.values = np.where((cells.codes >= 0) & ~typed_dates, from_text, cells.numbers)
+    content.values[np.abs(content.values) > 1e150] = np.nan  # Their squares would overflow.
+    content.kind, content.affix = "number", texts.affix
+    if wanted != "number":
+        _numbers_as_dates(content, wanted == "date")
+
+
+def _numbers_as_dates(content: Content, must: bool) -> None:
+    """Dates that have lost their format, or that a program wrote as numbers."""
+    values = content.values
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    named = must or DATE_WORDS.within(content.name)
+    if (named or high - low > 10_000) and (days := dates.from_digits(values)) is not None:
+        content.kind, content.values = "date", days
+    elif named and 3e8 < low <= high < 4e12:  # seconds or milliseconds since 1970
+        per_day = 86_400 * (1000 if low > 1e11 else 1)
+        content.kind, content.values = "date", values / per_day + dates.UNIX_EPOCH
+    elif (must and not (low < -1e5 or high > 1e6)) or (named and 10_000 < low <= high < 75_000):
+        content.kind = "date"
+    elif must:
+        content.values = np.full_like(values, np.nan)
+
+
+def _read_dates(content: Content, typed: Floats) -> None:
+    cells = content.cells
+    as_text = np.flatnonzero(np.isnan(typed) & (cells.codes >= 0) & ~content.blank)
+    rest = cells.take(as_text)
+    kinds = cells.spread(cells.text_kinds, 0)
+    if np.count_nonzero(kinds == TIME) > np.count_nonzero(kinds > BLANK) / 2:
+        content.kind, content.form, content.values = "number", "hours", typed * 24
+        content.values[as_text] = rest.spread(np.array(list(map(dates.hours, rest.texts))), np.nan)
+        return
+    content.kind = "date"
+    content.values = np.where(
+        (cells.numbers > 10_000) & (cells.numbers < 75_000), cells.numbers, typed
+    )
+    content.values[np.abs(content.values) > 1e6] = np.nan
+    if not len(as_text):
+        return
+    texts = dates.TextDates(rest.texts)
+    if proven := texts.proven_order():
+        content.date_order = proven
+        _mend_swapped(content, typed)
+    elif texts.doubtful.any() and not content.date_order:
+        content.date_order = dates.TextDates(spaced(cells.texts, 300)).proven_order()
+        if not content.date_order:
+            cell = f"{content.letter}{content.rows[as_text[rest.where(texts.doubtful).argmax()]]}"
+            content.doubt = RefusalError(
+                "unclear_date",
+                f"The date in {cell} is stored as text, and could have the day or the month "
+                "first. Set the date order to day_first or month_first, or leave the column out.",
+            )
+    content.values[as_text] = rest.spread(texts.values(content.date_order), np.nan)
+
+
+def _mend_swapped(content: Content, typed: Floats) -> None:
+    """A spreadsheet of the other date order takes in days up to 12, the wrong way round.
+
+    It leaves later days as text, and shows the others as they were written.
+    """
+    rows = np.flatnonzero(~np.isnan(typed))
+    if len(rows) < 3 or (dates.calendar(typed[rows])["day"] > 12).any():
+        return
+    shown = content.cells.take(rows)
+    meant = shown.spread(dates.TextDates(shown.texts).values(content.date_order), np.nan)
+    swapped = np.abs(meant - typed[rows]) >= 1
+    content.values[rows[swapped]], content.swapped = meant[swapped], int(swapped.sum())
+
+
+def _only_ticks(content: Content, filled: float) -> bool:
+    cells = content.cells
+    if not 0 < filled <= 0.8 * len(cells.codes) or len(cells.texts) > 3:
+        return False
+    is_one = (cells.numbers == 1) | np.isnan(cells.numbers)
+    return bool(is_one.all()) and all(text.strip().lower() in _TICKS for text in cells.texts)
+
+
+def _read_ticks(content: Content) -> None:
+    cells = content.cells
+    ticked = cells.where([text.strip().lower() in _TICKS for text in cells.texts])
+    content.kind, content.form, content.blank_is_no = "number", "ticks", True
+    content.values = (ticked | (cells.numbers == 1)).astype(float)
+
+
+def real_words(cells: Cells) -> list[str]:
+    """Spellings of blank that the other levels show to be meant: NA beside EU, or - beside +."""
+    if BLANK not in cells.text_kinds or not np.isnan(cells.numbers).all():
+        return []
+    others = [text.strip() for text in compress(cells.texts[:300], cells.text_kinds == WORD)]
+    are_codes = len(others) > 1 and all(re.fullmatch("[A-Z]{2,5}", text) for text in others)
+    are_codes &= not {"YES", "MALE", "LOW"} & set(others)
+    meant = {"NA"} if are_codes else {"-", "--"} if "+" in others else set()
+    return sorted(meant.intersection(map(str.strip, cells.texts)))

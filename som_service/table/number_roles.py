@@ -1,0 +1,135 @@
+"""Whether a column of numbers is a measure, an id or a set of codes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from som_service.table import verdict, words
+from som_service.table.content import Content
+from som_service.table.model import Floats
+from som_service.table.verdict import Verdict
+
+_MOST_CODES = 20
+_SAMPLE = 2000
+
+
+class Figures:
+    """What the rules need to know of a column of numbers."""
+
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self.values = content.known_values()
+        self.known = self.values[~np.isnan(self.values)]
+        self.low = float(self.known.min(initial=np.inf))
+        self.high = float(self.known.max(initial=-np.inf))
+        self.is_whole = all(
+            (part == np.floor(part)).all() for part in (self.known[:100], self.known)
+        )
+        self.variety = len(np.unique(self.known)) if self.is_whole else 0  # 0 for fractions
+        self.is_small = (
+            2 < self.variety <= self.high - self.low + 1 <= _MOST_CODES and self.low <= 1
+        )
+        digits = np.log10([max(self.low, 1), max(self.high, 1)]) // 1 + 1
+        self.is_long = (
+            self.variety >= max(8, 0.9 * len(self.known))
+            and (digits[0] >= 9 or digits[0] == digits[1] >= 7)
+            and digits[1] - digits[0] <= 1
+            and np.mean(self.known % 100 == 0) < 0.3
+        )
+
+
+def is_constant(known: Floats) -> bool:
+    """Arithmetic leaves noise in the last digits."""
+    return bool(np.ptp(known) <= 1e-14 * np.abs(known).max())
+
+
+def judge_numbers(contents: Sequence[Content], first_place: int) -> list[Verdict]:
+    columns = list(map(Figures, contents))
+    scales = Counter(column.high for column in columns if column.is_small)
+    many_long = sum(column.is_long for column in columns) > max(2, len(columns) / 2)
+    return [
+        _unusable(column)
+        or _as_id(column, column.content.place - first_place, many_long)
+        or _as_codes(column, columns, scales)
+        or verdict.number("Times, in hours." if column.content.form == "hours" else "Numbers.")
+        for column in columns
+    ]
+
+
+def _unusable(column: Figures) -> Verdict | None:
+    if not len(column.known):
+        return verdict.unused("number", verdict.EMPTY)
+    return verdict.unused("number", verdict.CONSTANT) if is_constant(column.known) else None
+
+
+def _as_id(column: Figures, position: int, many_long: bool) -> Verdict | None:
+    name, count = column.content.name, len(column.known)
+    if not column.is_whole or column.low < 0 or column.content.affix:
+        return None
+    if words.names_a_key(name):
+        is_party = words.CUSTOMER.within(name) or words.BASKET.within(name)
+        if column.variety > min(_MOST_CODES, count / 2) or (is_party and column.variety > 2):
+            return verdict.label("Its header and its values are those of an id.")
+        return verdict.category(f"It has {column.variety} codes.")
+    if words.names_a_measure(name):
+        return None
+    if column.variety == count >= 5:
+        span = column.high - column.low + 1
+        rises = bool((np.diff(column.known) > 0).all())
+        if span == count and (position == 0 or column.low <= 1 or (rises and column.low > 99)):
+            return verdict.label("It counts the rows.")
+        if position == 0 and count >= 20 and (span <= 1.2 * count or (rises and span < 2 * count)):
+            return verdict.label("It counts the rows, with gaps.")
+    if column.is_long and not many_long:
+        return verdict.label("Long numbers of one length, like ids or phone numbers.")
+    return None
+
+
+def _as_codes(
+    column: Figures, columns: Sequence[Figures], scales: Counter[float]
+) -> Verdict | None:
+    name, variety = column.content.name, column.variety
+    if not variety or column.content.form == "hours" or column.content.affix:
+        return None
+    if (column.low, column.high) == (0, 1):
+        return verdict.category("Yes or no.")._replace(is_flag=True)
+    if variety > len(column.known) / 2:
+        return None
+    if variety <= 6 and column.low >= 1900 and column.high <= min(2100, column.low + 10):
+        return Verdict("overlay", "category", "A few years: shown, but not a measure to train on.")
+    if words.names_a_measure(name):
+        return None
+    if variety <= 30 and words.CLASS.ends(name):
+        return verdict.category(f"Its header and its {variety} values suggest codes.")
+    if column.low not in (0, 1) or variety != column.high - column.low + 1 or variety > _MOST_CODES:
+        return None
+    if variety > 2 and scales[column.high] >= (2 if column.high in (5, 7, 10) else 3):
+        return verdict.number("A scale that other columns share.")
+    span = f"{column.low:.0f} to {column.high:.0f}"
+    if column.low == 1 and variety <= 3 and scales.total() < 5:
+        return verdict.category(f"Only {span}, which look like codes.")
+    in_blocks = np.count_nonzero(np.diff(column.known)) < variety
+    if (in_blocks and len(column.known) >= 5 * variety) or _has_no_order(column, columns):
+        return verdict.category(f"{span} mark groups of rows, not more or less of something.")
+    return None
+
+
+def _has_no_order(column: Figures, columns: Sequence[Figures]) -> bool:
+    """Whether the other columns differ much between its values, and not along a line."""
+    step = len(column.values) // _SAMPLE + 1
+    codes = column.values[::step]
+    between = linear = chance = 0.0
+    others = [other for other in columns[:: len(columns) // 40 + 1] if other is not column]
+    for other in others:
+        values = other.values[::step]
+        both = ~np.isnan(codes + values)
+        if both.sum() < 5 * column.variety or not values[both].std() or not codes[both].std():
+            continue
+        groups = codes[both].astype(np.intp)
+        scores = (values[both] - values[both].mean()) / values[both].std()
+        sums, sizes = np.bincount(groups, scores), np.bincount(groups)
+        between += (sums**2 / np.maximum(sizes, 1)).sum() / len(groups)
+        linear += np.corrcoef(groups, scores)[0, 1] ** 2
+        chance += (column.variety - 1) / len(groups)
+    return between - 2 * chance > 0.2 * len(others) and linear < 0.55 * between

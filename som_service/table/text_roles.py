@@ -1,0 +1,62 @@
+"""Whether a column of text is a category, a label or free text."""
+
+import re
+
+import numpy as np
+
+from som_service.table import verdict, words
+from som_service.table.cells import spaced
+from som_service.table.content import Content
+from som_service.table.levels import levels_of, separator_of
+from som_service.table.sentences import counted
+from som_service.table.verdict import Verdict
+
+_FEW = 12
+_MANY = 50
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]")  # scripts without spaces
+
+
+def judge_text(content: Content) -> Verdict:
+    cells, name = content.cells, content.name
+    filled = int(np.count_nonzero(~content.blank))
+    if not filled:
+        return verdict.unused("text", verdict.EMPTY)
+    counts = _level_counts(content)
+    variety, unique = len(counts), len(counts) / filled
+    if variety == 1:
+        return verdict.unused("category", verdict.CONSTANT)
+    sample = spaced(cells.texts, 200)
+    if separator := separator_of(sample):
+        reason = "Tick-box answers: a cell may hold several."
+        return verdict.category(reason)._replace(separator=separator)
+    length = np.mean([len(text.split()) + len(_UNSPACED.findall(text)) / 3 for text in sample])
+    is_varied = variety > _FEW or unique > 0.5
+    if is_varied and (length >= 7 or words.REMARK.within(name)):
+        return verdict.unused("text", "It is free text.")
+    if unique >= 0.9 or (unique > 0.5 and (filled >= 30 or words.NAME.within(name))):
+        if length >= 2.5 and filled < len(cells.codes) / 2:
+            return verdict.unused("text", "It is free text.")
+        return verdict.label("Nearly every row has its own.")
+    if words.names_a_key(name) and (variety > 2 * _FEW or _names_a_party(name, variety)):
+        return verdict.label("It is an id that repeats.")
+    covered = np.sort(counts)[-30:].sum() / filled
+    if variety > _MANY and (covered < 0.5 or filled / variety < 4):
+        if length >= 3:
+            return verdict.unused("text", f"It has {variety:,} different descriptions.")
+        return verdict.label(f"Its {variety:,} different values are too many for a category.")
+    return verdict.category(f"It has {counted(variety, 'level')}.")
+
+
+def _names_a_party(name: str, variety: int) -> bool:
+    return variety > 2 and (words.CUSTOMER.within(name) or words.BASKET.within(name))
+
+
+def _level_counts(content: Content) -> np.ndarray:
+    """Among very many texts, spellings are not merged: that would change no role."""
+    cells = content.cells
+    if len(cells.texts) < 2000:
+        codes = levels_of(content).codes
+        return np.bincount(codes[codes >= 0])
+    _, of_numbers = np.unique(cells.numbers[~np.isnan(cells.numbers)], return_counts=True)
+    of_texts = np.bincount(cells.codes[~content.blank & (cells.codes >= 0)])
+    return np.concatenate([of_texts[of_texts > 0], of_numbers])
