@@ -15,11 +15,8 @@ DATE_ORDER = Question(
     "ambiguous_date",
     "--date-order",
     "is a date that can be read in more than one order",
-    {
-        "day_first": "the day first",
-        "month_first": "the month first",
-        "year_first": "the year first",
-    },
+    {"dmy": "the day first", "mdy": "the month first", "ymd": "the year first"},
+    "Add --date-order day_first or month_first, or write the dates like 2024-01-31.",
 )
 
 _MONTH_NAMES = (
@@ -65,7 +62,6 @@ _DATES = [
 ]
 _TIME = re.compile(rf"(?P<date>){_CLOCK}", re.IGNORECASE)
 _MAYBE = re.compile(r"\d\D{1,14}\d")
-_ORDERS = {"day_first": "dmy", "month_first": "mdy", "year_first": "ymd"}
 _LAST_SHORT_YEAR = 29  # as in spreadsheets: 29 is 2029 and 30 is 1930
 _SECONDS_A_DAY = 86_400
 
@@ -107,11 +103,9 @@ def _day(text: str, form: Form, order: str) -> int | None:
     if "y" not in parts:
         return 0
     if "first" in parts:
-        if order == "year_first" and not form.short_year:
+        if order == "ymd" and not form.short_year:
             return None
-        parts = dict(
-            zip(_ORDERS[order], (parts["first"], parts["middle"], parts["y"]), strict=True)
-        )
+        parts = dict(zip(order, (parts["first"], parts["middle"], parts["y"]), strict=True))
     year, month = int(text[parts["y"]]), text[parts["m"]]
     if form.short_year:
         year += 2000 if year <= _LAST_SHORT_YEAR else 1900
@@ -139,7 +133,7 @@ def _reader(form: Form, order: str) -> Reader:
 
     @cache
     def day_of(text: str) -> int | None:
-        days = (_day(text, form, each) for each in (order, "day_first", "month_first"))
+        days = (_day(text, form, each) for each in (order, "dmy", "mdy"))
         return next((day for day in days if day is not None), None)
 
     def read(text: str) -> Value:
@@ -201,10 +195,10 @@ class Dates:
                 evidence.proofs.setdefault(next(iter(fits)), text)
             elif len(set(fits.values())) > 1 and is_dates:
                 evidence.doubtful = evidence.doubtful or text
-        if "year_first" in orders and evidence.doubtful and len(evidence.proofs) > 1:
+        if "ymd" in orders and evidence.doubtful and len(evidence.proofs) > 1:
             evidence.proofs.clear()
-        if "year_first" not in orders and all(form.dotted for _, form in found):
-            evidence.custom = "day_first"
+        if "ymd" not in orders and all(form.dotted for _, form in found):
+            evidence.custom = "dmy"
 
     @property
     def has_short_years(self) -> bool:
@@ -213,7 +207,7 @@ class Dates:
     def add_to(self, reading: Reading, order: str | None) -> None:
         for shape, form in self.forms.items():
             if order or "first" not in form.parts or self._is_dates:
-                reading.readers[shape] = _reader(form, order or "day_first")
+                reading.readers[shape] = _reader(form, order or "dmy")
                 reading.formats[shape] = form.format
 
 
@@ -234,7 +228,7 @@ def _possible_orders(days: _Days) -> list[str]:
         found = [day for readings in days.values() if (day := readings[order]) is not None]
         if len(found) == len(days):
             spans[order] = max(found) - min(found)
-    year_first = spans.pop("year_first", None)
+    year_first = spans.pop("ymd", None)
     if year_first is not None and all(3 * year_first < span for span in spans.values()):
-        return ["day_first", "month_first", "year_first"]
-    return ["day_first", "month_first"]
+        return ["dmy", "mdy", "ymd"]
+    return ["dmy", "mdy"]

@@ -13,7 +13,8 @@ class Question:
     code: str
     option: str
     doubt: str  # completes "Cell B2 ..."
-    answers: dict[str, str]  # each value of the option; completes "... was read with ..."
+    answers: dict[str, str]  # each possible answer; completes "... was read with ..."
+    remedy: str
 
 
 @dataclass
@@ -66,11 +67,8 @@ def _ambiguous(question: Question, evidence: Evidence, text: str) -> FileError:
     clash = " but ".join(
         f"{cell(proof)} has {question.answers[answer]}" for answer, proof in evidence.proofs.items()
     )
-    choices = " or ".join(
-        f"{question.option} {answer} for {meaning}" for answer, meaning in question.answers.items()
-    )
     return FileError(
         question.code,
         f"Cell {cell(text)} {question.doubt}, and {clash or 'the rest of the file does not tell'}. "
-        f"Add {choices}.",
+        f"{question.remedy}",
     )

@@ -11,7 +11,6 @@ from local_sheets.errors import SheetsError
 from local_sheets.importing import delimited, limits, separators
 from local_sheets.importing.dates import DATE_ORDER
 from local_sheets.importing.decoding import decode
-from local_sheets.importing.doubts import Question
 from local_sheets.importing.errors import FileError
 from local_sheets.importing.numbers import DECIMAL_MARK
 from local_sheets.importing.typed import columns_of, typed
@@ -20,7 +19,6 @@ from local_sheets.workbook import MAX_TITLE, Tab, Workbook, new_id
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _MARKUP = re.compile(r'\s*(<[?!]|<html|<table|\{\\rtf|(\[\s*)?\{\s*")', re.IGNORECASE)
-_SPELLINGS = {".": "point", ",": "comma"}
 
 
 @dataclass(frozen=True)
@@ -41,12 +39,14 @@ def import_file(
 ) -> Imported:
     """Add the file's table as the book's last tab, or raise FileError and add nothing.
 
-    `decimal` (point, comma) and `date_order` (day_first, month_first, year_first) settle the
+    `decimal` ("." or ",") and `date_order` ("dmy", "mdy" or "ymd") settle the
     columns whose own cells leave it open. Only `sheet` applies to xlsx, whose cells have types.
     """
     path = Path(path)
     separator = separators.named(separator) if separator else None
-    decimal, date_order = _answer(DECIMAL_MARK, decimal), _answer(DATE_ORDER, date_order)
+    for question, answer in ((DECIMAL_MARK, decimal), (DATE_ORDER, date_order)):
+        if answer and answer not in question.answers:
+            raise FileError("bad_option", f"{answer} is not known. {question.remedy}")
     notices: list[str] = []
     with _importing(path):
         if _is_workbook(path):
@@ -78,13 +78,6 @@ def import_workbook(book: Workbook, path: str | Path) -> list[Tab]:
             tabs = excel.all_tabs()
         _add(book, tabs)
     return tabs
-
-
-def _answer(question: Question, option: str | None) -> str | None:
-    answer = option and _SPELLINGS.get(option, option.replace("-", "_"))
-    if answer and answer not in question.answers:
-        raise FileError("bad_option", f"{question.option} takes {' or '.join(question.answers)}.")
-    return answer or None
 
 
 @contextmanager

@@ -12,9 +12,10 @@ from local_sheets.importing.doubts import Evidence, Question
 
 DECIMAL_MARK = Question(
     "ambiguous_number",
-    "--decimal",
+    "--decimal-mark",
     "has a mark before its last three digits, which could be decimals or thousands",
-    {"point": "a decimal point", "comma": "a decimal comma"},
+    {".": "a decimal point", ",": "a decimal comma"},
+    "Add --decimal-mark point or comma to say which of them starts the decimals.",
 )
 
 _EXACT_DIGITS = 15  # more do not survive in a double
@@ -27,12 +28,12 @@ _WRITTEN = re.compile(
     rf"(?P<after>\.?[-)]? ?(?:(?P<percent>%)|(?P<trail>{_SIGNS}|{_CODES}))?[-)]?)"
 )
 _BY_MARK = {
-    answer: re.compile(
+    mark: re.compile(
         rf"(0|[1-9]\d*|[1-9]\d{{0,2}}([{groups}' ])\d{{3}}(\2\d{{3}})*{lakhs})?([{mark}]\d+)?"
     )
-    for answer, mark, groups, lakhs in (
-        ("point", ".", ",", r"|[1-9]\d?(,\d\d)+,\d{3}"),
-        ("comma", ",", ".", ""),
+    for mark, groups, lakhs in (
+        (".", ",", r"|[1-9]\d?(,\d\d)+,\d{3}"),
+        (",", ".", ""),
     )
 }
 _LIST = re.compile(r"\d+([., ]+\d+)+")
@@ -64,7 +65,7 @@ def _form(shape: str) -> Form | None:
     answers = tuple(answer for answer, pattern in _BY_MARK.items() if pattern.fullmatch(digits))
     marked = "." in digits or "," in digits
     if power and marked:
-        answers = tuple(set(answers) & {"point" if "." in digits else "comma"})
+        answers = tuple(set(answers) & {"." if "." in digits else ","})
     if signs not in ("", "+", "-", "()") or not answers or (marked and match["after"][:1] == "."):
         return None
     if not marked and len(digits) > (_PHONE_DIGITS - 1 if signs == "+" else _EXACT_DIGITS):
@@ -124,7 +125,7 @@ class Numbers:
             texts = column.shaped(doubtful)
             if column.is_mostly(column.shaped(self.forms)):
                 evidence.doubtful = texts[0]
-                evidence.custom = "point" if separator == "," else self._grouping(doubtful, texts)
+                evidence.custom = "." if separator == "," else self._grouping(doubtful, texts)
         return evidence
 
     def _grouping(self, doubtful: set[str], texts: list[str]) -> str | None:
@@ -132,9 +133,9 @@ class Numbers:
         commas = {"," in shape for shape in doubtful}
         lengths = {len(shape.lstrip("-")) for shape in self.forms if shape.lstrip("-").isdigit()}
         if commas == {True} and all(self.forms[at].currency in ("$", "£", "¥") for at in doubtful):
-            return "point"
+            return "."
         if len(commas) == 1 and max(lengths, default=0) == 3 and any(t[-1] == "0" for t in texts):
-            return "point" if commas == {True} else "comma"
+            return "." if commas == {True} else ","
         return None
 
     @property
@@ -157,10 +158,10 @@ class Numbers:
 def _reader(shape: str, form: Form, mark: str) -> Reader:
     if re.fullmatch(r"[-+]?[09]+", shape):
         return int
-    if mark == "point" and re.fullmatch(r"[-+]?[09]{0,14}\.9+", shape):
+    if mark == "." and re.fullmatch(r"[-+]?[09]{0,14}\.9+", shape):
         return _decimal
     plain, digits, sign = shape.isascii(), form.digits, -1 if form.negative else 1
-    decimal, thousands = ".," if mark == "point" else ",."
+    decimal, thousands = ".," if mark == "." else ",."
     groups = [group for group in (thousands, "'", " ") if group in shape.translate(PLAIN_MARKS)]
     exponent, divisor = ("e-2", 1) if form.percent else ("", 1)
     if form.percent and form.power:

@@ -36,8 +36,9 @@ def split(lines: list[str]) -> list[list[str]]:
             return [cut.get(at) or _whole(line) for at, line in enumerate(lines)]
         _fit_around_text(rows, table, width)
     row_names = header == [0] and len(rows[0]) == width - 1
+    last = max(table, default=0)
     return [
-        row if len(row) == width or (row_names and at == 0) else _whole(lines[at])
+        row if (len(row) == width and at <= last) or (row_names and at == 0) else _whole(lines[at])
         for at, row in enumerate(rows)
     ]
 

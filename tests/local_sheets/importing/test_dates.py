@@ -75,8 +75,8 @@ def test_an_order_that_nothing_settles_is_refused_until_the_option_does(read):
     assert error.code == "ambiguous_date"
     assert "B3" in error.message
     assert "--date-order" in error.message
-    assert read(text, date_order="day_first")[2][1] == JANUARY_31 + 1
-    assert read(text, date_order="month_first")[2][1] == JANUARY_31 - 29
+    assert read(text, date_order="dmy")[2][1] == JANUARY_31 + 1
+    assert read(text, date_order="mdy")[2][1] == JANUARY_31 - 29
 
 
 def test_a_column_with_both_orders_is_refused(read):
@@ -96,4 +96,4 @@ def test_short_years_are_reported(read):
 def test_a_short_year_that_may_come_first_is_not_guessed(read):
     text = "a,b\nx,24-01-31\ny,24-02-03\nz,24-03-15\n"
     assert read.refusal(text).code == "ambiguous_date"
-    assert read(text, date_order="year_first")[1][1] == JANUARY_31
+    assert read(text, date_order="ymd")[1][1] == JANUARY_31

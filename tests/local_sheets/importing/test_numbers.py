@@ -106,7 +106,7 @@ def test_commas_between_fields_speak_for_a_decimal_point(read):
 @pytest.mark.parametrize("texts", [("950", "1.200"), ("950", "1,200"), ("$950", "$1,200")])
 def test_a_column_can_show_that_its_marks_group_thousands(read, texts):
     assert read.column(*texts) == [950, 1200]
-    assert "--decimal" in read.notices
+    assert "--decimal-mark" in read.notices
 
 
 def test_a_mark_that_nothing_settles_is_refused_until_the_option_does(read):
@@ -114,9 +114,9 @@ def test_a_mark_that_nothing_settles_is_refused_until_the_option_does(read):
     error = read.refusal(text)
     assert error.code == "ambiguous_number"
     assert "B2" in error.message
-    assert "--decimal" in error.message
+    assert "--decimal-mark" in error.message
     assert "1.234" not in error.message
-    assert read(text, decimal="point")[1] == ["a", 1.234]
+    assert read(text, decimal=".")[1] == ["a", 1.234]
     assert read(text, decimal=",")[1] == ["a", 1234]
 
 
