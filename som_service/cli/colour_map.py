@@ -1,9 +1,11 @@
 """The colour demo's commands."""
 
+from pathlib import Path
 from typing import Any, get_args
 
 import click
 
+from som_service.cli.gif import gif_option, save_gif
 from som_service.cli.options import (
     Delivery,
     delivery_options,
@@ -41,12 +43,13 @@ def initialize_command(sheet: str | None, delivery: Delivery, **options: Any) ->
 @_sheet_argument
 @click.option("--steps", type=int, help="[default: 1,000, or more on a large map]")
 @click.option("--animate", is_flag=True, help="Show frames in the spreadsheet on the way.")
+@gif_option
 @shape_options
 @_recipe_option
 @seed_option
 @tab_option
 @delivery_options
-def train_command(sheet: str | None, delivery: Delivery, **options: Any) -> None:
+def train_command(sheet: str | None, gif: Path | None, delivery: Delivery, **options: Any) -> None:
     """Train the colour map, from where it stopped.
 
     Without SHEET, a map of the given shape is first initialized in a test spreadsheet.
@@ -57,7 +60,7 @@ def train_command(sheet: str | None, delivery: Delivery, **options: Any) -> None
     with target_for(sheet, delivery) as target:
         if target.book:
             target.run("initialize", **shape, seed=options["seed"])
-        _show(target.run("train", **options), delivery)
+        _show(target.run("train", gif=bool(gif), **options), delivery, gif)
 
 
 @click.command("step")
@@ -78,6 +81,7 @@ def step_command(sheet: str | None, delivery: Delivery, **options: Any) -> None:
         _show(target.run("step", **options), delivery)
 
 
-def _show(reply: Reply, delivery: Delivery) -> None:
+def _show(reply: Reply, delivery: Delivery, gif: Path | None = None) -> None:
     assert isinstance(reply, ColourMapReply)
     print_reply(reply, delivery.as_json, lambda: print_colours(reply.colours))
+    save_gif(gif, reply.gif)

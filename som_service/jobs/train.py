@@ -2,6 +2,8 @@
 
 from math import ceil
 
+import numpy as np
+
 from sheets_adapter import Picture
 from som_core import recipes
 from som_service.colour_map.frames import Projector, frame_steps
@@ -11,10 +13,12 @@ from som_service.errors import RefusalError
 from som_service.jobs.run import Run
 from som_service.messages.colour_map import ColourMapReply, TrainRequest
 from som_service.messages.common import Quality
+from som_service.views.animation import Frame, gif_in_base64
 from som_service.views.colour_map import STAGES, ColourMapView
 from som_service.views.colours import Colours
 
 _MAX_UNIT_STEPS = 1_000_000_000  # units × steps: some seconds of work
+_GIF_FRAMES, _GIF_MILLISECONDS = 36, 200
 
 
 def perform(run: Run, request: TrainRequest) -> ColourMapReply:
@@ -37,14 +41,19 @@ def perform(run: Run, request: TrainRequest) -> ColourMapReply:
     frames = frame_steps(lattice.n_units, steps) if request.animate else set()
     projector = Projector(place, run.settings.frame_seconds)
     stages: list[Colours] = []
+    gif_steps = _gif_steps(steps) if request.gif else set()
+    film: list[Frame] = []
     done = 0
-    for stop in sorted({*stage_steps, *frames}):
+    for stop in sorted({*stage_steps, *frames, *gif_steps}):
         if stop > done:
             state, done = state.trained(samples[done:stop]), stop
         stages += [state.colours] * stage_steps.count(stop)
+        if stop in gif_steps:
+            film.append(Frame(f"Step {state.steps:,}", state.colours))
         if stop in frames and not projector.stopped:
             projector.show(_picture(view, state, state.quality(), stages), state)
     quality = state.quality()
+    gif = gif_in_base64(view.layout, film, _GIF_MILLISECONDS) if film else None
 
     run.begin("writing")
     picture = _picture(view, state, quality, stages)
@@ -55,8 +64,13 @@ def perform(run: Run, request: TrainRequest) -> ColourMapReply:
         f"Topographic error {quality.topographic_error:.3f} (0 is fully ordered)."
     )
     reply = reply_for(message, place.tab, view, state, quality, lesson.notices)
-    reply.frames = projector.shown
+    reply.frames, reply.gif = projector.shown, gif
     return reply
+
+
+def _gif_steps(steps: int) -> set[int]:
+    """Close together at first, when each step changes most."""
+    return set(np.ceil(steps * np.linspace(0, 1, _GIF_FRAMES) ** 3).astype(int).tolist())
 
 
 def _picture(

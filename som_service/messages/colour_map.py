@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from som_service.messages.animation import Gif, WantsGif
 from som_service.messages.common import JobRequest, Message, Quality, Reply, Seed
 from som_service.messages.shape import ShapeOptions
 
@@ -29,6 +30,7 @@ class TrainRequest(LearnRequest):
         None, ge=1, le=MAX_STEPS, description="Leave steps out for as many as the map needs."
     )
     animate: bool = Field(False, description="Show a few frames on the way, a second apart.")
+    gif: WantsGif = False
 
 
 class StepRequest(LearnRequest):
@@ -54,3 +56,4 @@ class ColourMapReply(Reply):
     moved: int | None = Field(None, description="How many of the winner's neighbours a Step moved.")
     frames: int = 0
     colours: list[list[str | None]] = Field(description="The map's cells, row by row.")
+    gif: Gif = None

@@ -1,0 +1,18 @@
+/** A picture's palette. */
+
+/**
+ * @typedef {object} PaletteOptions A missing one is left to the service.
+ * @property {string} image The file, in base64.
+ * @property {string} [name]
+ * @property {number} [count]
+ * @property {boolean} [gif]
+ */
+
+function menuPalette() {
+  showSidebar_('PaletteForm', 'Palette from image');
+}
+
+/** @param {PaletteOptions} options These, and the map's shape, seed and recipe. */
+function makePalette(options) {
+  return runJob_('palette', options);
+}
