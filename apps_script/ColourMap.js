@@ -10,6 +10,7 @@
  * @property {string} [recipe]
  * @property {number} [steps]
  * @property {boolean} [animate]
+ * @property {boolean} [gif]
  */
 
 function menuInitialize() {
@@ -17,7 +18,8 @@ function menuInitialize() {
 }
 
 function menuTrain() {
-  runFromMenu_('Training…', () => trainMap(getOptions()));
+  // Only a sidebar can play a GIF.
+  runFromMenu_('Training…', () => trainMap({ ...getOptions(), gif: undefined }));
 }
 
 function menuStep() {
@@ -46,8 +48,8 @@ function initializeMap({ shape, rows, columns, layers, seed, recipe }) {
 }
 
 /** @param {Options} options */
-function trainMap({ steps, animate = true }) {
-  return runJob_('train', { steps, animate });
+function trainMap({ steps, animate = true, gif }) {
+  return runJob_('train', { steps, animate, gif });
 }
 
 /** @param {{colour?: string}} options */

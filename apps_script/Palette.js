@@ -3,7 +3,7 @@
 /**
  * @typedef {object} PaletteOptions A missing one is left to the service.
  * @property {string} image The file, in base64.
- * @property {string} [name]
+ * @property {string} [file_name]
  * @property {number} [count]
  * @property {boolean} [gif]
  */

@@ -43,7 +43,7 @@ def palette_command(
         raise click.UsageError("--gif would write over IMAGE. Choose another name.")
     with target_for(sheet, delivery) as target:
         check_file_size(image.stat().st_size)
-        upload = {"image": image.read_bytes(), "name": plain(image.name)}
+        upload = {"image": image.read_bytes(), "file_name": plain(image.name)}
         reply = target.run("palette", **upload, gif=bool(gif), **options)
         assert isinstance(reply, PaletteReply)
         print_reply(reply, delivery.as_json, lambda: print_palette(reply))

@@ -29,7 +29,7 @@ def perform(run: Run, request: PaletteRequest) -> PaletteReply:
     palette = learn(pixels, shape.lattice, request, seed)
 
     run.begin("drawing")
-    name = " ".join((request.name or "").split())
+    name = " ".join((request.file_name or "").split())
     quality = palette.quality
     subtitle = (
         f"{shape} · {request.recipe} recipe · seed {seed} · quantization error "

@@ -38,7 +38,7 @@ class PaletteRequest(ShapeOptions, JobRequest):
         repr=False,
         description="Send the bytes of a PNG, JPEG, WebP or GIF in base64; links are not fetched.",
     )
-    name: str | None = Field(None, max_length=255, description="The name heads the tab.")
+    file_name: str | None = Field(None, max_length=255, description="The name heads the tab.")
     count: int = Field(
         8, ge=1, le=MAX_MAIN_COLOURS, description="The count is the most main colours to list."
     )
