@@ -1,15 +1,11 @@
-"""Segments in two levels: a map's units are grouped, and each row inherits its unit's group."""
+"""Segments in two levels: a map's units are grouped, and each row inherits its unit's group.
 
-from som_core.segments.finding import Method, Segmentation, find_segments
-from som_core.segments.stability import Stability, measure_stability
-from som_core.segments.structure import Verdict, judge_clusters
+The two-level idea is from Vesanto and Alhoniemi, "Clustering of the self-organizing map", 2000.
+"""
 
-__all__ = [
-    "Method",
-    "Segmentation",
-    "Stability",
-    "Verdict",
-    "find_segments",
-    "judge_clusters",
-    "measure_stability",
-]
+from som_core.segments.choice import MOST_TRIED, Verdict
+from som_core.segments.finding import Segmentation, find_segments
+from som_core.segments.stability import RERUNS
+from som_core.segments.units import Method
+
+__all__ = ["MOST_TRIED", "RERUNS", "Method", "Segmentation", "Verdict", "find_segments"]

@@ -54,8 +54,8 @@ def _lloyd(points: Floats, weights: Floats, centres: Floats) -> Indices:
         before = gains
         sums = (closeness == closest).reshape(count * starts, -1).astype(np.float32) @ weighted
         centres = np.divide(sums[:, :-1], sums[:, -1:], out=centres.copy(), where=sums[:, -1:] > 0)
-    labels: Indices = closeness[:, gains.argmax()].argmax(axis=0)
-    return labels
+    # Renumbered, in case a centre was left without points.
+    return np.unique(closeness[:, gains.argmax()].argmax(axis=0), return_inverse=True)[1]
 
 
 def ward(points: Floats, weights: Floats, counts: Sequence[int]) -> list[Indices]:

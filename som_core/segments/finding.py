@@ -1,19 +1,19 @@
-"""Group a map's units, and choose how many groups."""
+"""From a trained map to its segments."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from som_core.arrays import Floats, Indices
-from som_core.segments.clustering import k_means, ward
-from som_core.segments.groups import group_sums, sample, squared_distances
+from som_core.arrays import Flags, Floats, Indices
+from som_core.segments.axes import Axes
+from som_core.segments.choice import MOST_TRIED, Candidate, Verdict, choose, verdict_on
+from som_core.segments.groups import sample
 from som_core.segments.scores import silhouettes
+from som_core.segments.stability import Stability, measure_stability
+from som_core.segments.units import Method, Units
 
-Method = Literal["k-means", "ward"]
-
-MOST_TRIED = 10
-_SCORED_ROWS = 1500
+_SCORED_ROWS = 1200
+_COUNTED_ROWS = 4000
 
 
 @dataclass(frozen=True)
@@ -21,30 +21,63 @@ class Segmentation:
     unit_segments: Indices  # (n_units,) from 0, the one with most rows first; each has rows
     count: int
     scores: dict[int, float]  # the silhouette of each count that was tried
+    verdict: Verdict
+    stability: Stability
 
 
 def find_segments(
     rows: Floats,
     codebook: Floats,
     winners: Indices,
-    rng: np.random.Generator,
+    *,
+    seed: int = 0,
     count: int | None = None,
     method: Method = "k-means",
+    dummies: Flags | None = None,
+    untamed: Floats | None = None,
+    outliers: Indices | None = None,
 ) -> Segmentation:
-    live, row_units, hits = np.unique(winners, return_inverse=True, return_counts=True)
-    means = group_sums(rows, row_units, len(live)) / hits[:, None]
-    counts = sorted({min(k, len(live)) for k in (*range(2, MOST_TRIED + 1), count or 2)})
-    weights = hits.astype(float)
-    groupings = (
-        ward(means, weights, counts) if method == "ward" else k_means(means, weights, counts, rng)
-    )
-    scored = sample(len(rows), _SCORED_ROWS, rng)
-    scores = silhouettes(rows[scored], [groups[row_units[scored]] for groups in groupings])
-    groups = groupings[counts.index(min(count, len(live))) if count else int(np.argmax(scores))]
-    sizes = np.bincount(groups, hits)
-    groups = np.argsort(np.argsort(-sizes, kind="stable"))[groups]
-    unit_segments = groups[squared_distances(codebook, means).argmin(axis=1)]
-    unit_segments[live] = groups
+    """`rows` is (n_rows, n_features) with no blanks. There may be fewer segments than `count`.
+
+    dummies: (n_features,) marks the levels of categories.
+    untamed: the rows before they were clipped, which piles values up as if they were a cluster.
+    outliers: rows that have no say, so that they get no segment to themselves.
+    """
+    rng = np.random.default_rng(seed)
+    axes = Axes.of(rows, np.zeros(rows.shape[1], bool) if dummies is None else dummies, rng)
+    kept = np.delete(np.arange(len(rows)), [] if outliers is None else outliers)
+    points = axes.project(rows)[kept]
+    units = Units.of(points, winners[kept])
+    live = units.nearest(axes.project(codebook))
+    row_units = live[winners]
+
+    counts = sorted({min(k, len(units.hits)) for k in (*range(2, MOST_TRIED + 1), count or 2)})
+    groupings = {int(each.max()) + 1: each for each in units.grouped(counts, method, rng)}
+    scored, counted = (kept[sample(len(kept), n, rng)] for n in (_SCORED_ROWS, _COUNTED_ROWS))
+    scores = silhouettes(rows[scored], [each[row_units[scored]] for each in groupings.values()])
+    witnesses = axes.project((rows if untamed is None else untamed)[counted].astype(float))
+    candidates = [
+        Candidate(groups, score, witnesses, groups[row_units[counted]], axes.steps)
+        for groups, score in zip(groupings.values(), scores, strict=True)
+    ]
+    candidates.sort(key=lambda each: each.count)
+    chosen, real = choose([each for each in candidates if each.count <= MOST_TRIED], units.mixture)
+    if count:
+        chosen = [each for each in candidates if each.count <= count][-1]
+
+    unit_segments = _by_size(chosen.groups[live], winners)
     return Segmentation(
-        unit_segments, int(groups.max()) + 1, dict(zip(counts, scores, strict=True))
+        unit_segments,
+        chosen.count,
+        {each.count: each.silhouette for each in candidates if each.count > 1},
+        verdict_on(chosen, real),
+        measure_stability(points, unit_segments[winners[kept]], method, rng),
     )
+
+
+def _by_size(unit_groups: Indices, winners: Indices) -> Indices:
+    """Of two that are equally large, the one that the table reaches first comes first."""
+    _, first_rows, sizes = np.unique(
+        unit_groups.astype(np.int16)[winners], return_index=True, return_counts=True
+    )
+    return np.lexsort((first_rows, -sizes)).argsort()[unit_groups]

@@ -4,9 +4,8 @@ import numpy as np
 
 from som_core import SOM, default_size, fit
 from som_core.arrays import Floats
-from som_core.segments import Segmentation, find_segments, judge_clusters, measure_stability
-from som_core.segments.finding import MOST_TRIED
-from som_core.segments.stability import RERUNS
+from som_core.features import LIMIT
+from som_core.segments import MOST_TRIED, RERUNS, Segmentation, find_segments
 from som_service.analysis.decisions import counted, encoding_decisions
 from som_service.analysis.encoding import Encoding, by_name
 from som_service.analysis.model import Model, distances_to
@@ -15,7 +14,7 @@ from som_service.analysis.planes import importance, similar_first
 from som_service.analysis.result import Analysis, Segment
 from som_service.analysis.rows import mappable, row_names
 from som_service.analysis.summaries import Summariser
-from som_service.analysis.unusual import most_unusual, unusual_distance
+from som_service.analysis.unusual import most_unusual, outliers, unusual_distance
 from som_service.errors import RefusalError
 from som_service.messages.analysis import AnalyzeRequest
 from som_service.messages.common import Quality
@@ -32,7 +31,6 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
     tamed = encoding.tamed(data)
     shape = _shape(request, tamed)
     seed = request.seed or 0
-    rng = np.random.default_rng(seed)
 
     # Rounded as it will be saved, so that Place finds the same winners.
     codebook = fit(tamed, shape.lattice, seed=seed).codebook.astype(np.float32)
@@ -41,13 +39,24 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
     winners = match.winners
     hits = np.bincount(winners, minlength=len(codebook))
     distances = distances_to(codebook, winners, data)
+    fence = unusual_distance(distances, encoding)
 
-    blanks = np.isnan(tamed)
-    rows = np.where(blanks, codebook[winners], tamed) if blanks.any() else tamed
-    found = find_segments(rows, codebook, winners, rng, request.segments, request.method)
+    blanks = np.isnan(data)
+    filled = np.where(blanks, codebook[winners], data) if blanks.any() else data
+    rows = tamed if filled is data else encoding.tamed(filled)
+    found = find_segments(
+        rows,
+        codebook,
+        winners,
+        seed=seed,
+        count=request.segments,
+        method=request.method,
+        dummies=encoding.dummies,
+        untamed=encoding.tamed(filled, 3 * LIMIT),
+        outliers=outliers(distances, distances > fence),
+    )
     summariser = Summariser.of(winners, found.unit_segments)
     segments = summariser.segments
-    stability = measure_stability(rows, segments, request.method, rng)
 
     named = by_name(table.columns)
     columns = [named[fold(code.name)] for code in encoding.codes]
@@ -66,7 +75,7 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         codebook=codebook,
         unit_segments=(found.unit_segments + 1).astype(np.int8),
         segment_names=names,
-        unusual_distance=unusual_distance(distances, encoding),
+        unusual_distance=fence,
     )
     placement = model.placement(winners, distances)
     analysis = Analysis(
@@ -90,15 +99,15 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         segments=[
             Segment(index + 1, name, len(members), len(members) / len(rows), float(steadiness))
             for index, (name, members, steadiness) in enumerate(
-                zip(names, summariser.members, stability.per_segment, strict=True)
+                zip(names, summariser.members, found.stability.per_segment, strict=True)
             )
         ],
         method=request.method,
         count_was_given=request.segments is not None,
         scores=found.scores,
         silhouette=found.scores.get(found.count, 0.0),
-        verdict=judge_clusters(rows, segments, rng),
-        stability=stability.overall,
+        verdict=found.verdict,
+        stability=found.stability.overall,
         stability_seeds=RERUNS,
         decisions=[*encoding_decisions(encoding, data, tamed), _how_grouped(request, found)],
     )

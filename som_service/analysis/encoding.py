@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from som_core.arrays import Floats, Indices
+from som_core.arrays import Flags, Floats, Indices
 from som_core.features import DUMMY, LIMIT, Scale, common_levels, fit_scale, is_constant
 from som_service.messages.common import Message
 from som_service.table.model import Column
@@ -135,10 +135,18 @@ class Encoding(Message):
                 data[:, features] = code.encode(column)
         return data
 
-    def tamed(self, data: Floats) -> Floats:
+    @property
+    def dummies(self) -> Flags:
+        """(width,): the features of which a row has exactly one."""
+        single = [isinstance(code, CategoryCode) and not code.several for code in self.codes]
+        return self._per_feature(single).astype(bool)
+
+    def _per_feature(self, per_code: Sequence[float]) -> Floats:
+        return np.array(per_code, np.float32).repeat([code.width for code in self.codes])
+
+    def tamed(self, data: Floats, limit: float = LIMIT) -> Floats:
         """Without extreme values, which would draw units away from all the other rows."""
-        weights = [code.weight for code in self.codes for _ in range(code.width)]
-        limits = LIMIT * np.array(weights, np.float32)
+        limits = limit * self._per_feature([code.weight for code in self.codes])
         return data.clip(-limits, limits)
 
 

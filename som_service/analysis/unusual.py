@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from som_core.arrays import Floats
+from som_core.arrays import Flags, Floats, Indices
 from som_service.analysis.encoding import CategoryCode, Code, Encoding, by_name
 from som_service.analysis.result import Placement, UnusualRow
 from som_service.table.model import Column, Table
@@ -18,11 +18,20 @@ def unusual_distance(distances: Floats, encoding: Encoding) -> float:
     return float(max(upper + 3 * (upper - lower), one_flag))
 
 
+def outliers(distances: Floats, unusual: Flags) -> Indices:
+    """The few furthest rows. More than a few are a group, and may get a segment."""
+    return _furthest(distances, unusual, max(2, len(distances) // 200))
+
+
+def _furthest(distances: Floats, unusual: Flags, count: int) -> Indices:
+    marked = np.flatnonzero(unusual)
+    return marked[np.argsort(-distances[marked], kind="stable")[:count]]
+
+
 def most_unusual(
     table: Table, encoding: Encoding, data: Floats, codebook: Floats, placement: Placement
 ) -> list[UnusualRow]:
-    marked = np.flatnonzero(placement.unusual)
-    furthest = marked[np.argsort(-placement.distances[marked], kind="stable")[:_LISTED]]
+    furthest = _furthest(placement.distances, placement.unusual, _LISTED)
     parts, columns = list(encoding.parts()), by_name(table.columns)
     starts = [features.start for _, features in parts]
     listed = []

@@ -1,5 +1,6 @@
 """The commands that inspect a table, map it, and place new rows on a result."""
 
+import shlex
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -109,7 +110,8 @@ def _print_columns(reply: InspectReply) -> None:
         if decision not in reply.notices:
             click.echo(plain(decision))
     if reply.roll_up:
-        click.echo(plain(f"{reply.roll_up.message} Use --group-by {reply.roll_up.group_by!r}."))
+        option = f"--group-by {shlex.quote(reply.roll_up['group_by'])}"
+        click.echo(plain(f"These rows look like transactions. To roll them up, add {option}"))
 
 
 def _print_segments(reply: PlaceReply) -> None:

@@ -9,6 +9,7 @@ from som_service.jobs.run import Run
 from som_service.messages.analysis import InspectReply, InspectRequest
 from som_service.messages.common import TabName
 from som_service.table import read_table
+from som_service.table.model import RollUpColumns
 
 
 def perform(run: Run, request: InspectRequest) -> InspectReply:
@@ -22,7 +23,8 @@ def perform(run: Run, request: InspectRequest) -> InspectReply:
         f"map, with {header}." + left_out_in_words(table),
         notices=list(table.notices),
         table=table_facts(table, encoding),
-        roll_up=table.suggestion,
+        roll_up=table.suggestion
+        and table.suggestion.model_dump(include=set(RollUpColumns.model_fields), exclude_none=True),
         results=TabName.of(*(face for face, _ in results(run.sheet.tabs))),
         decisions=list(table.decisions),
     )

@@ -7,7 +7,6 @@ from pydantic import Field
 from som_service.messages.common import JobRequest, Message, Quality, Reply, Seed, TabName
 from som_service.messages.shape import ShapeOptions
 from som_service.messages.table import TableRequest
-from som_service.table.model import Suggestion
 
 MAX_SEGMENTS = 30
 
@@ -66,7 +65,7 @@ class SegmentFacts(Message):
 
 class InspectReply(Reply):
     table: TableFacts
-    roll_up: Suggestion | None = Field(
+    roll_up: dict[str, str] | None = Field(
         description="If the rows look like transactions: the options that would roll them up."
     )
     decisions: list[str] = Field(description="What was decided in reading the table.")

@@ -1,0 +1,56 @@
+"""The rows along their principal axes, so that a wide table costs no more than a narrow one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from som_core.arrays import Flags, Floats
+from som_core.segments.groups import sample
+
+_MOST_AXES = 40
+_SAMPLED_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Axes:
+    centre: Floats  # (n_features,)
+    directions: Floats  # (n_features, n_axes), widest first
+    steps: Floats  # (n_features, n_axes): how a row moves when a flag, rating or level changes
+
+    @classmethod
+    def of(cls, rows: Floats, dummies: Flags, rng: np.random.Generator) -> "Axes":
+        some = rows[sample(len(rows), _SAMPLED_ROWS, rng)].astype(float)
+        centre = some.mean(axis=0)
+        directions = _principal_directions(some - centre, rng)
+        # A change of level moves two dummies at once.
+        return cls(centre, directions, directions * (_steps(some) * (1 + dummies))[:, None])
+
+    def project(self, rows: Floats) -> Floats:
+        return (rows - self.centre.astype(rows.dtype)) @ self.directions.astype(rows.dtype)
+
+
+def _principal_directions(centred: Floats, rng: np.random.Generator) -> Floats:
+    """A wide table is first narrowed by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
+    width = centred.shape[1]
+    if width <= 2 * _MOST_AXES:
+        basis = np.eye(width)
+    else:
+        basis = rng.normal(size=(width, _MOST_AXES + 10))
+        for _ in range(3):
+            basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
+    narrowed = centred @ basis
+    variances, directions = np.linalg.eigh(narrowed.T @ narrowed)
+    used = variances >= 1e-9 * variances[-1]  # Dummies, which add up to one, leave an axis unused.
+    return np.asarray(basis @ directions[:, used][:, ::-1][:, :_MOST_AXES])
+
+
+def _steps(rows: Floats) -> Floats:
+    """(n_features,): the gap between neighbouring values, as a typical row meets it."""
+    steps = []
+    for column in rows.T:
+        values, counts = np.unique(column, return_counts=True)
+        gaps, shares = np.diff(values), np.minimum(counts[1:], counts[:-1])
+        order = gaps.argsort()
+        middle = shares[order].cumsum().searchsorted(shares.sum() / 2)
+        steps.append(gaps[order[middle]] if len(gaps) else 0)
+    return np.array(steps)

@@ -1,0 +1,72 @@
+"""Move the borders that k-means drew, which always lie half-way between two centres.
+
+Real groups differ in size and are stretched along correlated columns. So each group becomes a
+Gaussian with a size and shape of its own, fitted by expectation maximisation (Dempster, Laird and
+Rubin, 1977), under the rule that a unit's rows stay together.
+"""
+
+import numpy as np
+
+from som_core.arrays import Floats, Indices
+from som_core.segments.groups import one_hot
+
+_MOST_ROUNDS = 15
+_BORROWED_ROWS = 5  # per axis: a small group takes its shape mostly from all groups together
+_ROUNDNESS = 0.07  # keeps a group from lying flat on one value of a flag
+_LEAST_KEPT = 0.25  # of its rows, or the group is dissolving and the borders stay as they were
+
+
+class Mixture:
+    def __init__(self, hits: Floats, means: Floats, products: Floats) -> None:
+        self._hits = hits
+        self._axes = axes = products.shape[1]
+        self._upper = np.triu_indices(axes)
+        # A Gaussian's log density is linear in these, so a round is two matrix products.
+        self._moments = np.column_stack(
+            [np.ones(len(hits)), means[:, :axes], products[:, *self._upper]]
+        )
+
+    def refined(self, groups: Indices) -> Indices:
+        count = int(groups.max()) + 1
+        shares = one_hot(groups, count).T
+        for _ in range(_MOST_ROUNDS):
+            densities = self._log_densities(shares)
+            before, shares = shares, np.exp(densities - densities.max(axis=0))
+            shares /= shares.sum(axis=0)
+            if (abs(shares - before) @ self._hits).sum() < 0.002 * self._hits.sum():
+                break
+        moved: Indices = shares.argmax(axis=0)
+        kept = np.bincount(moved, self._hits, count) / np.bincount(groups, self._hits)
+        return moved if kept.min() >= _LEAST_KEPT else groups
+
+    def merit(self, groups: Indices) -> float:
+        """How well the groups explain the rows, less a price for each (Biernacki et al., 2000)."""
+        count, axes, n_rows = int(groups.max()) + 1, self._axes, self._hits.sum()
+        densities = self._log_densities(one_hot(groups, count).T)
+        likelihood = densities[groups, np.arange(len(groups))] @ self._hits
+        # Shapes are mostly borrowed, so their parameters count a quarter.
+        parameters = count * (1 + axes + axes * (axes + 1) / 8)
+        return float(likelihood - parameters * np.log(n_rows) / 2)
+
+    def _log_densities(self, shares: Floats) -> Floats:
+        """From each unit's share in each group, both (n_groups, n_live)."""
+        axes, (row, column) = self._axes, self._upper
+        sums = (shares * self._hits) @ self._moments
+        sizes = sums[:, 0] + 1e-9
+        centres = sums[:, 1 : axes + 1] / sizes[:, None]
+        scatters = np.empty((len(sizes), axes, axes))
+        scatters[:, row, column] = scatters[:, column, row] = sums[:, axes + 1 :]
+        scatters -= sizes[:, None, None] * centres[:, :, None] * centres[:, None]
+
+        pooled = scatters.sum(axis=0) / sizes.sum()
+        borrowed = _BORROWED_ROWS * axes
+        shapes = (scatters + borrowed * pooled) / (sizes + borrowed)[:, None, None]
+        sphere = np.eye(axes) * (pooled.trace() / axes + 1e-6 * centres.var() + 1e-30)
+        shapes += _ROUNDNESS * (sphere - shapes)
+
+        inverses = np.linalg.inv(shapes)
+        linear = np.einsum("gij,gj->gi", inverses, centres)
+        quadratic = -inverses[:, row, column] / np.where(row == column, 2, 1)
+        constant = np.log(sizes / sizes.sum())
+        constant -= (np.linalg.slogdet(shapes)[1] + (linear * centres).sum(axis=1)) / 2
+        return np.column_stack([constant, linear, quadratic]) @ self._moments.T

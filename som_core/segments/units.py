@@ -1,0 +1,59 @@
+"""The units that have rows. All grouping is done on these, whatever the number of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from som_core.arrays import Floats, Indices
+from som_core.segments.borders import Mixture
+from som_core.segments.clustering import k_means, ward
+from som_core.segments.groups import squared_distances
+
+Method = Literal["k-means", "ward"]
+
+_SHAPED_AXES = 20  # A segment's shape is estimated along this many leading axes.
+
+
+@dataclass(frozen=True)
+class Units:
+    numbers: Indices  # (n_live,) on the map
+    hits: Floats  # (n_live,)
+    means: Floats  # (n_live, n_axes) of their rows, which lie further apart than the codebook
+    products: Floats  # (n_live, axes, axes): the mean outer product of their rows
+
+    @classmethod
+    def of(cls, points: Floats, winners: Indices) -> "Units":
+        hits = np.bincount(winners)
+        numbers = np.flatnonzero(hits)
+        hits = hits[numbers]
+        starts = hits.cumsum() - hits
+        # A narrow type makes this a radix sort.
+        order = winners.astype(np.min_scalar_type(numbers[-1])).argsort(kind="stable")
+        ordered = points[order].astype(float)
+        products = [own.T @ own for own in np.split(ordered[:, :_SHAPED_AXES], starts[1:])]
+        means = np.add.reduceat(ordered, starts) / hits[:, None]
+        return cls(numbers, hits.astype(float), means, np.array(products) / hits[:, None, None])
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        return Mixture(self.hits, self.means, self.products)
+
+    def grouped(
+        self, counts: Sequence[int], method: Method, rng: np.random.Generator
+    ) -> list[Indices]:
+        """Each unit's group, for each count. Ward's borders stay put, so that its groups nest."""
+        if method == "ward":
+            return ward(self.means, self.hits, counts)
+        return list(map(self.mixture.refined, k_means(self.means, self.hits, counts, rng)))
+
+    def nearest(self, codebook: Floats) -> Indices:
+        """(n_units,): for each unit of the map, itself or else the nearest of these."""
+        nearest = np.full(len(codebook), -1)
+        nearest[self.numbers] = np.arange(len(self.numbers))
+        dead = np.flatnonzero(nearest < 0)
+        for part in np.array_split(dead, 1 + len(dead) // 500):
+            nearest[part] = squared_distances(codebook[part], self.means).argmin(axis=1)
+        return nearest
