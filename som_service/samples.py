@@ -63,8 +63,8 @@ _KINDS = (
 def customers(seed: int = 0) -> list[list[Value]]:
     """A made-up shop's customers, of four kinds. The last column suits an overlay."""
     random = np.random.default_rng(seed)
-    header: list[Value] = ["Made-up customer", "Orders a year", "Basket value", "Days since order"]
-    header += ["Years with us", "Discount use (%)", "Channel", "Cancelled"]
+    header: list[Value] = ["Made-up customer", "Orders", "Basket value", "Days since order"]
+    header += ["Tenure (years)", "Discount use (%)", "Channel", "Cancelled"]
     kinds = [kind for kind in _KINDS for _ in range(kind.customers)]
     rows = [header]
     for number, index in enumerate(random.permutation(len(kinds)), 1):

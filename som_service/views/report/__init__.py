@@ -15,7 +15,8 @@ from som_service.views.report.tiles import Tiles
 
 def draw_report(analysis: Analysis) -> Picture:
     large, small = map_tiles(analysis), plane_tiles(analysis)
-    page = max(map(Page, range(14, 3, -1)), key=lambda page: _fit(page, analysis, large, small))
+    pages = (page for page in map(Page, range(14, 3, -1)) if page.columns >= large.columns)
+    page = max(pages, key=lambda page: _fit(page, analysis, large, small))
     draw_findings(page, analysis)
     draw_maps(page, analysis, large)
     draw_segments(page, analysis)
@@ -29,6 +30,8 @@ def draw_report(analysis: Analysis) -> Picture:
 
 def _fit(page: Page, analysis: Analysis, large: Tiles, small: Tiles) -> float:
     """How well maps fill their bands with this width of column. Wider columns cost fewer bytes."""
-    frames = map_frame(page, large), plane_frame(page, analysis, small)
-    filled = sum(log(frame.columns * frame.per_band**1.5 / page.columns) for frame in frames)
-    return filled + 0.1 * log(page.column_pixels)
+    maps, planes = (
+        log(frame.columns * frame.per_band**1.5 / page.columns)
+        for frame in (map_frame(page, large), plane_frame(page, analysis, small))
+    )
+    return 2 * maps + planes + 0.2 * log(page.column_pixels)

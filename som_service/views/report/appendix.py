@@ -7,17 +7,17 @@ import numpy as np
 
 from sheets_adapter import Box, Style
 from som_core.arrays import Indices
-from som_service.analysis.result import Analysis, UnusualRow
-from som_service.table.model import Column, Reconciliation, Table
+from som_service.analysis.result import Analysis
+from som_service.table.model import Column, Reconciliation
 from som_service.views.report.figures import Digits
 from som_service.views.report.page import LEFT, Page
 from som_service.views.report.scales import PANEL, segment_colours
 from som_service.views.report.tables import Cell, Field, Row, draw_table
 from som_service.views.report.text import Font, counted, quoted, shorten
 
-_MOST_SPANS = 40
+_MOST_SPANS = 12
 _MOST_NAMES = 400  # in one group of columns
-_NAMES_PIXELS = 560
+_NAMES_PIXELS = 4000  # of names in one cell
 
 
 def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
@@ -49,16 +49,15 @@ def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
         segment = int(analysis.placement.segments[each.row])
         row: Row = [Cell(segment, colours[segment - 1]), int(analysis.table.source_rows[each.row])]
         row += [names[each.row]] if names else []
-        rows.append([*row, each.column, each.value, each.expected, each.distance])
-    body = draw_table(page, fields, rows)
-    left = body.end_column - 2 * page.across(170) - page.across(90)
-    for index, each in enumerate(shown, body.row):
-        page.picture.style(Box(index, left, 1, 2 * page.across(170)), Style(number=_pattern(each)))
+        values = [_value(value, each.is_date) for value in (each.value, each.expected)]
+        rows.append([*row, each.column, *values, each.distance])
+    draw_table(page, fields, rows)
 
 
-def _pattern(row: UnusualRow) -> str:
-    numbers = [value for value in (row.value, row.expected) if not isinstance(value, str)]
-    return Digits.suiting(numbers, "date" if row.is_date else "number").pattern
+def _value(value: float | str, is_date: bool) -> Cell:
+    if isinstance(value, str):
+        return Cell(value)
+    return Cell(value, pattern=Digits.suiting([value], "date" if is_date else "number").pattern)
 
 
 def draw_quality(page: Page, analysis: Analysis) -> None:
@@ -118,8 +117,9 @@ def _draw_scores(page: Page, analysis: Analysis) -> None:
 def draw_decisions(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.section("How this report was made", "The source table was read and not changed.")
-    steps: list[Row] = [["Source", _source(table)]]
+    steps: list[Row] = [["Source", f"The tab {quoted(table.tab.title)}."]]
     steps += _topic("Reading", list(dict.fromkeys([*table.notices, *table.decisions])))
+    steps += [["Map", f"{analysis.shape}, with {len(analysis.hits):,} cells, also called units."]]
     steps += _topic("Method", analysis.decisions)
     steps += [["Seed", f"{analysis.seed}. The same table, options and seed give the same report."]]
     draw_table(page, [Field("Step", 110), Field("What was decided")], steps)
@@ -127,13 +127,13 @@ def draw_decisions(page: Page, analysis: Analysis) -> None:
         _draw_reconciliation(page, table.reconciliation)
     if table.left_out:
         noun = "Lines" if table.reconciliation else "Rows"
-        page.subsection(f"{noun} left out")
+        page.subsection(f"{noun} left out", "The Left out tab lists them one by one.")
         fields = [Field(noun, 110, "center", "#,##0"), Field("Reason", 400), Field("Source rows")]
         rows: list[Row] = [
             [len(part.rows), part.reason, _spans(part.rows)] for part in table.left_out
         ]
         draw_table(page, fields, rows)
-    fields = [Field("Role", 110), Field("Columns", _NAMES_PIXELS), Field("Why")]
+    fields = [Field("Columns", 620), Field("Role", 130, "center"), Field("Why")]
     if table.line_columns:
         page.subsection("Columns of the source")
         draw_table(page, fields, list(_roles(table.line_columns)))
@@ -143,16 +143,6 @@ def draw_decisions(page: Page, analysis: Analysis) -> None:
 
 def _topic(topic: str, sentences: Sequence[str]) -> list[Row]:
     return [[None if index else topic, sentence] for index, sentence in enumerate(sentences)]
-
-
-def _source(table: Table) -> str:
-    header = f"The header is row {table.header_row}" if table.header_row else "There is no header"
-    read = f"{table.rows_read:,} read and {len(table.source_rows):,} mapped"
-    if table.reconciliation:
-        read = f"{table.rows_read:,} lines became {counted(len(table.source_rows), 'row')}"
-    else:
-        read = f"Rows: {read}"
-    return f"Cells {table.area.a1} of the tab {quoted(table.tab.title)}. {header}. {read}."
 
 
 def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
@@ -191,7 +181,7 @@ def _roles(columns: Sequence[Column]) -> Iterator[Row]:
         lines: list[list[str]] = [[]]
         used = 0.0
         for name in names[:_MOST_NAMES]:
-            if used > 6 * _NAMES_PIXELS:
+            if used > _NAMES_PIXELS:
                 lines.append([])
                 used = 0
             lines[-1].append(name)
@@ -199,4 +189,4 @@ def _roles(columns: Sequence[Column]) -> Iterator[Row]:
         if len(names) > _MOST_NAMES:
             lines[-1].append(f"and {len(names) - _MOST_NAMES:,} more")
         for line in lines:
-            yield [role, "  ·  ".join(line), reason]
+            yield ["; ".join(line), role, reason]

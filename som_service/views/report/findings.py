@@ -13,6 +13,7 @@ from som_service.views.report.scales import ACCENT, PANEL
 from som_service.views.report.text import counted, listed, quoted, shorten
 
 _FINDING = replace(BODY, size=11)
+_TOPIC = replace(_FINDING, ink=ACCENT, bold=True)
 _STABLE, _FAIRLY_STABLE = 0.8, 0.6  # adjusted Rand index
 
 
@@ -28,11 +29,8 @@ def draw_findings(page: Page, analysis: Analysis) -> None:
     columns = page.columns - 2 * indent - label
     for topic, text in _findings(analysis):
         row = page.rows(font_of(_FINDING).height(text, columns * page.column_pixels) + 6).row
-        look = Style(ink=ACCENT, size=11, bold=True, valign="top")
-        page.write(Box(row, LEFT + indent, 1, label), topic, look)
-        page.write(
-            Box(row, LEFT + indent + label, 1, columns), text, replace(_FINDING, valign="top")
-        )
+        page.write(Box(row, LEFT + indent, 1, label), topic, _TOPIC)
+        page.write(Box(row, LEFT + indent + label, 1, columns), text, _FINDING)
     card = Box(top, LEFT, page.rows(4).end_row - top, page.columns)
     page.picture.style(card, Style(fill=PANEL))
     page.picture.border(card, Line("solid_thick", ACCENT), ["left"])
@@ -52,14 +50,19 @@ def _findings(analysis: Analysis) -> Iterator[tuple[str, str]]:
     segments = analysis.segments
     yield "Result", f"{_verdict(analysis)} {_stability(analysis)}".strip()
     if len(segments) > 1:
-        sizes = f"The largest is {_sized(segments[0])}. The smallest is {_sized(segments[-1])}."
+        first, last = ("larger", "smaller") if len(segments) == 2 else ("largest", "smallest")
+        sizes = f"The {first} is {_sized(segments[0])}. "
+        sizes += f"The {last} is {_sized(segments[-1])}."
         yield "Segments", sizes
         order = np.argsort(-analysis.importance, kind="stable")[:3]
         names = listed([quoted(analysis.planes[index].name) for index in order])
         if len(analysis.planes) > 3:
             yield "Differences", f"The segments differ most in {names}."
     for overlay in analysis.overlays[:2]:
-        yield "Overlay", " ".join(overlay_sentences(analysis, overlay))
+        yield (
+            font_of(_TOPIC).fit(overlay.summary.name, 120),
+            " ".join(overlay_sentences(analysis, overlay)),
+        )
     if remarks := " ".join(_remarks(analysis)):
         yield "Worth a look", remarks
 
@@ -108,15 +111,20 @@ def overlay_sentences(analysis: Analysis, overlay: Overlay, in_full: bool = Fals
     name = quoted(summary.name)
     if isinstance(summary, Amounts):
         yield _extremes(summary)
+        if not in_full:
+            return
         name = "It"
     if agreement:
         yield f"{name} {_fit(agreement)}"
     if agreement and in_full:
         yield (
-            f"A row’s neighbours predict it for {percent(agreement.accuracy)} of rows, against "
-            f"{percent(agreement.baseline)} for always guessing the commonest value. Agreement "
-            f"with the segments is {agreement.adjusted_rand:z.2f} (adjusted Rand index: 1 is the "
-            "same grouping, 0 is chance)."
+            f"Guessing from the other rows in the same cell is right {percent(agreement.accuracy)} "
+            f"of the time; always guessing the commonest value is right "
+            f"{percent(agreement.baseline)} of the time."
+        )
+        yield (
+            f"Agreement with the segments is {agreement.adjusted_rand:z.2f} (adjusted Rand index: "
+            "1 is the same grouping, 0 is chance)."
         )
 
 
@@ -143,7 +151,7 @@ def _fit(agreement: Agreement) -> str:
     if agreement.adjusted_rand >= 0.7:
         return "matches the segments closely, though the map never saw it."
     if errors_saved >= 0.6:
-        return "follows the map closely, though it does not divide the rows as the segments do."
+        return "is easy to guess from a row’s place on the map, though the segments differ from it."
     if errors_saved >= 0.1 or agreement.adjusted_rand >= 0.2:
-        return "follows the map in part."
-    return "cannot be told, for a single row, from its place on the map."
+        return "can partly be guessed from a row’s place on the map."
+    return "is hard to guess from a row’s place on the map."

@@ -18,6 +18,7 @@ from som_service.views.report.tiles import Tiles
 _MOST_NAMED_ROWS = 1000  # Beyond this, a map of names is a wall of text.
 _MOST_KEYED_SEGMENTS = 10
 _NAME_FONT = Font(9)
+_NAME_MARGIN = 8
 _NOTE_ROWS = 3
 _HEIGHT = 380
 _NOTED_PIXELS = 14
@@ -43,8 +44,7 @@ def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     page.section("The map", _introduction(analysis, tiles))
     names = analysis.row_names or []
     is_named = 0 < len(names) <= _MOST_NAMED_ROWS
-    half = Frame.fitted(page, tiles, 2, 300)
-    if is_named and _holds_every_name(half, names):
+    if is_named and (half := _half_page_for_names(page, tiles, names)):
         segments, gaps, counts = _three_views(analysis, half)
         draw_panels(page, half, [segments, _names(analysis, half, names), gaps, counts])
         return
@@ -150,13 +150,18 @@ def _notes(analysis: Analysis, tiles: Tiles) -> list[str | None]:
     return notes
 
 
-def _holds_every_name(frame: Frame, names: list[str]) -> bool:
-    is_wide_enough = max(map(_NAME_FONT.width, names)) + PADDING <= frame.tile_width
-    return is_wide_enough and int(frame.tiles.hits.max()) <= _name_lines(frame)
+def _half_page_for_names(page: Page, tiles: Tiles, names: list[str]) -> Frame | None:
+    """A frame for two maps to a band, if it can hold every name whole."""
+    frame = Frame.fitted(page, tiles, 2, 280)
+    width = max(map(_NAME_FONT.width, names)) + PADDING
+    height = max(frame.tile_height, int(tiles.hits.max()) * _NAME_FONT.line + _NAME_MARGIN)
+    if frame.per_band < 2 or width > frame.tile_width or height * tiles.rows > _HEIGHT + 60:
+        return None
+    return replace(frame, tile_height=height)
 
 
 def _name_lines(frame: Frame) -> int:
-    return (frame.tile_height - 4) // _NAME_FONT.line
+    return (frame.tile_height - _NAME_MARGIN) // _NAME_FONT.line
 
 
 def _frame_for_names(page: Page, analysis: Analysis, names: list[str]) -> Frame:
@@ -169,7 +174,7 @@ def _frame_for_names(page: Page, analysis: Analysis, names: list[str]) -> Frame:
         if frame.tile_width >= least:
             break
     lines = min(int(tiles.hits.max()), max(2, (60 if len(names) <= 120 else 36) // tiles.rows), 12)
-    return replace(frame, tile_height=lines * _NAME_FONT.line + 8)
+    return replace(frame, tile_height=lines * _NAME_FONT.line + _NAME_MARGIN)
 
 
 def _names(analysis: Analysis, frame: Frame, names: list[str]) -> Panel:
@@ -177,7 +182,8 @@ def _names(analysis: Analysis, frame: Frame, names: list[str]) -> Panel:
     texts: list[Value] = []
     for count, rows in zip(tiles.hits.tolist(), tiles.first_rows(lines), strict=True):
         shown = rows if count <= lines else rows[:-1]
-        words = [_NAME_FONT.fit(names[row], frame.tile_width) for row in shown]
+        each = max(1, lines // max(count, 1))
+        words = [_NAME_FONT.fit(names[row], frame.tile_width, each) for row in shown]
         texts.append("\n".join(words + [f"+{count - len(shown)} more"] * (count > lines)))
     fills = paler(segment_colours(len(analysis.segments)), 0.45)[tiles.segments - 1]
     caption = f"Each row’s name in its cell, on its segment’s colour. {pooling(tiles)}"

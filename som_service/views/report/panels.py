@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -19,8 +20,9 @@ from som_service.views.report.tables import merge_pieces
 from som_service.views.report.tiles import Tiles
 
 T = TypeVar("T")
-GUTTER = 20  # the least between two panels, in pixels
+GUTTER = 18  # the least between two panels, in pixels
 _TITLE_LINES = 4
+_CELLS_PER_RUN = 3.4  # what painting a run costs, in painted cells
 _WIDEST_TILE = 240
 _SEAM = 2  # pixels
 _INNER: list[Side] = ["innerHorizontal", "innerVertical"]
@@ -42,11 +44,13 @@ class Frame:
     @classmethod
     def fitted(cls, page: Page, tiles: Tiles, per_band: int, height: int) -> "Frame":
         """As many panels in a band as there is room for, up to `per_band`."""
-        gutter = page.across(GUTTER)
+        gutter = ceil(GUTTER / page.column_pixels)
         per_band = max(1, min(per_band, (page.columns + gutter) // (tiles.columns + gutter)))
         slot = (page.columns + gutter) // per_band - gutter
         widest = page.across(_WIDEST_TILE) // tiles.span
         stretch = max(1, min(slot // tiles.columns, widest))
+        if stretch * tiles.columns > 0.85 * slot:
+            slot = stretch * tiles.columns  # so that the last map ends at the margin
         width = stretch * tiles.span * page.column_pixels
         square = width if tiles.span == 1 else width * 0.87
         tile_height = max(min(square, height / tiles.rows), 5, 36 / tiles.rows)
@@ -136,6 +140,33 @@ def _paint(page: Page, frame: Frame, box: Box, panel: Panel) -> None:
         plated[plate.box.row : plate.box.end_row, plate.box.column : plate.box.end_column] = True
     grid = _merge_tiles(page, frame, box, plated)
 
+    if not _fill_by_runs(page, frame, box, panel):
+        _fill_by_cells(page, box, grid, panel)
+    for plate in panel.plates:
+        area = frame.on_page(plate.box, box)
+        page.write(area, plate.text, plate.style)
+        # Blocks are drawn after styles, so the map's block would clear a style's fill.
+        picture.block(area.row, area.column, fills=[[plate.fill]])
+    _draw_lines(page, frame, box, panel.plates, plated)
+
+
+def _fill_by_runs(page: Page, frame: Frame, box: Box, panel: Panel) -> bool:
+    """Paint stretches of one colour, if the map is flat enough for that to take fewer bytes."""
+    fills = np.array([*panel.fills, GAP])[frame.tiles.at]
+    runs = np.count_nonzero(np.diff(fills, axis=1)) + len(fills)
+    if panel.values or panel.notes or runs * _CELLS_PER_RUN > len(panel.fills):
+        return False
+    for row, colours in enumerate(fills.tolist()):
+        column = 0
+        for fill, run in groupby(colours):
+            part = Box(row, column, 1, len(list(run)))
+            column = part.end_column
+            if fill != GAP:
+                page.picture.style(frame.on_page(part, box), Style(fill=fill))
+    return True
+
+
+def _fill_by_cells(page: Page, box: Box, grid: list[list[int]], panel: Panel) -> None:
     def spread(layer: Sequence[T | None] | None) -> list[list[T | None]] | None:
         if layer is None:
             return None
@@ -146,15 +177,9 @@ def _paint(page: Page, frame: Frame, box: Box, panel: Panel) -> None:
     if panel.values:
         ink = inks(panel.fills)
         look = Style(size=panel.value_size, align="center", valign="middle", wrap="wrap")
-        picture.style(box, look)
+        page.picture.style(box, look)
     values, fills, notes = spread(panel.values), spread(panel.fills), spread(panel.notes)
-    picture.block(box.row, box.column, values, fills=fills, inks=spread(ink), notes=notes)
-    for plate in panel.plates:
-        area = frame.on_page(plate.box, box)
-        page.write(area, plate.text, plate.style)
-        # Blocks are drawn after styles, so the map's block would clear a style's fill.
-        picture.block(area.row, area.column, fills=[[plate.fill]])
-    _draw_lines(page, frame, box, panel.plates, plated)
+    page.picture.block(box.row, box.column, values, fills=fills, inks=spread(ink), notes=notes)
 
 
 def _merge_tiles(page: Page, frame: Frame, box: Box, plated: Flags) -> list[list[int]]:

@@ -1,6 +1,7 @@
 """One small map for each column: the component planes, and the overlays."""
 
 from dataclasses import replace
+from math import ceil, floor
 
 import numpy as np
 
@@ -116,13 +117,17 @@ def _share_of(level: str) -> str:
 
 
 def _ramp(title: str, caption: str, values: Floats, kind: str, logged: bool = False) -> Panel:
-    if kind == "rate":
-        known = np.nan_to_num(values)
-        scale = Scale(AMOUNTS, 0, min(1, np.ceil(known.max() * 20) / 20) or 1)
-    else:
-        scale = Scale.over(values, AMOUNTS, logged)
+    scale = _rate_scale(values) if kind == "rate" else Scale.over(values, AMOUNTS, logged)
     bar = scale.bar(Digits.suiting(scale.ticks, kind).text)
     return Panel(title, caption, scale.fills(values), Legend(bar, _blanks(values)))
+
+
+def _rate_scale(rates: Floats) -> Scale:
+    """From and to round percentages."""
+    known = rates[~np.isnan(rates)].clip(0, 1)
+    low, high = (known.min(), known.max()) if len(known) else (0, 0)
+    steps = 10 if high - low > 0.1 else 50
+    return Scale(AMOUNTS, floor(low * steps) / steps, ceil(high * steps) / steps)
 
 
 def _blanks(values: Floats) -> list[Swatch]:

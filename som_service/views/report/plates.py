@@ -14,6 +14,7 @@ from som_service.views.report.panels import Frame, Plate
 from som_service.views.report.scales import INK
 from som_service.views.report.text import PADDING, Font
 
+_NARROWEST, _WIDEST = 60, 280  # pixels for a name
 _MOST_PATCHES = 6  # numbered for each segment
 
 
@@ -65,7 +66,7 @@ def _room_for(text: str, font: Font, frame: Frame, patch: Flags, hits: Indices) 
         if len(corners):
             empty = sliding_window_view(hits == 0, shape)[tuple(corners.T)].sum(axis=(1, 2))
             offsets = (corners + np.divide(shape, 2) - centre) / (1, tiles.span)
-            costs = np.hypot(*offsets.T) + 2 * empty / tiles.span + rows * across / 4
+            costs = np.hypot(*offsets.T) + 2 * empty / tiles.span + rows * (across + 1) / 4
             if best is None or costs.min() < best[0]:
                 row, column = corners[costs.argmin()].tolist()
                 best = costs.min(), Box(row, column, *shape)
@@ -74,13 +75,16 @@ def _room_for(text: str, font: Font, frame: Frame, patch: Flags, hits: Indices) 
 
 def _sizes(text: str, font: Font, frame: Frame) -> Iterator[tuple[int, int]]:
     """Rows and tiles across of the boxes that just hold the text, with no word broken."""
-    words = [word for word in text.split() if word.isascii()]
-    least = max(map(font.width, words)) + (PADDING if len(words) > 1 else 3)
+    words = text.split()
+    least = font.width(text) + PADDING - 1
+    if len(words) > 1:
+        # Japanese has no spaces, so its long "words" must be free to break.
+        least = min(max(_NARROWEST, *map(font.width, words)), _WIDEST / 2) + PADDING
     lowest = frame.tiles.rows + 1
-    widest = min(frame.tiles.columns // frame.tiles.span, ceil(260 / frame.tile_width))
+    widest = min(frame.tiles.columns // frame.tiles.span, ceil(_WIDEST / frame.tile_width))
     for across in range(ceil(least / frame.tile_width), widest + 1):
-        lines = font.lines(text, across * frame.tile_width)
-        rows = ceil((lines * font.line + 4 * (lines > 1)) / frame.tile_height)
+        lines = font.lines(text, across * frame.tile_width) if len(words) > 1 else 1
+        rows = ceil((lines * font.line + 10 * (lines > 1)) / frame.tile_height)
         if rows < lowest:
             lowest = rows
             yield rows, across

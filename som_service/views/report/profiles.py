@@ -19,7 +19,8 @@ from som_service.views.report.text import Font
 
 _MOST_COLUMNS = 24
 _MOST_OVERLAYS = 12
-_MOST_LEVELS = 3
+_MOST_LINES = 30  # Beyond this, each category gives one level fewer.
+_OVERLAY_LEVELS = 8
 _SEGMENTS_ACROSS = 8
 _BAR_PIXELS = 300
 
@@ -70,26 +71,31 @@ def _draw_sizes(page: Page, segments: Sequence[Segment], colours: Sequence[int])
 
 def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> None:
     shown = most_telling(analysis, _MOST_COLUMNS)
-    traits = [trait for index in shown for trait in _traits(analysis.planes[index])]
+    for levels in (3, 2):
+        traits = [trait for index in shown for trait in _traits(analysis.planes[index], levels)]
+        if len(traits) <= _MOST_LINES:
+            break
     for overlay in analysis.overlays[:_MOST_OVERLAYS]:
-        traits += [
-            each._replace(name=f"{each.name} (overlay)") for each in _traits(overlay.summary)
-        ]
+        own = _traits(overlay.summary, _OVERLAY_LEVELS)
+        traits += [each._replace(name=f"{each.name} (overlay)") for each in own]
     page.subsection(
         "What is typical of each segment",
-        "Averages, and shares of rows, in the table’s own units. Blue is above the figure for all "
-        "rows and red is below; the stronger the tint, the larger the gap. The columns that "
+        "Averages, and shares of rows, in the table’s own units. Green is above the figure for all "
+        "rows and brown is below; the stronger the tint, the larger the gap. The columns that "
         "differ most come first.",
     )
     segments = analysis.segments
     parts = np.array_split(np.arange(len(segments)), ceil(len(segments) / _SEGMENTS_ACROSS))
-    each = min(220, (page.width - 350) // len(parts[0]))
+    longest = max(Font().width(trait.name) for trait in traits) + 24
+    label = min(max(longest, 240), page.width - 100 - 106 * len(parts[0]), 560)
+    spare = page.columns - page.across(label) - page.across(90)
+    each = min(spare // len(parts[0]), page.across(300)) * page.column_pixels
     for part in parts:
         if part[0]:
             page.rows(18)
-        fields = [Field("Column"), Field("All rows", 90, "center")]
+        fields = [Field("Column", label), Field("All rows", 90, "center")]
         for index in part:
-            name = Font(9, bold=True).fit(segments[index].name, each - page.column_pixels, 6)
+            name = Font(9, bold=True).fit(segments[index].name, each, 6)
             title = f"{segments[index].id}\n{name}"
             fields.append(Field(title, each, "center", fill=colours[index]))
         rows: list[Row] = [
@@ -109,21 +115,25 @@ def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> Non
         page.paragraph(remark, CAPTION, spacing=8)
 
 
-def _traits(summary: Summary) -> Iterator[_Trait]:
+def _traits(summary: Summary, levels: int) -> Iterator[_Trait]:
     """One line for a number, and one for each of a category's most telling levels."""
     if isinstance(summary, Amounts):
-        name = f"{summary.name}: {summary.level}" if summary.level else summary.name
+        name = _with_level(summary.name, summary.level) if summary.level else summary.name
         name += " (median)" * (summary.statistic == "median")
         digits = Digits.suiting([summary.overall, *summary.per_segment], summary.kind)
         yield _Trait(name, digits, summary.overall, summary.per_segment, summary.contrasts)
         return
     spread = np.ptp(np.nan_to_num(summary.per_segment), axis=0)
-    for level in sorted(np.argsort(-spread, kind="stable")[:_MOST_LEVELS]):
+    for level in sorted(np.argsort(-spread, kind="stable")[:levels]):
         shares = summary.per_segment[:, level]
         yield _Trait(
-            f"{summary.name}: {summary.levels[level]}",
+            _with_level(summary.name, summary.levels[level]),
             Digits.suiting(shares, "rate"),
             float(summary.overall[level]),
             shares,
             summary.contrasts[:, level],
         )
+
+
+def _with_level(name: str, level: str) -> str:
+    return f"{name} {level}" if name.endswith(("?", ":", ".")) else f"{name}: {level}"

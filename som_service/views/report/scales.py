@@ -19,7 +19,7 @@ NO_ROWS = 0xF0F0F0
 
 _STEPS = 64
 _FULL_TINT = 1.5  # standard deviations
-_LEAST_TINT = 0.15
+_LEAST_TINT = 0.2
 
 
 class Ramp(NamedTuple):
@@ -38,7 +38,7 @@ class Ramp(NamedTuple):
 AMOUNTS = Ramp("seaborn:mako", 1.0, 0.33)
 GAPS = Ramp("cmocean:amp", 0.05, 0.62)
 COUNTS = Ramp("colorbrewer:Purples", 0.3, 0.85)
-_TINTS = Ramp("colorbrewer:RdBu", 0.29, 0.73)
+_TINTS = Ramp("colorbrewer:BrBG", 0.28, 0.72)
 
 
 @cache
@@ -69,11 +69,11 @@ def segment_colours(count: int) -> Colours:
 
 def level_colours() -> Colours:
     """Okabe and Ito's scheme: stronger than the segments', so the two are not confused."""
-    return _swatches("okabeito:okabeito", (5, 1, 3, 7, 4, 2))
+    return paler(_swatches("okabeito:okabeito", (5, 1, 3, 7, 4, 2)), 0.18)
 
 
 def tints(contrasts: Floats) -> list[int | None]:
-    """Blue above the overall value, red below, and nothing for a slight difference."""
+    """Green above the overall value, brown below, and nothing for a slight difference."""
     known = np.nan_to_num(contrasts)
     fills = _TINTS.at(0.5 + known / (2 * _FULL_TINT)).tolist()
     return [fill if abs(by) >= _LEAST_TINT else None for fill, by in zip(fills, known, strict=True)]

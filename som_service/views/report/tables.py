@@ -30,6 +30,7 @@ class Field(NamedTuple):
 class Cell(NamedTuple):
     value: Value
     fill: int | None = None
+    pattern: str | None = None
 
 
 Row = list[Value | Cell]
@@ -62,6 +63,10 @@ def draw_table(page: Page, fields: Sequence[Field], rows: Sequence[Row]) -> Box:
     for field, start in zip(fields, starts, strict=True):
         look = replace(BODY, align=field.align, valign="middle", wrap="wrap", number=field.pattern)
         picture.style(Box(box.row, start, box.rows), look)
+    for row, cells in enumerate(body, box.row + 1):
+        for cell, start in zip(cells, starts, strict=True):
+            if cell.pattern:
+                picture.style(Box(row, start), Style(number=cell.pattern))
     picture.style(box._replace(rows=1), Style(size=9, bold=True, ink=INK))
     picture.border(box, Line("solid", RULE), ["innerHorizontal", "bottom"])
     picture.border(box._replace(rows=1), Line("solid", MUTED), ["bottom"])

@@ -27,6 +27,7 @@ _EMS = {
     for character in characters
 }
 _SLACK = {False: 1.03, True: 1.11}  # for other programs' rounding, and for bold
+_WHOLE_WORDS = 40  # Text that keeps more characters than this is cut between words.
 _PIECES = re.compile(r"[^ ]+ *| +")
 
 
@@ -86,8 +87,10 @@ def _ems(text: str) -> float:
 def shorten(text: str, characters: int) -> str:
     if len(text) <= characters:
         return text
-    tail = characters // 3
-    return f"{text[: characters - tail - 1].rstrip()}…{text[len(text) - tail :].lstrip()}"
+    start, end = text[: characters - characters // 3 - 1], text[len(text) - characters // 3 :]
+    if characters > _WHOLE_WORDS and " " in start[-12:] and " " in end[:12]:
+        return f"{start.rpartition(' ')[0]} … {end.partition(' ')[2]}"
+    return f"{start.rstrip()}…{end.lstrip()}"
 
 
 def quoted(name: str) -> str:

@@ -24,6 +24,10 @@ class Tiles:
         else:
             high = max(high, min(max(wide, evenly), layout.rows // 8))
             wide = max(wide, ceil(len(layout.cells) / count / high), min(high, layout.columns // 8))
+            high, wide = (
+                _dividing(layout.rows, high),
+                _dividing(layout.columns // layout.span, wide),
+            )
             self.at, self.of_unit = _pooled(layout, high, wide)
             self.span = 1
         self.rows, self.columns = self.at.shape  # `at` holds the tile in each place, or GAP.
@@ -59,6 +63,11 @@ class Tiles:
 
     def _sum(self, per_unit: Floats | Indices) -> Floats:
         return np.bincount(self.of_unit, per_unit).astype(float)
+
+
+def _dividing(length: int, step: int) -> int:
+    """One step more if that leaves no thin tiles at the edge, whose counts would look low."""
+    return step + 1 if length % step and not length % (step + 1) else step
 
 
 def _pooled(layout: Layout, high: int, wide: int) -> tuple[Indices, Indices]:

@@ -18,6 +18,7 @@ CASES = {
     "long names": {"row_names": [f"{QUESTION}{row}" for row in range(90)]},
     "many segments": {"size": (12, 12), "count": 20, "rows": 900},
     "hexagons": {"shape": "hexagonal", "size": (9, 11), "count": 6},
+    "large sphere": {"shape": "sphere", "size": (1442,), "columns": 1},
     "one row": {"size": (1, 50)},
     "long line": {"shape": "line", "size": (5000,)},
     "thin slices": {"shape": "block", "size": (200, 2, 2)},

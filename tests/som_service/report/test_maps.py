@@ -113,7 +113,7 @@ def test_a_pooled_map_counts_every_row_and_says_that_it_is_pooled(report_of):
         ("number", False, 0.0012, 0.0034, ["0.00120", "0.00230", "0.00340"]),
         ("number", False, 1990, 2020, ["1990", "2005", "2020"]),
         ("number", False, 7, 7, ["7 everywhere"]),
-        ("rate", False, 0.1, 0.8, ["0%", "40%", "80%"]),
+        ("rate", False, 0.21, 0.77, ["20%", "50%", "80%"]),
         ("date", False, 45658, 45688, ["2025-01-01", "2025-01-16", "2025-01-31"]),
     ],
 )

@@ -27,8 +27,8 @@ def test_a_profile_is_tinted_against_the_overall_value(report_of):
     assert texts(cells) == ["Spend", "200", "100", "200", "300"]
     assert report.tab.value(high.area.top, high.area.left) == 300
     assert overall.fill is middle.fill is None
-    assert low.fill[1:3] > low.fill[5:7]  # red
-    assert high.fill[5:7] > high.fill[1:3]  # blue
+    assert low.fill[1:3] > low.fill[5:7]  # brown
+    assert high.fill[3:5] > high.fill[1:3]  # green
 
 
 def test_a_wide_table_shows_its_most_telling_columns_and_says_so(report_of):
@@ -36,7 +36,10 @@ def test_a_wide_table_shows_its_most_telling_columns_and_says_so(report_of):
     assert report.map("Spend 229")
     assert "Spend 2" not in texts(report.texts)
     assert "23 of 229 columns" in report.words
-    assert all(f"Spend {number} " in report.words.replace("\n", " ") for number in range(1, 230))
+    assert all(
+        f"Spend {number} " in report.words.replace("\n", " ").replace(";", " ") + " "
+        for number in range(1, 230)
+    )
 
 
 def test_users_text_stays_literal(report_of):
