@@ -27,7 +27,7 @@ def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
         return
     caption = (
         "Rows far from what is typical of their cell: special cases, or slips in the data. "
-        f"A distance over {analysis.unusual_distance:.2f} counts as unusual."
+        f"A distance over {analysis.unusual_distance:.2f} (in standard deviations) counts as unusual."
     )
     if total > len(shown):
         caption += (

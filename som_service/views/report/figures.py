@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 _DAY_ZERO = date(1899, 12, 30)
+_MOST_DIGITS = 10  # that a table's cell or half a legend holds
 _YEARS = (1900, 2100)  # Numbers that could all be years get no thousands mark.
 
 
 @dataclass(frozen=True)
 class Digits:
-    kind: str = "number"  # or "rate" or "date"
+    kind: str = "number"  # or "rate", "date" or "scientific"
     decimals: int = 0
     grouped: bool = True
 
@@ -27,24 +28,30 @@ class Digits:
         if kind == "rate":
             return cls(kind, decimals=int(known.max() < 5))
         typical, spread = np.abs(known).mean(), np.ptp(known)
+        if np.abs(known).max() >= 10**_MOST_DIGITS or typical < 1e-5:
+            return cls("date" if kind == "date" else "scientific")
         decimals = 2 - floor(log10(typical))
         if spread > typical * 1e-12:
             decimals = max(decimals, -floor(log10(spread)))
-        if np.abs(known - known.round()).max() < typical * 1e-9:
+        if np.abs(known - known.round()).max() < typical * 1e-12:
             decimals = 0
+        room = _MOST_DIGITS - len(f"{typical:.0f}")
         could_be_years = _YEARS[0] <= known.min() and known.max() <= _YEARS[1]
-        return cls(kind, min(max(decimals, 0), 12), grouped=not could_be_years)
+        return cls(kind, max(0, min(decimals, room)), grouped=not could_be_years)
 
     @property
     def pattern(self) -> str:
         fraction = f".{'0' * self.decimals}" if self.decimals else ""
         number = f"{'#,##' * self.grouped}0{fraction}"
-        return {"date": "yyyy-mm-dd", "rate": f"0{fraction}%"}.get(self.kind, number)
+        others = {"date": "yyyy-mm-dd", "rate": f"0{fraction}%", "scientific": "0.00E+00"}
+        return others.get(self.kind, number)
 
     def text(self, value: float) -> str:
         if self.kind == "date":
             days = min(max(floor(value), (date.min - _DAY_ZERO).days), (date.max - _DAY_ZERO).days)
             return str(_DAY_ZERO + timedelta(days))
+        if self.kind == "scientific":
+            return f"{value:.2E}"
         if self.kind == "rate":
             return f"{value:z.{self.decimals}%}"
         return f"{value:z{',' * self.grouped}.{self.decimals}f}"

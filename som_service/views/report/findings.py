@@ -53,6 +53,8 @@ def _findings(analysis: Analysis) -> Iterator[tuple[str, str]]:
         first, last = ("larger", "smaller") if len(segments) == 2 else ("largest", "smallest")
         sizes = f"The {first} is {_sized(segments[0])}. "
         sizes += f"The {last} is {_sized(segments[-1])}."
+        if segments[0].rows == segments[-1].rows:
+            sizes = f"Each has {counted(segments[0].rows, 'row')}."
         yield "Segments", sizes
         order = np.argsort(-analysis.importance, kind="stable")[:3]
         names = listed([quoted(analysis.planes[index].name) for index in order])
@@ -134,6 +136,8 @@ def _extremes(summary: Amounts) -> str:
         name = f"The share of {quoted(summary.level)} in {name}"
     elif summary.kind == "rate":
         name = f"The share of rows with {name}"
+    else:
+        name = f"The {'median' if summary.statistic == 'median' else 'average'} of {name}"
     if np.isnan(values).all():
         return f"{quoted(summary.name)} has no value in the mapped rows."
     words = Digits.suiting([summary.overall, *values], summary.kind).text

@@ -23,6 +23,7 @@ _MOST_LINES = 30  # Beyond this, each category gives one level fewer.
 _OVERLAY_LEVELS = 8
 _SEGMENTS_ACROSS = 8
 _BAR_PIXELS = 300
+_FIGURE_PIXELS = 106
 
 
 class _Trait(NamedTuple):
@@ -87,13 +88,13 @@ def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> Non
     segments = analysis.segments
     parts = np.array_split(np.arange(len(segments)), ceil(len(segments) / _SEGMENTS_ACROSS))
     longest = max(Font().width(trait.name) for trait in traits) + 24
-    label = min(max(longest, 240), page.width - 100 - 106 * len(parts[0]), 560)
-    spare = page.columns - page.across(label) - page.across(90)
+    label = min(max(longest, 240), page.width - _FIGURE_PIXELS * (len(parts[0]) + 1), 560)
+    spare = page.columns - page.across(label) - page.across(_FIGURE_PIXELS)
     each = min(spare // len(parts[0]), page.across(300)) * page.column_pixels
     for part in parts:
         if part[0]:
             page.rows(18)
-        fields = [Field("Column", label), Field("All rows", 90, "center")]
+        fields = [Field("Column", label), Field("All rows", _FIGURE_PIXELS, "center")]
         for index in part:
             name = Font(9, bold=True).fit(segments[index].name, each, 6)
             title = f"{segments[index].id}\n{name}"

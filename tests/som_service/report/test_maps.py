@@ -112,6 +112,7 @@ def test_a_pooled_map_counts_every_row_and_says_that_it_is_pooled(report_of):
         ("number", True, 10, 1000, ["10", "100", "1,000"]),
         ("number", False, 0.0012, 0.0034, ["0.00120", "0.00230", "0.00340"]),
         ("number", False, 1990, 2020, ["1990", "2005", "2020"]),
+        ("number", False, 2e12, 4e12, ["2.00E+12", "3.00E+12", "4.00E+12"]),
         ("number", False, 7, 7, ["7 everywhere"]),
         ("rate", False, 0.21, 0.77, ["20%", "50%", "80%"]),
         ("date", False, 45658, 45688, ["2025-01-01", "2025-01-16", "2025-01-31"]),
