@@ -9,11 +9,12 @@ from sheets_adapter import Box, Style
 from som_core.arrays import Indices
 from som_service.analysis.result import Analysis
 from som_service.table.model import Column, Reconciliation
+from som_service.table.sentences import counted
 from som_service.views.report.figures import Digits
 from som_service.views.report.page import LEFT, Page
 from som_service.views.report.scales import PANEL, segment_colours
 from som_service.views.report.tables import Cell, Field, Row, draw_table
-from som_service.views.report.text import Font, counted, quoted, shorten
+from som_service.views.report.text import Font, quoted, shorten
 
 _MOST_SPANS = 12
 _MOST_NAMES = 400  # in one group of columns
@@ -27,7 +28,7 @@ def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
         return
     caption = (
         "Rows far from what is typical of their cell: special cases, or slips in the data. "
-        f"A distance over {analysis.unusual_distance:.2f} (in standard deviations) counts as unusual."
+        f"A distance over {analysis.unusual_distance:.2f} standard deviations is unusual."
     )
     if total > len(shown):
         caption += (

@@ -7,10 +7,11 @@ import numpy as np
 
 from sheets_adapter import Box, Line, Style
 from som_service.analysis.result import Agreement, Amounts, Analysis, Overlay, Segment
+from som_service.table.sentences import counted, listed
 from som_service.views.report.figures import Digits, percent
 from som_service.views.report.page import BODY, CAPTION, LEFT, TITLE, Page, font_of
 from som_service.views.report.scales import ACCENT, PANEL
-from som_service.views.report.text import counted, listed, quoted, shorten
+from som_service.views.report.text import quoted, shorten
 
 _FINDING = replace(BODY, size=11)
 _TOPIC = replace(_FINDING, ink=ACCENT, bold=True)

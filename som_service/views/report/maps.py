@@ -6,13 +6,14 @@ import numpy as np
 
 from sheets_adapter import Value
 from som_service.analysis.result import Analysis
+from som_service.table.sentences import counted
 from som_service.views.report import scales
 from som_service.views.report.legends import Legend, Swatch
 from som_service.views.report.page import CAPTION, WIDTH, Page
 from som_service.views.report.panels import GUTTER, Frame, Panel, draw_panels
 from som_service.views.report.plates import place_plates
 from som_service.views.report.scales import NO_ROWS, Bar, Scale, paler, segment_colours
-from som_service.views.report.text import PADDING, Font, counted, shorten
+from som_service.views.report.text import PADDING, Font, shorten
 from som_service.views.report.tiles import Tiles
 
 _MOST_NAMED_ROWS = 1000  # Beyond this, a map of names is a wall of text.

@@ -7,6 +7,7 @@ import numpy as np
 
 from som_core.arrays import Floats
 from som_service.analysis.result import Amounts, Analysis, Shares, Summary
+from som_service.table.sentences import listed
 from som_service.views.report.figures import Digits
 from som_service.views.report.findings import overlay_sentences
 from som_service.views.report.legends import Legend, Swatch
@@ -14,7 +15,7 @@ from som_service.views.report.maps import pooling, segment_panel
 from som_service.views.report.page import BODY, CAPTION, Page, font_of
 from som_service.views.report.panels import Frame, Panel, draw_panels
 from som_service.views.report.scales import AMOUNTS, NO_ROWS, Scale, level_colours
-from som_service.views.report.text import listed, quoted, shorten
+from som_service.views.report.text import quoted, shorten
 from som_service.views.report.tiles import Tiles
 
 _MOST_PANELS = 24
@@ -89,7 +90,7 @@ def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
         for sentences in readings:
             page.paragraph(" ".join(sentences), spacing=6)
     if others:
-        names = listed([quoted(overlay.summary.name) for overlay in others[:20]])
+        names = listed([quoted(overlay.summary.name) for overlay in others])
         page.paragraph(
             f"The first {len(shown)} of {len(analysis.overlays):,} overlays are drawn. To see the "
             f"next ones ({names}), map the table again and ignore those above.",

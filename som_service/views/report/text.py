@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import cache
 from math import ceil
 from typing import NamedTuple
@@ -96,11 +95,3 @@ def shorten(text: str, characters: int) -> str:
 def quoted(name: str) -> str:
     """A user's words inside one of our sentences."""
     return f"“{shorten(' '.join(name.split()), 90)}”"
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
