@@ -1,15 +1,17 @@
-"""A column's distinct texts, grouped by shape so that each shape is examined only once."""
+"""A column's texts, grouped by shape so that each shape is examined only once."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from local_sheets.a1 import cell_name
-from local_sheets.cells import Format, Value
+from local_sheets.cells import NumberFormat, Value
 
 _FIRST_ZERO = re.compile(rb"0(?<![0-9.,]0)")
-_DIGITS = bytes.maketrans(b"\x010123456789", b"09999999999")
+_SAMPLE_LENGTH = 50_000
+_DIGITS = bytes.maketrans(b"\xff0123456789", b"09999999999")  # UTF-8 has no byte FF
 
 # Full-width forms and typographic marks, each to one plain character so that positions hold.
 PLAIN_MARKS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
@@ -22,41 +24,58 @@ T = TypeVar("T")
 
 
 class Column:
-    """The shape of "-0.25" is "-0.99": digits become 9, but for a zero that starts a number."""
+    """The shape of "-0.25" is "-0.99": digits become 9, but for a zero that starts a number.
 
-    def __init__(self, index: int, cells: list[str]) -> None:
+    Texts are kept joined by NULs, which takes a tenth of the memory and stays in the CPU's cache.
+    """
+
+    def __init__(self, index: int, cells: str) -> None:
         self.index = index
-        self.cells = cells
-        self.raw = list(dict.fromkeys(cells))
-        self.texts = list(map(str.strip, self.raw))
-        joined = _FIRST_ZERO.sub(b"\x01", "\0".join(self.texts).encode())
-        self.shapes = joined.translate(_DIGITS).decode().split("\0")
-        self.distinct_shapes = dict.fromkeys(self.shapes).keys()
+        self._cells = self._texts = cells
+        sample = cells[:_SAMPLE_LENGTH].split("\0")
+        if 2 * len(set(sample)) < len(sample):
+            self._texts = "\0".join(dict.fromkeys(self.cells()))
+        self._shapes = _FIRST_ZERO.sub(b"\xff", self._texts.encode()).translate(_DIGITS).decode()
+        self.shape_counts = Counter(self.shapes())
 
-    def shaped(self, shapes: Collection[str]) -> list[str]:
-        """The distinct texts that have one of these shapes, from the top down."""
-        if not shapes:
-            return []
-        return [text for text, at in zip(self.texts, self.shapes, strict=True) if at in shapes]
+    def cells(self) -> list[str]:
+        return self._cells.split("\0")
 
-    def is_mostly(self, texts: Iterable[str]) -> bool:
+    def texts(self) -> list[str]:
+        """Every text from the top down: once each in a column that repeats itself much."""
+        return self._texts.split("\0")
+
+    def shapes(self) -> list[str]:
+        return self._shapes.split("\0")
+
+    def shaped(self, shapes: Collection[str]) -> dict[str, str]:
+        """The texts that have one of these shapes, each with its shape."""
+        pairs = zip(self.texts(), self.shapes(), strict=True) if shapes else ()
+        return {text: shape for text, shape in pairs if shape in shapes}
+
+    def count(self, shapes: Collection[str]) -> int:
+        return sum(self.shape_counts[shape] for shape in shapes)
+
+    def example(self, shape: str) -> str:
+        start = f"\0{self._shapes}\0".index(f"\0{shape}\0")
+        return self._texts[start : start + len(shape)]
+
+    def is_mostly(self, texts: Collection[str]) -> bool:
         """Whether these are half of the column, by distinct values or by filled cells."""
-        chosen = set(texts)
-        if len(chosen) > 1 and 2 * len(chosen) >= len(self.texts):
-            return True
-        filled = list(filter(None, map(str.strip, self.cells)))
-        count = sum(map(chosen.__contains__, filled))
-        return count > 1 and 2 * count >= len(filled)
+        filled = list(filter(None, self.cells()))
+        count = sum(map(texts.__contains__, filled))
+        by_value = len(texts) > 1 and 2 * len(texts) >= len(set(filled))
+        return by_value or (count > 1 and 2 * count >= len(filled))
 
     def spread(self, items: list[T]) -> list[T]:
-        """From one item for each distinct text to one for each cell."""
-        if len(items) == len(self.cells):
+        """From one item for each of `texts()` to one for each cell."""
+        if self._texts is self._cells:
             return items
-        return list(map(dict(zip(self.raw, items, strict=True)).__getitem__, self.cells))
+        return list(map(dict(zip(self.texts(), items, strict=True)).__getitem__, self.cells()))
 
     def cell(self, text: str) -> str:
         """The name of the first cell that holds the text."""
-        return cell_name(self.cells.index(self.raw[self.texts.index(text)]), self.index)
+        return cell_name(self.cells().index(text), self.index)
 
 
 @dataclass
@@ -64,4 +83,4 @@ class Reading:
     """How to read and to show the texts of each shape. A reader hands back what it cannot read."""
 
     readers: dict[str, Reader] = field(default_factory=dict)
-    formats: dict[str, Format] = field(default_factory=dict)
+    formats: dict[str, NumberFormat] = field(default_factory=dict)

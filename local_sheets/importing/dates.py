@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from local_sheets.cells import Format, NumberFormat, Value
+from local_sheets.cells import NumberFormat, Value
 from local_sheets.display import EPOCH
 from local_sheets.importing.column import PLAIN_MARKS, Column, Reader, Reading
 from local_sheets.importing.doubts import Evidence, Question
@@ -78,9 +78,9 @@ class Form(NamedTuple):
         return "y" in self.parts and self.parts["y"].stop - self.parts["y"].start == 2
 
     @property
-    def format(self) -> Format:
+    def format(self) -> NumberFormat:
         kinds = [kind for kind, part in (("DATE", "y"), ("TIME", "hour")) if part in self.parts]
-        return Format(number=NumberFormat("_".join(kinds)))
+        return NumberFormat("_".join(kinds))
 
 
 @lru_cache(maxsize=4096)
@@ -152,7 +152,7 @@ class Dates:
         self.column = column
         self.forms = {
             shape: form
-            for shape in filter(_MAYBE.search, column.distinct_shapes)
+            for shape in filter(_MAYBE.search, column.shape_counts)
             if (form := _form(shape))
         }
         self.evidence = Evidence(column)
@@ -162,8 +162,7 @@ class Dates:
 
     def _select(self, test: Callable[[Form], bool]) -> list[tuple[str, Form]]:
         forms = {shape: form for shape, form in self.forms.items() if test(form)}
-        pairs = zip(self.column.texts, self.column.shapes, strict=True) if forms else ()
-        return [(text, forms[shape]) for text, shape in pairs if shape in forms]
+        return [(text, forms[shape]) for text, shape in self.column.shaped(forms).items()]
 
     def _drop(self, test: Callable[[Form], bool]) -> None:
         self.forms = {shape: form for shape, form in self.forms.items() if not test(form)}
@@ -184,7 +183,7 @@ class Dates:
         if not days:
             return
         column, evidence = self.column, self.evidence
-        is_dates = self._is_dates = column.is_mostly(text for text, _ in found)
+        is_dates = self._is_dates = column.is_mostly(dict(found))
         if all(form.short_year for _, form in found) and not (is_dates and _are_dates(days)):
             self._drop(lambda form: "first" in form.parts)
             return

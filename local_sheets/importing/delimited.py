@@ -2,11 +2,10 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from local_sheets.importing import limits, separators, spaced
+from local_sheets.importing import alignment, limits, separators, spaced
 from local_sheets.importing.errors import FileError
 from local_sheets.workbook import MAX_CELL_TEXT, MAX_CELLS
 
@@ -28,9 +27,11 @@ def split(text: str, separator: str | None, notices: list[str]) -> tuple[list[li
     else:
         rows = list(_records(text, separator))
         if separator == "\t":
-            rows = _without_aligning_tabs(rows)
-        _check_for_spills(rows)
-    _align_header(rows, notices)
+            rows = alignment.without_aligning_tabs(rows)
+    if separator.isspace() or text.startswith('"'):
+        alignment.make_room_for_row_names(rows, notices)
+    if separator != separators.SPACE:
+        alignment.check_for_spills(rows)
     return rows, separator
 
 
@@ -107,54 +108,3 @@ def _loosely_quoted(line: str, delimiter: str, quote: str) -> list[str]:
     """A line with text after a closing quote, or with quotes escaped by a backslash."""
     line = line.rstrip("\r\n").replace("\\" + quote, quote * 2)
     return next(csv.reader([line], delimiter=delimiter, quotechar=quote, skipinitialspace=True))
-
-
-def _usual_width(rows: list[list[str]]) -> tuple[int, int]:
-    """The commonest number of fields above one, and how many rows have it."""
-    widths = Counter(map(len, rows))
-    return max(((w, n) for w, n in widths.items() if w > 1), key=lambda it: it[1], default=(0, 0))
-
-
-def _without_aligning_tabs(rows: list[list[str]]) -> list[list[str]]:
-    """Runs of tabs line columns up, rather than mark blanks, if only that makes rows even."""
-    if _usual_width(rows)[1] == sum(len(row) > 1 for row in rows):
-        return rows
-    packed = [[field for field in row if field] for row in rows]
-    width, count = _usual_width(packed)
-    table = [row for row in rows if len(row) >= width]
-    uneven = len({len(row) - row[::-1].index(next(filter(None, row[::-1]), "")) for row in table})
-    return packed if count == len(table) and uneven > 1 else rows
-
-
-def _check_for_spills(rows: list[list[str]]) -> None:
-    """An unquoted separator inside a value would push the rest of its row into wrong columns."""
-    width, count = _usual_width(rows)
-    if not count or max(map(len, rows)) == width:
-        return
-    even = [at for at, row in enumerate(rows) if len(row) == width]
-    allowed = max(map(len, rows[max(even[0] - 1, 0) : even[0] + 1]))
-    for at in range(even[0], len(rows)):
-        row = rows[at]
-        if at > even[-1] and not any(map(spaced.is_number, row)):
-            return  # notes, or another table
-        if any(field.strip() for field in row[allowed:]) and 2 * count >= at - even[0]:
-            raise FileError(
-                "uneven_rows",
-                f"Row {at + 1:,} has {len(row)} values where the table has {width} columns. Put "
-                "quotation marks around a value that holds the separator, or name the right one "
-                "with --separator.",
-            )
-
-
-def _align_header(rows: list[list[str]], notices: list[str]) -> None:
-    """R writes no header over its row names, which leaves the header one field short."""
-    header, body = rows[0] if rows else [], rows[1:]
-    if (
-        len(header) > 1
-        and not any(map(spaced.is_number, header))
-        and all(len(row) == len(header) + 1 for row in body if row)
-        and any(row[-1].strip() for row in body if row)
-        and len({row[0] for row in body if row}) == sum(map(bool, body))
-    ):
-        header.insert(0, "")
-        notices.append("Row 1 is one name short, so column A was taken to hold row names.")

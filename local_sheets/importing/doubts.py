@@ -32,9 +32,10 @@ def settle(
 ) -> list[str | None]:
     """Each column's answer: by its own cells, the option, the other columns, or else custom.
 
-    None leaves the doubtful cells as text, in a column that is mostly something else.
+    None where nothing depends on it, or the doubtful cells are strays that may stay text.
     """
     proven = {answer for evidence in columns for answer in evidence.proofs}
+    customs = {evidence.custom for evidence in columns if evidence.doubtful and evidence.custom}
     answers: list[str | None] = []
     inferred: dict[str, list[int]] = {}
     for evidence in columns:
@@ -42,7 +43,7 @@ def settle(
         if len(evidence.proofs) == 1:
             (answer,) = evidence.proofs
         elif evidence.doubtful and not option:
-            answer = next(iter(proven)) if len(proven) == 1 else evidence.custom
+            answer = _only(proven) or evidence.custom or _only(customs)
             if evidence.proofs or not answer:
                 raise _ambiguous(question, evidence, evidence.doubtful)
             inferred.setdefault(answer, []).append(evidence.column.index)
@@ -53,6 +54,10 @@ def settle(
         for answer, indices in inferred.items()
     ]
     return answers
+
+
+def _only(answers: set[str]) -> str | None:
+    return next(iter(answers)) if len(answers) == 1 else None
 
 
 def name_columns(indices: Sequence[int]) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
-from local_sheets.cells import Format, NumberFormat, Value
+from local_sheets.cells import NumberFormat, Value
 from local_sheets.grid import stored_number
 from local_sheets.importing.column import PLAIN_MARKS, Column, Reader, Reading
 from local_sheets.importing.doubts import Evidence, Question
@@ -20,6 +20,7 @@ DECIMAL_MARK = Question(
 
 _EXACT_DIGITS = 15  # more do not survive in a double
 _PHONE_DIGITS = 8
+_SLIPS_ONE_IN = 50
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|kr\\.?|zł|Kč"
 _SIGNS = "(?:US|[ACR])?\\$|[£¥\u20a0-\u20bf฿円元]"
 _WRITTEN = re.compile(
@@ -39,7 +40,6 @@ _BY_MARK = {
 _LIST = re.compile(r"\d+([., ]+\d+)+")
 _BAND = re.compile(r"\d+ ?[-–] ?\d+")
 _DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
-_PERCENT = Format(number=NumberFormat("PERCENT"))
 
 
 class Form(NamedTuple):
@@ -57,7 +57,9 @@ class Form(NamedTuple):
 @lru_cache(maxsize=4096)
 def _form(shape: str) -> Form | None:
     match = _WRITTEN.fullmatch(shape if shape.isascii() else shape.translate(PLAIN_MARKS))
-    if not match or (match["lead"] and (match["trail"] or match["percent"])):
+    if not match or sum(map(bool, match.group("lead", "trail", "percent"))) > 1:
+        return None
+    if match["percent"] and match["power"]:
         return None
     signs = re.sub(r"[^-+()]", "", match["before"] + match["after"])
     power = match["power"] or ""
@@ -82,7 +84,7 @@ class Numbers:
         self.column = column
         self.forms = {
             shape: form
-            for shape in column.distinct_shapes
+            for shape in column.shape_counts
             if not shape[:4].isalpha() or len(shape) < 4
             if (form := _form(shape))
         }
@@ -100,14 +102,14 @@ class Numbers:
             return
         if not any(form.power and form.marked for form in forms.values()):
             self._drop([at for at, form in forms.items() if form.power[1:2].isdigit()])  # 12E3
-        others = [shape for shape in column.distinct_shapes if shape not in forms]
+        others = [shape for shape in column.shape_counts if shape not in forms]
         padded = {shape for shape in others if shape.isdigit()}
         whole = [shape for shape in forms if shape.isdigit()]
-        if len(set(map(len, [*padded, *whole]))) == 1 and len(column.shaped(padded)) > 1:
+        if whole and len(set(map(len, [*padded, *whole]))) == 1 and len(column.shaped(padded)) > 1:
             self._drop(whole)  # 123 beside 007
         adorned = {shape for shape in forms if not re.fullmatch(r"-?\d*\.?\d+", shape)}
         lists = {at for at in others if _LIST.fullmatch(at) and not _DOTTED_DATE.fullmatch(at)}
-        if adorned and lists and 5 * len(column.shaped(lists)) >= len(column.shaped(adorned)):
+        if lists and 5 * column.count(lists) >= column.count(adorned):
             self._drop(list(adorned))  # 1,2 beside 1,2,3
         if any(map(_BAND.fullmatch, others)):
             self._drop([shape for shape in forms if shape.endswith("-")])  # 65- beside 18-24
@@ -118,15 +120,23 @@ class Numbers:
         for shape, form in self.forms.items():
             if len(form.answers) == 1:
                 if form.answers[0] not in evidence.proofs:
-                    evidence.proofs[form.answers[0]] = column.texts[column.shapes.index(shape)]
+                    evidence.proofs[form.answers[0]] = column.example(shape)
             elif form.marked:
                 doubtful.add(shape)
+        if doubtful and len(evidence.proofs) == 1 and self._rests_on_a_slip(doubtful):
+            evidence.proofs.clear()
         if doubtful and len(evidence.proofs) != 1:
-            texts = column.shaped(doubtful)
+            texts = list(column.shaped(doubtful))
             if column.is_mostly(column.shaped(self.forms)):
                 evidence.doubtful = texts[0]
                 evidence.custom = "." if separator == "," else self._grouping(doubtful, texts)
         return evidence
+
+    def _rests_on_a_slip(self, doubtful: set[str]) -> bool:
+        """One 2,5 among hundreds like 1,234 is more likely a typing slip than the rule."""
+        proofs = [shape for shape, form in self.forms.items() if len(form.answers) == 1]
+        rare = _SLIPS_ONE_IN * self.column.count(proofs) < self.column.count(doubtful)
+        return rare and not any(re.search(r"[.,]\d{3}", shape) for shape in proofs)
 
     def _grouping(self, doubtful: set[str], texts: list[str]) -> str | None:
         """Beside 950, 1.200 is grouped: three fixed decimals would have given 950.000."""
@@ -149,10 +159,9 @@ class Numbers:
                 continue
             reading.readers[shape] = _reader(shape, form, mark)
             if form.percent:
-                reading.formats[shape] = _PERCENT
+                reading.formats[shape] = NumberFormat("PERCENT")
             elif form.currency:
-                pattern = f'"{form.currency}"#,##0.00'
-                reading.formats[shape] = Format(number=NumberFormat("CURRENCY", pattern))
+                reading.formats[shape] = NumberFormat("CURRENCY", f'"{form.currency}"#,##0.00')
 
 
 def _reader(shape: str, form: Form, mark: str) -> Reader:
@@ -160,19 +169,17 @@ def _reader(shape: str, form: Form, mark: str) -> Reader:
         return int
     if mark == "." and re.fullmatch(r"[-+]?[09]{0,14}\.9+", shape):
         return _decimal
-    plain, digits, sign = shape.isascii(), form.digits, -1 if form.negative else 1
-    decimal, thousands = ".," if mark == "." else ",."
-    groups = [group for group in (thousands, "'", " ") if group in shape.translate(PLAIN_MARKS)]
-    exponent, divisor = ("e-2", 1) if form.percent else ("", 1)
-    if form.percent and form.power:
-        exponent, divisor = "", 100
+    digits, sign = form.digits, "-" if form.negative else ""
+    plain = shape[digits].isascii()
+    group = re.sub(rf"[-+eE\d{mark}]", "", shape[digits].translate(PLAIN_MARKS))[:1]
+    exponent = "e-2" if form.percent else ""  # dividing would round a second time
 
     def read(text: str) -> Value:
-        number = (text if plain else text.translate(PLAIN_MARKS))[digits]
-        for group in groups:
-            number = number.replace(group, "")
-        value = sign * float(number.replace(decimal, ".") + exponent) / divisor
-        return stored_number(value) if isfinite(value) else text
+        number = text[digits] if plain else text[digits].translate(PLAIN_MARKS)
+        value = float(f"{sign}{number.replace(group, '').replace(mark, '.')}{exponent}")
+        if value.is_integer():
+            return stored_number(value)
+        return value if isfinite(value) else text
 
     return read
 

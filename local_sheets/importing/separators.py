@@ -15,6 +15,7 @@ _SCORED_LENGTH = 10_000
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
 _NUMBER_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _NUMBER_WORD = re.compile(r"(?<!\S)[-+]?[.,]?\d")
+_WIDE_GAP = re.compile(r"\d\.? {2,}-?\d")
 _DECIMAL_COMMA = re.compile(r"-?(\d+|\d{1,3}(\.\d{3})+)(,\d+)?")
 
 
@@ -33,8 +34,9 @@ def detect(text: str) -> str | None:
     lines = _sample(text)
     # Titles and notes are few, so a separator is in a good share of the lines.
     marks = [mark for mark in _MARKS if 5 * sum(mark in line for line in lines) >= len(lines)]
-    if "\t" in marks and not any(f"{mark}\t" in lines[-1] for mark in marks[1:]):
-        return "\t"
+    tabbed = [line for line in lines if "\t" in line]
+    if 2 * len(tabbed) > len(lines) and not any(f"{mark}\t" in tabbed[-1] for mark in marks[1:]):
+        return SPACE if 2 * sum(map(bool, map(_WIDE_GAP.search, tabbed))) > len(tabbed) else "\t"
     if marks == [","] and _is_column_of_decimals(lines):
         return None
     if "," in marks and _commas_are_in_numbers(lines, marks[0] if marks[1:] else SPACE):
@@ -87,8 +89,10 @@ def _has_comma_header(lines: list[str]) -> bool:
 
 
 def _is_spaced(lines: list[str], rival_lines: int) -> bool:
-    """A list of full names is one column; words with numbers beside them are a table."""
+    """A list of full names is one column; even rows, or words beside numbers, are a table."""
     rows = [line for line in lines if len(line.split()) > 1]
+    if not rival_lines and len(rows) == len(lines) and len({len(row.split()) for row in rows}) == 1:
+        return True
     with_numbers = sum(bool(_NUMBER_WORD.search(line)) for line in rows)
     return (
         2 * len(rows) > len(lines) and with_numbers > rival_lines and 3 * with_numbers >= len(rows)

@@ -8,6 +8,8 @@ from local_sheets.importing.errors import FileError
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\r\n]+)')
 _NUMBER = re.compile(r"\s*[-+−(]?[$€£]?[.,]?\d[\d.,]*([eE][-+]?\d+)?[%)]?\s*")
+_MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+ \d+:\d\d")
+_INK = re.compile(r"\S|(?<=\S) (?=\S)")
 _GAP = re.compile(r"\s*\t\s*| {2,}")
 
 
@@ -25,22 +27,32 @@ def split(lines: list[str]) -> list[list[str]]:
     """Titles and notes stay whole, in one cell."""
     rows = [words(line) for line in lines]
     table = _table(rows)
-    width = Counter(len(rows[at]) for at in table).most_common(1)[0][0] if table else 0
-    uneven = [at for at in table if len(rows[at]) != width]
-    above = table[0] - 1 if table else -1
-    header = [above] if above >= 0 and rows[above] else []
-    if uneven or any(len(rows[at]) != width for at in header):
+    if not table:
+        return rows
+    header = [table[0] - 1] if table[0] and rows[table[0] - 1] else []
+    if header and len(rows[header[0]]) < len(rows[table[0]]):
+        _join_dates_and_times([rows[at] for at in table])
+    width = Counter(len(rows[at]) for at in table).most_common(1)[0][0]
+    if any(len(rows[at]) != width for at in header + table):
         cut = _cut_at_gaps(lines, header + table) or _cut_at_gaps(lines, table)
         # Wide gaps that hold more than one number each are not all the gaps there are.
         if cut and not any(map(_holds_numbers, cut[table[0]])):
             return [cut.get(at) or _whole(line) for at, line in enumerate(lines)]
         _fit_around_text(rows, table, width)
     row_names = header == [0] and len(rows[0]) == width - 1
-    last = max(table, default=0)
     return [
-        row if (len(row) == width and at <= last) or (row_names and at == 0) else _whole(lines[at])
+        row
+        if (len(row) == width and at <= table[-1]) or (row_names and at == 0)
+        else _whole(lines[at])
         for at, row in enumerate(rows)
     ]
+
+
+def _join_dates_and_times(rows: list[list[str]]) -> None:
+    for at in reversed(range(len(rows[0]) - 1)):
+        for row in rows if _MOMENT.match(" ".join(rows[0][at:])) else ():
+            if _MOMENT.match(moment := " ".join(row[at : at + 2])):
+                row[at : at + 2] = [moment]
 
 
 def _whole(line: str) -> list[str]:
@@ -80,7 +92,7 @@ def _cut_at_gaps(lines: list[str], table: list[int]) -> dict[int, list[str]]:
     rows = [_GAP.split(text.strip()) for text in texts]
     widest = max(map(len, rows))
     if any(len(row) != widest for row in rows):
-        inked = {mask for text in texts for mask in [re.sub(r"\S( (?=\S))?", _ink, text)]}
+        inked = {_INK.sub("x", text) for text in texts}
         overlay = "".join(
             "x" if any(mask[at : at + 1] == "x" for mask in inked) else " "
             for at in range(max(map(len, inked)))
@@ -90,10 +102,6 @@ def _cut_at_gaps(lines: list[str], table: list[int]) -> dict[int, list[str]]:
             return {}
         rows = [[text[a:b].strip() for a, b in pairwise([*starts, None])] for text in texts]
     return dict(zip(table, rows, strict=True)) if widest > 1 else {}
-
-
-def _ink(letters: re.Match[str]) -> str:
-    return "x" * len(letters[0])
 
 
 def _fit_around_text(rows: list[list[str]], table: list[int], width: int) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain, repeat
+from itertools import repeat, zip_longest
 from operator import call
 
-from local_sheets.cells import ERROR_TYPES, CellError, Format, Layer, Value
+from local_sheets.cells import ERROR_TYPES, CellError, Format, Layer, NumberFormat, Value
 from local_sheets.errors import SheetsError
 from local_sheets.importing import limits
 from local_sheets.importing.column import Column, Reader, Reading
@@ -15,6 +15,7 @@ from local_sheets.importing.errors import FileError
 from local_sheets.importing.numbers import DECIMAL_MARK, Numbers
 from local_sheets.workbook import MAX_CELL_TEXT, check_text
 
+_BLOCK_ROWS = 500
 _WORDS: dict[str, Value] = {
     "": None,
     **dict.fromkeys(("TRUE", "True", "true"), True),
@@ -28,12 +29,13 @@ def columns_of(rows: list[list[str]]) -> list[Column]:
     """Empties `rows`, so that the fields are not held twice."""
     width = max(map(len, rows))
     limits.check_extent(len(rows), width)
-    for row in rows:
-        if len(row) < width:
-            row += [""] * (width - len(row))
-    fields = list(chain.from_iterable(rows))
+    pieces: list[list[str]] = [[] for _ in range(width)]
+    for start in range(0, len(rows), _BLOCK_ROWS):
+        block = zip_longest([""] * width, *rows[start : start + _BLOCK_ROWS], fillvalue="")
+        for column, fields in zip(pieces, block, strict=True):
+            column.append("\0".join(map(str.strip, fields[1:])))
     rows.clear()
-    return [Column(index, fields[index::width]) for index in range(width)]
+    return [Column(index, "\0".join(column)) for index, column in enumerate(pieces)]
 
 
 def typed(
@@ -55,38 +57,38 @@ def typed(
         notices.append(f"{name_columns(short)}: years of two digits were read as 1930 to 2029.")
 
     values: list[Iterable[Value]] = []
-    formats: dict[int, Iterable[Format | None]] = {}
+    formats: dict[int, Iterable[NumberFormat | None]] = {}
     for at, column in enumerate(columns):
         reading = Reading(dict(_WORD_READERS))
         numbers[at].add_to(reading, marks[at])
         dates[at].add_to(reading, orders[at])
-        readers = map(reading.readers.get, column.shapes, repeat(str))
-        read = list(map(call, readers, column.texts))
+        readers = map(reading.readers.get, column.shapes(), repeat(str))
+        read = list(map(call, readers, column.texts()))
         values.append(column.spread(read))
         if reading.formats:
-            shown = zip(read, map(reading.formats.get, column.shapes), strict=True)
+            shown = zip(read, map(reading.formats.get, column.shapes()), strict=True)
             formats[at] = column.spread([None if type(v) is str else it for v, it in shown])
     return Layer(list(map(list, zip(*values, strict=True)))), _format_layer(formats)
 
 
 def _check_lengths(column: Column) -> None:
-    longest = max(column.texts, key=len)
+    longest = max(column.shape_counts, key=len)
     try:
         check_text(longest)
     except SheetsError:
         raise FileError(
             "too_large",
-            f"Cell {column.cell(longest)} has more than the {MAX_CELL_TEXT:,} characters that a "
-            "cell can hold. Shorten it.",
+            f"Cell {column.cell(column.example(longest))} has more than the {MAX_CELL_TEXT:,} "
+            "characters that a cell can hold. Shorten it.",
         ) from None
 
 
-def _format_layer(columns: dict[int, Iterable[Format | None]]) -> Layer[Format]:
+def _format_layer(columns: dict[int, Iterable[NumberFormat | None]]) -> Layer[Format]:
     """Rows with the same formats share one list."""
 
     @cache
-    def row(formats: tuple[Format | None, ...]) -> list[Format | None]:
-        placed = dict(zip(columns, formats, strict=True))
-        return [placed.get(at) for at in range(max(columns) + 1)]
+    def row(kinds: tuple[NumberFormat | None, ...]) -> list[Format | None]:
+        placed = {at: Format(number=kind) for at, kind in zip(columns, kinds, strict=True) if kind}
+        return [placed.get(at) for at in range(max(placed, default=-1) + 1)]
 
     return Layer(list(map(row, zip(*columns.values(), strict=True))))

@@ -121,3 +121,21 @@ def test_a_row_that_spills_over_is_refused(read, rest):
 def test_short_rows_trailing_separators_and_long_notes_are_kept(read):
     rows = read("a,b,c\n1,2,3\n4,5\n6,7,8,\n9,9,9\nRed, green, blue, and more\n")
     assert [len(row) for row in rows] == [3, 3, 2, 3, 3, 4]
+
+
+@pytest.mark.parametrize("last", ["c,50", "c,3,100"])
+def test_unquoted_thousands_in_most_rows_are_refused(read, last):
+    assert read.refusal(f"name,amount\na,1,200\nb,2,300\n{last}\n").code == "uneven_rows"
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ('18.0   8  3504.\t"big car"\n9.5    4  2100.\t"old van"\n', [9.5, 4, 2100, "old van"]),
+        ("name colour\nant red\nbee yellow\n", ["bee", "yellow"]),
+        ("when n\n2024-01-31 06:00 1\n2024-01-31 18:00 2\n", [45322.75, 2]),
+        ("id,tags\n1,c\n2,d\n3,a\tb\n", [3, "a\tb"]),
+    ],
+)
+def test_spaces_and_tabs_separate_only_where_they_make_a_table(read, text, last):
+    assert read(text)[-1] == last

@@ -92,6 +92,16 @@ def test_the_last_row_can_settle_the_mark(read):
     assert read.column(*["1.234"] * 3000, "2,5")[0] == 1234
 
 
+def test_one_slip_does_not_turn_thousands_into_decimals(read):
+    read.column(*(f"{n:,}" for n in [950, *range(1000, 9000, 50)]), "2,5")
+    assert read.tab.value(2, 1) == 1000
+    assert "--decimal-mark" in read.notices
+
+
+def test_one_column_that_shows_its_grouping_speaks_for_the_rest(read):
+    assert read("a;b\n950;1.234\n1.200;5.678\n")[1:] == [[950, 1234], [1200, 5678]]
+
+
 def test_other_columns_settle_the_mark_and_a_notice_says_so(read):
     assert read("a;b\n1.234;0,5\n5.678;1\n")[1] == [1234, 0.5]
     assert "Column A" in read.notices
