@@ -31,7 +31,9 @@ class Scale:
 
     def values(self, scores: Floats) -> Floats:
         plain = scores.astype(float) * self.spread + self.centre
-        return plain if self.knee is None else np.sign(plain) * np.expm1(abs(plain)) * self.knee
+        if self.knee is not None:
+            plain = np.sign(plain) * np.expm1(abs(plain)) * self.knee
+        return plain
 
 
 def fit_scale(values: Floats, log: bool | None = None) -> Scale:

@@ -65,7 +65,7 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         for column, (code, features) in zip(columns, encoding.parts(), strict=True)
     ]
     overlays = [summariser.overlay(column) for column in table.columns if column.role == "overlay"]
-    names = segment_names(columns, encoding.codes, planes)
+    names = segment_names(columns, encoding.codes, planes, np.bincount(segments) / len(rows))
     shares = importance(encoding, rows, segments)
 
     model = Model(

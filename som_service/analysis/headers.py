@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 _LONGEST = 28
+_UNITS = frozenset({"mm", "cm", "km", "mg", "g", "kg", "ml", "pct", "%"})
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -49,7 +50,11 @@ def _words(header: str) -> list[str]:
     text = re.sub(r"^\s*Q?\d+[.):]\s+|\([^()]*\)", " ", item[1] if item else header)
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", text)
     words = [word for word in (part.strip("?:,.!") for part in text.split()) if word]
-    return [word.lower() if word.istitle() and len(word) > 1 else word for word in words]
+    if len(words) > 1 and words[-1] in _UNITS:
+        words.pop()
+    # In a sentence, a capital after the first word marks a name.
+    plain = len(words) if len(words) <= 3 or text.istitle() else 1
+    return [w.lower() if w.istitle() and len(w) > 1 else w for w in words[:plain]] + words[plain:]
 
 
 def _core(words: list[str], repeated: set[str]) -> list[str]:

@@ -1,136 +1,84 @@
 """A plain name for each segment, from what sets it apart: "High spend, few visits"."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
-from som_service.analysis.encoding import CategoryCode, Code
-from som_service.analysis.headers import short_headers, shortened
-from som_service.analysis.result import Amounts, Summary
+from som_core.arrays import Floats
+from som_service.analysis.encoding import Code
+from som_service.analysis.headers import short_headers
+from som_service.analysis.result import Summary
+from som_service.analysis.traits import Trait, traits_of
 from som_service.table.model import Column
-from som_service.table.words import fold
 
-_NOTABLE = 0.3  # standard deviations from the whole table
-_SECOND = 0.45  # of the first trait's strength, for another to be named too
+# In standard deviations:
+_NOTABLE = 0.35  # from the rest of the rows, for a trait to be named at all
+_STRONG = 0.6  # the same, for a second trait that is not needed to tell segments apart
+_APART = 1.0  # from another segment, for a name to tell the two apart
+
 _MOST_TRAITS = 3
-_YES_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
-
-
-class Trait(NamedTuple):
-    strength: float
-    column: int
-    words: str
+_ECHO = 0.6  # the discount on a trait whose plane repeats one that is named already
+_LACK = 0.75  # What a segment has says more than what it lacks.
 
 
 def segment_names(
-    columns: Sequence[Column], codes: Sequence[Code], planes: Sequence[Summary]
+    columns: Sequence[Column], codes: Sequence[Code], planes: Sequence[Summary], shares: Floats
 ) -> list[str]:
-    count = len(planes[0].per_segment)
-    if count == 1:
+    """`shares` are the segments' sizes, and add up to 1. No two names are alike."""
+    if len(shares) == 1:
         return ["All rows"]
     subjects = short_headers([code.name for code in codes])
-    traits: list[list[Trait]] = [[] for _ in range(count)]
-    for index, each in enumerate(zip(columns, codes, planes, subjects, strict=True)):
-        for segment, strength, words in _traits(*each):
-            traits[segment].append(Trait(strength, index, words))
-    ranked = [_one_per_column(each) for each in traits]
-    chosen = [_leading(each) for each in ranked]
-    _tell_apart(chosen, ranked)
-    names = [", ".join(trait.words for trait in each) or "near the average" for each in chosen]
+    described = zip(columns, codes, planes, subjects, strict=True)
+    namer = _Namer([trait for each in described for trait in traits_of(*each)], shares)
+    names = [namer.name(segment) for segment in range(len(shares))]
     return [
-        name[0].upper()
-        + name[1:]
-        + f" ({names[: index + 1].count(name)})" * (names.count(name) > 1)
+        f"{name} ({names[: index + 1].count(name)})" if names.count(name) > 1 else name
         for index, name in enumerate(names)
     ]
 
 
-def _one_per_column(traits: list[Trait]) -> list[Trait]:
-    strongest: dict[int, Trait] = {}
-    for trait in sorted(traits, key=lambda trait: -round(trait.strength, 6)):
-        strongest.setdefault(trait.column, trait)
-    return list(strongest.values())
+class _Namer:
+    def __init__(self, traits: list[Trait], shares: Floats) -> None:
+        self._traits = traits
+        self._columns = np.unique([trait.column for trait in traits], return_inverse=True)[1]
+        self._words = np.array([trait.words for trait in traits])
+        self._degrees = degrees = np.array([trait.degrees for trait in traits])
+        # Against the rest, since a large segment is always close to the whole table.
+        above_rest = (degrees - (degrees @ shares)[:, None]) / (1 - shares)
+        true_of = np.nan_to_num([trait.shares for trait in traits])
+        self._strengths = above_rest * true_of * (true_of > 0.5) * (degrees >= 0)
+        self._appeal = np.array([_LACK if trait.is_lack else 1 for trait in traits])
+        planes = np.array([trait.plane for trait in traits])
+        planes /= np.maximum(abs(planes).max(axis=1, keepdims=True), 1e-30)
+        planes -= planes.mean(axis=1, keepdims=True)
+        self._planes = planes / np.maximum(np.linalg.norm(planes, axis=1, keepdims=True), 1e-30)
 
+    def name(self, segment: int) -> str:
+        # A lack comes last, or its "no" would seem to cover what follows.
+        traits = sorted(self._telling(segment), key=lambda trait: trait.is_lack)
+        name = ", ".join(trait.words for trait in traits) or "near the average"
+        return name[0].upper() + name[1:]
 
-def _leading(ranked: list[Trait]) -> list[Trait]:
-    return [
-        trait
-        for trait in ranked[:2]
-        if trait.strength >= max(_NOTABLE, _SECOND * ranked[0].strength)
-    ]
-
-
-def _tell_apart(chosen: list[list[Trait]], ranked: list[list[Trait]]) -> None:
-    """Where a name says nothing that another does not, add the trait in which they differ most."""
-    for own, candidates in zip(chosen, ranked, strict=True):
-        for other, rival in zip(chosen, ranked, strict=True):
-            said = {trait.words for trait in own}
-            if other is own or not said <= {trait.words for trait in other}:
-                continue
-            theirs = {trait.words: trait.strength for trait in rival}
-            best = max(
-                (trait for trait in candidates if trait.words not in said),
-                key=lambda trait: trait.strength - theirs.get(trait.words, 0),
-                default=None,
-            )
-            if best and best.strength >= _NOTABLE / 2 and (own or not other):
-                own[_MOST_TRAITS - 1 :] = [best]
-
-
-def _traits(
-    column: Column, code: Code, plane: Summary, subject: str
-) -> Iterator[tuple[int, float, str]]:
-    """Segment, strength and words."""
-    if isinstance(plane, Amounts) and plane.kind != "rate":
-        low, high = _comparatives(column, subject)
-        for segment, contrast in enumerate(plane.contrasts.tolist()):
-            yield segment, abs(contrast), f"{high if contrast > 0 else low} {subject}"
-        return
-    shares = plane.per_segment.reshape(len(plane.per_segment), -1)
-    contrasts = plane.contrasts.reshape(shares.shape)
-    for level, (has, lacks) in enumerate(_level_words(code, plane, subject)):
-        # Only what holds for most of a segment may name it.
-        for segment in np.flatnonzero(abs(contrasts[:, level]) >= _NOTABLE / 2).tolist():
-            share, contrast = shares[segment, level], contrasts[segment, level]
-            fit = share if contrast > 0 else 1 - share
-            words = has if contrast > 0 else lacks
-            if fit > 0.5 and words:
-                yield segment, float(abs(contrast) * fit), words
-
-
-def _comparatives(column: Column, subject: str) -> tuple[str, str]:
-    assert column.values is not None
-    if column.holds == "date":
-        return "early", "late"
-    counted = re.match(r"\w{2,}[^su\Wi]s( (since|per|in|of|on|to)\b.*)?$", subject)
-    if counted and subject != "sales" and not (column.values[:1000] % 1 > 0).any():
-        return "few", "many"
-    return "low", "high"
-
-
-def _level_words(code: Code, plane: Summary, subject: str) -> list[tuple[str, str]]:
-    """For each share in the summary: the words for having the level, and for lacking it."""
-    if not isinstance(code, CategoryCode):
-        return [(subject, _negated(subject))]
-    words = [_with_level(subject, level) for level in code.names]
-    if isinstance(plane, Amounts):
-        shown = code.names.index(plane.level or "")
-        return [(words[shown], words[1 - shown])]
-    return [(each, "") for each in words]
-
-
-def _with_level(subject: str, level: str) -> str:
-    answer = _YES_NO.get(fold(level))
-    if answer is not None:
-        return subject if answer else _negated(subject)
-    return f"{subject}: {shortened(level)}"
-
-
-def _negated(subject: str) -> str:
-    if subject.startswith("has "):
-        return f"no {subject.removeprefix('has ')}"
-    if subject.startswith("is ") or re.fullmatch(r"\w{2,}(ic|ous|[^e]ed|ive|ble|ful)", subject):
-        return f"not {subject.removeprefix('is ')}"
-    return f"no {subject}"
+    def _telling(self, segment: int) -> list[Trait]:
+        """The strongest trait, then those that part the segment from others that share it."""
+        strengths = self._strengths[:, segment]
+        leads = np.delete(self._degrees[:, [segment]] - self._degrees, segment, axis=1).clip(0)
+        lacking = np.full(leads.shape[1], _APART)  # how far each other segment is yet to be put
+        open_ = strengths >= _NOTABLE
+        echoes = np.zeros(len(strengths))
+        chosen: list[int] = []
+        while len(chosen) < _MOST_TRAITS:
+            merits = strengths * self._appeal * (1 - _ECHO * echoes)
+            if chosen:
+                gains = (np.minimum(leads, lacking) * lacking).sum(axis=1)
+                enriching = (strengths >= _STRONG) & (len(chosen) == 1)
+                open_ &= (gains >= _APART**2 / 4) | enriching
+                merits += 2 * gains
+            if not open_.any():
+                break
+            best = int(np.where(open_, merits.round(6), -1).argmax())
+            chosen.append(best)
+            lacking = (lacking - leads[best]).clip(0)
+            echoes = np.maximum(echoes, (self._planes @ self._planes[best]) ** 2)
+            open_ &= (self._columns != self._columns[best]) & (self._words != self._words[best])
+        return [self._traits[index] for index in chosen]

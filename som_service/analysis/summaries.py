@@ -10,11 +10,11 @@ from som_core.segments.groups import group_sums
 from som_core.segments.scores import adjusted_rand, cross_table
 from som_service.analysis.encoding import CategoryCode, Code, NumberCode, code_for
 from som_service.analysis.result import Agreement, Amounts, Overlay, Shares, Summary
+from som_service.analysis.traits import ANSWERS
 from som_service.table.model import Column
 from som_service.table.words import fold
 
 _PULL_OF_EXTREMES = 0.25  # standard deviations by which they may move a mean
-_AFFIRMATIVE = {"yes", "y", "true", "1"}
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Summariser:
         contrasts = np.nan_to_num(_share_contrasts(per_segment, overall))
         if code.width != 2 or code.several:
             return Shares(code.name, code.names, per_unit, overall, per_segment, contrasts)
-        shown = 0 if fold(code.levels[0]) in _AFFIRMATIVE else 1  # otherwise the rarer one
+        shown = 0 if ANSWERS.get(fold(code.levels[0])) else 1  # "Yes", or else the rarer one
         return Amounts(
             name=code.name,
             kind="rate",
