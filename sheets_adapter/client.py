@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 import requests
+import stamina
 from gspread.exceptions import APIError
 from gspread.http_client import HTTPClient
 from requests.adapters import HTTPAdapter
@@ -19,6 +20,8 @@ SPREADSHEET_ID = r"^[A-Za-z0-9_-]{1,200}$"
 
 # Sessions hold a token and serve one job. Connections hold none, so jobs share them.
 _CONNECTIONS = HTTPAdapter(pool_maxsize=16)
+
+stamina.instrumentation.set_on_retry_hooks([])  # Retries are counted in `Usage`, not printed.
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,6 @@ class Client:
         self._send(path, None, body, seconds)
 
     def _retried(self, path: str, query: Mapping[str, Any] | None, body: bytes | None) -> bytes:
-        import stamina
-
         for attempt in stamina.retry_context(
             on=lambda error: isinstance(error, SheetsError) and error.passing and self._time_left(),
             attempts=None,

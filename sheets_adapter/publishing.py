@@ -101,22 +101,25 @@ def _fill_hidden(
     spreadsheet: Spreadsheet, new_tabs: Sequence[NewTab], tabs: Sequence[Tab], drawings: list[bytes]
 ) -> list[bytes]:
     """Make the tabs hidden and fill them. Returns the drawing left for the revealing batch."""
-    first, *others = packed(drawings, _ROOM_FOR_DRAWING)
-    last = others.pop() if others else []
+    batches = packed(drawings, _ROOM_FOR_DRAWING)
+    last = batches.pop() if len(batches) > 1 else []
     client = spreadsheet.client
     abandoned_at = time.time() + client.patience.job + _LATE_LANDING_SECONDS
 
-    def plan() -> Iterator[bytes]:
-        for tab, new in zip(tabs, new_tabs, strict=True):
-            yield add_request(replace(tab, hidden=True), new)
-            yield mark_unfinished(tab, abandoned_at)
-        yield from first
+    def send(number: int, requests: list[bytes]) -> None:
+        """Every batch marks the tabs once more, which tells whether it has landed."""
+        requests += [mark_unfinished(tab, abandoned_at) for tab in tabs]
+        spreadsheet.commit(
+            lambda: requests,
+            lambda: any(tab.id == tabs[0].id and tab.batches >= number for tab in spreadsheet.tabs),
+        )
 
-    spreadsheet.commit(plan, lambda: spreadsheet.tab(tabs[0].id) is not None)
-    for requests in others:
-        client.post(":batchUpdate", batch_body(requests))
+    pairs = zip(tabs, new_tabs, strict=True)
+    batches[0][:0] = [add_request(replace(tab, hidden=True), new) for tab, new in pairs]
+    for number, requests in enumerate(batches, start=1):
+        send(number, requests)
     for tab, new in zip(tabs, new_tabs, strict=True):
-        for body in raw_values(tab, new.table):
+        for body in raw_values(tab, new.table):  # A late one misses: the title is gone by then.
             client.post("/values:batchUpdate", body)
     return last
 

@@ -13,6 +13,10 @@ from sheets_adapter.picture import Picture, Value
 _MARK = "som-sheets"
 
 
+def new_id() -> int:
+    return 1 + secrets.randbelow(2**31 - 1)
+
+
 @dataclass(frozen=True)
 class Tab:
     id: int
@@ -24,6 +28,7 @@ class Tab:
     group: int | None = None  # the id of the first tab of those published together
     is_companion: bool = False  # made hidden, to serve the visible tabs of its group
     abandoned_at: float | None = None  # for an unfinished tab: when its run is surely over
+    batches: int = 0  # for an unfinished tab: how many of its batches have landed
     merges: Sequence[Box] = ()
 
     def range(self, box: Box | None = None) -> str:
@@ -42,7 +47,7 @@ class NewTab:
     frozen_rows: int = 0
     table: Sequence[Sequence[Value]] = ()  # rows of equal length from A1, however many
     # Choosing the id lets one batch make and paint the tab, and makes a second landing fail.
-    id: int = field(default_factory=lambda: 1 + secrets.randbelow(2**31 - 1))
+    id: int = field(default_factory=new_id)
 
 
 def parse_tab(sheet: Json) -> Tab:
@@ -60,6 +65,7 @@ def parse_tab(sheet: Json) -> Tab:
         mark.get("group"),
         mark.get("is_companion", False),
         None if "kind" in mark else mark.get("abandoned_at"),
+        mark.get("batches", 0),
         [_box(merge) for merge in sheet.get("merges", [])],
     )
 
@@ -67,10 +73,10 @@ def parse_tab(sheet: Json) -> Tab:
 def _own_mark(tab_id: int, metadata: list[Json]) -> Json:
     """A mark names its tab, so a user's copy of our tab is theirs even if the mark is copied."""
     mark: Json = {}
-    for item in metadata:
-        if item.get("metadataKey") == f"{_MARK}:{tab_id}":
-            mark |= orjson.loads(item["metadataValue"])
-    return mark
+    parts = [item for item in metadata if item.get("metadataKey") == f"{_MARK}:{tab_id}"]
+    for item in parts:
+        mark |= orjson.loads(item["metadataValue"])
+    return mark | {"batches": len(parts)}
 
 
 def _box(area: Json) -> Box:
@@ -80,21 +86,22 @@ def _box(area: Json) -> Box:
 
 def mark_finished(tab: Tab) -> bytes:
     mark = {"kind": tab.kind, "group": tab.group, "is_companion": tab.is_companion}
-    return _mark_request(tab, mark, metadataId=tab.id)  # A taken id stops a second landing.
+    return _mark_request(tab, mark, tab.id)
 
 
 def mark_unfinished(tab: Tab, abandoned_at: float) -> bytes:
-    return _mark_request(tab, {"abandoned_at": abandoned_at})
+    return _mark_request(tab, {"abandoned_at": abandoned_at}, new_id())
 
 
-def _mark_request(tab: Tab, mark: Json, **more: int) -> bytes:
+def _mark_request(tab: Tab, mark: Json, mark_id: int) -> bytes:
     metadata = {
+        "metadataId": mark_id,  # A batch that holds it cannot land twice.
         "metadataKey": f"{_MARK}:{tab.id}",
         "metadataValue": encode(mark).decode(),
         "location": {"sheetId": tab.id},
         "visibility": "DOCUMENT",
     }
-    return encode({"createDeveloperMetadata": {"developerMetadata": metadata | more}})
+    return encode({"createDeveloperMetadata": {"developerMetadata": metadata}})
 
 
 def add_request(tab: Tab, new: NewTab) -> bytes:
