@@ -19,7 +19,7 @@ from som_service.messages.colour_map import (
     StepRequest,
     TrainRequest,
 )
-from som_service.messages.common import ApiUsage, JobRequest, Reply
+from som_service.messages.common import ApiUsage, JobRequest, Reply, ResultsReply
 from som_service.messages.palette import PaletteReply, PaletteRequest
 
 
@@ -47,6 +47,7 @@ JOBS = {
         Job("palette", "Map a picture's colours", PaletteRequest, PaletteReply),
         Job("inspect", "Tell how a table would be read", InspectRequest, InspectReply),
         Job("analyze", "Map a table and find its segments", AnalyzeRequest, AnalyzeReply),
+        Job("results", "List the results that rows can be placed on", JobRequest, ResultsReply),
         Job("place", "Score a table against an earlier result", PlaceRequest, PlaceReply),
         Job("remove", "Delete the tabs of a result", RemoveRequest, Reply),
     )

@@ -68,6 +68,10 @@ class Reply(Message):
     api: ApiUsage = Field(default_factory=ApiUsage)
 
 
+class ResultsReply(Reply):
+    results: list[TabName] = Field(description="Each one's Report tab, newest first.")
+
+
 class Problem(Message):
     code: str
     message: str

@@ -1,6 +1,7 @@
 """Uses the browser view as a person does."""
 
 import io
+import json
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -20,6 +21,9 @@ class View:
     def tab(self):
         """The model of the active tab."""
         return self.host.book.tab(self.host.active_tab_id)
+
+    def last_reply(self):
+        return json.loads(self.host.fetches[-1].reply)
 
     def choose(self, label, menu="SOM"):
         """Click a menu item, without waiting for it to end."""
