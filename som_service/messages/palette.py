@@ -67,7 +67,7 @@ class PaletteRequest(ShapeOptions, JobRequest):
 class MainColour(Message):
     hex: str
     share: float = Field(description="Of the pixels, in steps of 0.001. The shares add up to 1.")
-    accent: bool = Field(description="Listed for being vivid and unlike the rest, though rare.")
+    accent: bool = Field(description="Listed for being vivid and unlike the rest.")
 
     @property
     def number(self) -> int:

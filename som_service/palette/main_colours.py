@@ -5,6 +5,9 @@ the nearest of them is least (Kaufman and Rousseeuw's build and swap). That alon
 red boat on a grey sea, so some places can go to accents.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 
 from sheets_adapter import hex_code
@@ -18,6 +21,7 @@ _LEAST_SHARE = 0.001
 _PLACES_PER_ACCENT = 4
 _VIVID = 0.08  # chroma; skin and sand lie just below
 _UNLIKE = 0.1  # an accent's least distance from the other main colours
+_FEW_STRANGERS = 0.03  # of all the pixels
 _SHADES = np.array([0.4, 1, 1])  # A darker or lighter shade of a listed colour is no accent.
 _REFINEMENTS = 6
 
@@ -45,15 +49,24 @@ def _choose(tally: Tally, count: int) -> tuple[list[int], int]:
     """Indices into the tally with the accents first, and the number of accents."""
     costs = distances(tally.points, tally.points) * tally.weights  # [candidate, colour]
     count = min(count, len(costs))
-    chosen = _medoids(costs, [], count)
+    places = (count + 1) // _PLACES_PER_ACCENT
+    sure = _medoids(costs, [], count - places)
+    vivid = [index for index in sure if tally.chroma[index] > _VIVID]  # No accent displaces these.
     accents: list[int] = []
-    while len(accents) < (count + 1) // _PLACES_PER_ACCENT:
-        accent = _missing_accent(tally, chosen)
-        if accent is None:
+    for accent in islice(_missing_accents(tally, sure), 2 * places + 1):
+        if len(accents) == places:
             break
-        accents.append(accent)
-        chosen = _medoids(costs, accents, count)
-    return chosen, len(accents)
+        trial = _medoids(costs, [accent, *accents, *vivid], count)
+        if _share_is_fair(tally, accent, won=costs[trial].argmin(axis=0) == 0):
+            accents.append(accent)
+    return _medoids(costs, accents and accents + vivid, count), len(accents)
+
+
+def _share_is_fair(tally: Tally, accent: int, won: Flags) -> bool:
+    """An accent that stood for many pixels unlike itself would get a misleading share."""
+    gaps = np.linalg.norm((tally.points[won] - tally.points[accent]) * _SHADES, axis=1)
+    strangers = tally.weights[won] @ (gaps > 0.75 * _UNLIKE)
+    return bool(strangers < max(_FEW_STRANGERS, tally.weights[won].sum() / 2))
 
 
 def _medoids(costs: Floats, fixed: list[int], count: int) -> list[int]:
@@ -74,17 +87,20 @@ def _medoids(costs: Floats, fixed: list[int], count: int) -> list[int]:
     return chosen
 
 
-def _missing_accent(tally: Tally, chosen: list[int]) -> int | None:
-    """The heart of the most striking patch of vivid colour that nothing chosen resembles."""
-    points = tally.points * _SHADES
-    gaps = distances(points, points[chosen]).min(axis=1)
-    left_out = np.flatnonzero((gaps > _UNLIKE) & (np.hypot(*points[:, 1:].T) > _VIVID))
-    likeness = (1 - (distances(points[left_out], points[left_out]) / _UNLIKE) ** 2).clip(0)
-    support = likeness @ tally.weights[left_out]
-    scores = (support >= _LEAST_SHARE) * support * gaps[left_out] ** 2
-    if not scores.any():
-        return None
-    return int(left_out[(likeness[scores.argmax()] * tally.weights[left_out]).argmax()])
+def _missing_accents(tally: Tally, chosen: list[int]) -> Iterator[int]:
+    """The heart of each patch of vivid colour that nothing so far resembles, strongest first."""
+    apart = distances(tally.points * _SHADES, tally.points * _SHADES)
+    likeness = (1 - (apart / _UNLIKE) ** 2).clip(0)
+    gaps = apart[chosen].min(axis=0)
+    while True:
+        left_out = tally.weights * (gaps > _UNLIKE) * (tally.chroma > _VIVID)
+        support = likeness @ left_out
+        scores = (left_out > 0) * (support >= _LEAST_SHARE) * support * gaps * tally.chroma
+        if not scores.any():
+            return
+        accent = int((likeness[scores.argmax()] * left_out).argmax())
+        yield accent
+        gaps = np.minimum(gaps, apart[accent])
 
 
 def _refined(tally: Tally, centres: Floats, n_fixed: int) -> Floats:
@@ -103,8 +119,7 @@ def _refined(tally: Tally, centres: Floats, n_fixed: int) -> Floats:
 def _real_colours(exact: Tally, centres: Floats) -> Indices:
     """For each centre the nearest colour of the picture, unless a far commoner one is as good."""
     apart = distances(centres, exact.points)
-    apart += JUST_NOTICEABLE / 4
-    apart /= exact.weights**0.25
+    apart -= JUST_NOTICEABLE / 4 * np.log10(exact.weights)
     picks: Indices = apart.argmin(axis=1)
     return picks
 

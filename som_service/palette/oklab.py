@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from som_core import SOM, Lattice
 from som_core.arrays import Floats, Indices
 from som_service.views.colours import Colours, pack, unpack
 
 JUST_NOTICEABLE = 0.02
 
+_CHUNK = 100_000  # distances at a time, so that they stay in the cache
 _LEVELS = np.arange(256)
 _LINEAR = np.where(_LEVELS <= 10, _LEVELS / 255 / 12.92, ((_LEVELS / 255 + 0.055) / 1.055) ** 2.4)
 _TO_CONES = np.array(
@@ -48,4 +48,9 @@ def distances(first: Floats, second: Floats) -> Floats:
 
 def nearest(points: Floats, choices: Floats) -> Indices:
     """For each of the points, the index of the nearest choice."""
-    return SOM(choices, Lattice.line(len(choices))).winners(points)
+    table = np.vstack([-2 * choices.T, np.einsum("ij,ij->i", choices, choices)])
+    rows = np.column_stack([points, np.ones(len(points))])
+    step = max(1, _CHUNK // len(choices))
+    return np.concatenate(
+        [(rows[start : start + step] @ table).argmin(axis=1) for start in range(0, len(rows), step)]
+    )

@@ -33,6 +33,7 @@ _UPRIGHT = {
 # One whole picture in memory at a time, however many requests there are. A lock is not enough:
 # the C library keeps freed memory for each thread apart.
 _decoder = ThreadPoolExecutor(1)
+Image.core.set_blocks_max(4)  # Reusing 64 MB saves a third of the time for a phone's photograph.
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def read_pixels(content: bytes) -> Pixels:
         try:
             levels[..., :3] = _to_srgb(sample, profile)
         except OSError:
-            notices.append("The picture's colour profile is damaged, so sRGB was assumed.")
+            notices.append("The picture's colour profile is unusable, so sRGB was assumed.")
 
     opacity = levels[..., 3]
     if not opacity.any():
@@ -139,11 +140,12 @@ def _to_srgb(sample: Image.Image, profile: bytes) -> Image.Image | None:
     from PIL import ImageCms
 
     source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-    mode = {"CMYK": "CMYK", "GRAY": "L"}.get(source.profile.xcolor_space.strip(), "RGB")
-    plain = sample if sample.mode == "CMYK" else sample.convert("RGBA")
+    if sample.mode != "CMYK":
+        is_grey = sample.mode in ("1", "L", "LA") and source.profile.xcolor_space == "GRAY"
+        sample = sample.convert("RGBA").convert("L" if is_grey else "RGB")
     try:
         return ImageCms.profileToProfile(
-            plain.convert(mode), source, ImageCms.createProfile("sRGB"), outputMode="RGB"
+            sample, source, ImageCms.createProfile("sRGB"), outputMode="RGB"
         )
     except ImageCms.PyCMSError as error:
         raise OSError from error

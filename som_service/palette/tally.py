@@ -25,6 +25,10 @@ class Tally:
         return cls(colours.astype(np.int64), to_oklab(colours), counts / len(pixels))
 
     @cached_property
+    def chroma(self) -> Floats:
+        return np.hypot(self.points[:, 1], self.points[:, 2])
+
+    @cached_property
     def short(self) -> "Tally":
         """Few enough colours to train on quickly, and still closer than the eye can tell."""
         return self.grouped(_SHORT)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 PICTURE_SIDE = 140  # the most pixels to a side of a frame's picture, which is drawn twice as large
 
 _SIDE, _WIDEST, _THINNEST = 280, 840, 24  # of a map, in pixels
-_MARGIN, _CAPTION_HEIGHT, _LEAST_WIDTH = 12, 30, 260
+_MARGIN, _CAPTION_HEIGHT, _LEAST_WIDTH = 12, 36, 260
 _LAST_FRAME_MILLISECONDS = 2000
 # A GIF's frame has 256 colours. The last few go from the paper to the ink, for smooth letters.
 _GREYS = np.linspace(unpack(WHITE), unpack(MUTED) / 2, 8).astype(np.uint8)
@@ -65,7 +65,7 @@ def _draw(units: Indices, frame: Frame) -> "Image.Image":
     canvas = np.full((_CAPTION_HEIGHT + tallest + _MARGIN, width), _PAPER, np.uint8)
 
     caption = Image.new("L", (width, _CAPTION_HEIGHT))
-    ImageDraw.Draw(caption).text((_MARGIN, 6), frame.caption, 255, ImageFont.load_default(16))
+    ImageDraw.Draw(caption).text((_MARGIN, 6), frame.caption, 255, ImageFont.load_default(20))
     canvas[:_CAPTION_HEIGHT] += np.asarray(caption) // (256 // len(_GREYS))
 
     table, entries = _colour_table(frame.colours)

@@ -28,6 +28,7 @@ _UNIT_HEIGHT = 36
 _CARDS_ACROSS, _FEWEST_CARDS = 10, 4  # to a line; fewer leave the rest of it empty
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _NARROWEST_PREVIEW = 60, 74, 30
 _STAGE_SIDE, _THINNEST_STAGE, _STAGE_CAPTION_ROWS, _STAGES_ACROSS = 20, 3, 4, 3
+_FLAT = 7  # times as wide as high
 # Past these, a tab runs out of columns or the merges need a further request.
 _MAX_UNITS_ACROSS, _MAX_RUNS = 1000, 1000
 
@@ -130,16 +131,20 @@ class PaletteView:
         self._rows(_PIXEL, max(len(preview), self._stages(palette, column)))
 
     def _stages(self, palette: Palette, left: int) -> int:
-        """Two lines of small maps. Returns the rows that they take."""
+        """Small maps in two lines, or flat ones below each other. Returns the rows they take."""
+        is_flat = self.layout.columns >= _FLAT * self.layout.rows * self.layout.span
+        to_a_line, side = (
+            (1, _STAGES_ACROSS * _STAGE_SIDE) if is_flat else (_STAGES_ACROSS, _STAGE_SIDE)
+        )
         frames = palette.frames()
         count = min(len(frames), 2 * _STAGES_ACROSS)
         for place, stage in enumerate(np.linspace(0, len(frames) - 1, count).round().astype(int)):
-            fills = self.layout.thumbnail(frames[stage].colours, _STAGE_SIDE)
+            fills = self.layout.thumbnail(frames[stage].colours, side)
             if self.layout.span > 1:  # Square cells cannot show half steps.
                 fills = [row[1::2] for row in fills]
             fills *= _THINNEST_STAGE if len(fills) == 1 else 1
             height = len(fills) + _STAGE_CAPTION_ROWS + 1
-            line, across = divmod(place, _STAGES_ACROSS)
+            line, across = divmod(place, to_a_line)
             row, column = self._row + line * height, left + across * (_STAGE_SIDE + _GUTTER)
             box = self._picture.block(row, column, fills=fills)
             caption = Box(box.end_row, column, _STAGE_CAPTION_ROWS, _STAGE_SIDE)
@@ -169,11 +174,10 @@ class PaletteView:
         fills = colours.tolist()
         codes = spread([hex_code(fill) for fill in fills])
         picture.block(top, _LEFT, codes, fills=spread(fills), inks=spread(inks(colours)))
-        outlined = [main.number for main in palette.main if main.number in fills]
-        if outlined:
+        if all(main.number in fills for main in palette.main):
             legend = replace(_CAPTION, align="right")
             picture.text(heading, _LEFT + _WIDTH - 1, "Main colours are outlined", legend)
-        for colour in outlined:
-            unit = fills.index(colour)
-            box = Box(top + int(rows[unit]), _LEFT + int(starts[unit]), 1, pitch)
-            picture.border(box, Line("solid_medium", inks([colour])[0] or _INK))
+            for main in palette.main:
+                unit = fills.index(main.number)
+                box = Box(top + int(rows[unit]), _LEFT + int(starts[unit]), 1, pitch)
+                picture.border(box, Line("solid_medium", inks([main.number])[0] or _INK))

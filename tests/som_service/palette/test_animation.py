@@ -15,7 +15,7 @@ from som_service.views.layout import Layout
 from tests.reference import levels
 from tests.som_service.palette.pictures import PHOTOGRAPH, frames_of, gif_of, upload
 
-TOP, LEFT = 30, 12  # where the map starts
+TOP, LEFT = 36, 12  # where the map starts
 
 
 def map_in(frame, side):

@@ -116,8 +116,13 @@ def test_an_srgb_profile_changes_no_colour():
     assert np.array_equal(read_pixels(saved(NOISE, icc_profile=profile)).grid, pack(NOISE))
 
 
-def test_a_damaged_profile_is_set_aside_with_a_notice():
-    read = read_pixels(saved(plain(RED), icc_profile=b"not a profile"))
+@pytest.mark.parametrize(
+    "profile",
+    [b"not a profile", swapped_profile().replace(b"RGB ", b"GRAY")],
+    ids=["damaged", "for grey"],
+)
+def test_an_unusable_profile_is_set_aside_with_a_notice(profile):
+    read = read_pixels(saved(plain(RED), icc_profile=profile))
     assert set(read.visible()) == {0xFF0000}
     assert "profile" in read.notices[0]
 
