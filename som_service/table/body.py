@@ -1,6 +1,7 @@
 """The rows of data under their names, before anything is known of the columns."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -66,9 +67,16 @@ def read_body(run: Run, request: TableRequest, like: TableRecipe | None, account
     else:
         joined = ", completed from the row above it" * is_joined
         account.decide(f"The header is row {header_row}{joined}.")
+    extra = [] if header is None else [header, header - is_joined]
+    if len(above := np.setdiff1d(layout.above, extra)):
+        has_data = np.count_nonzero(outline.values[above]) > 2
+        (account.warn if has_data else account.decide)(
+            f"What stands before the data, in {rows_named(grid.rows[above])}, is not read."
+        )
     account.decisions += found.decisions
     account.notices += found.notices
-    if merged := [box.a1 for box in merges if grid.position(box.row + 1) in positions]:
+    in_data = np.isin([box.row + 1 for box in merges], rows)
+    if merged := [box.a1 for box in compress(merges, in_data)]:
         account.decide(f"A merged cell gives its value to all that it covers: {listed(merged)}.")
     for each in left_out:
         account.warn(f"Left out, {each.reason}: {rows_named(each.rows)}.")

@@ -45,8 +45,7 @@ class Cells:
         numbers, codes = np.full(length, np.nan), np.full(length, -1, np.intp)
         cells = np.fromiter(stored, object, len(stored))
         types = np.fromiter(map(type, stored), object, len(stored))
-        is_text = np.equal(types, np.array(str, object))
-        is_flag = ~is_text & (np.equal(types, np.array(bool, object)) if bool in types else False)
+        is_text, is_flag = (np.equal(types, np.array(kind, object)) for kind in (str, bool))
         cells[is_flag] = np.where(cells[is_flag].astype(bool), "TRUE", "FALSE")
         is_text |= is_flag
         numbers[: len(stored)][~is_text] = cells[~is_text]
@@ -132,11 +131,11 @@ def kind_of(text: str) -> int:
 
 
 def _kinds(texts: list[str]) -> Kinds:
-    """Of very many texts, most are taken to be like a sample. Blanks are always found."""
-    if len(texts) <= 4 * _EDGE_TEXTS:
+    """Very many texts are taken to be like a sample, if that is of one kind. Blanks are sought."""
+    sample = list(map(kind_of, spaced(texts, _EDGE_TEXTS))) if len(texts) > 4 * _EDGE_TEXTS else []
+    usual = max(sorted(set(sample)), key=sample.count, default=EMPTY)
+    if usual < WORD or sample.count(usual) < 0.95 * len(sample):
         return np.fromiter(map(kind_of, texts), np.int8, len(texts))
-    sample = list(map(kind_of, spaced(texts, _EDGE_TEXTS)))
-    usual = max(sorted(set(sample) - {EMPTY, BLANK, ERROR}) or [WORD], key=sample.count)
     kinds = np.full(len(texts), usual, np.int8)
     bare = list(map(str.strip, texts))
     odd = np.array(bare, "U1") == "#"

@@ -111,7 +111,7 @@ def report_values(contents: Sequence[Content], account: Account) -> None:
     tell(
         True,
         {content: content.unreadable() for content in valued},
-        "Text that is no number or date is read as blank",
+        "What is no number or date is read as blank",
     )
     tell(
         True,

@@ -26,8 +26,9 @@ from som_service.table.cells import (
     spaced,
 )
 from som_service.table.model import Flags, Floats, Indices
-from som_service.table.numbers import TextNumbers
+from som_service.table.numbers import LARGEST, TextNumbers
 from som_service.table.words import DATE as DATE_WORDS
+from som_service.table.words import fold
 
 _TICKS = {*"x✓✔☑✅○y1", "yes", "true", "ja", "oui", "si", "sí", "да"}
 _CODE = re.compile(r"\s*(?=.*\d\d\d)(?:0\d+|[\w./-]*[^\W\d][\w./-]*)\s*")
@@ -67,10 +68,31 @@ class Content:
             spelt[code] = cells.texts[code].strip() not in self.real_words
         return np.asarray(cells.spread(spelt, True) & np.isnan(cells.numbers))
 
+    @cached_property
+    def keys(self) -> Indices:
+        """A number for each distinct id, in order of appearance; -1 for a blank.
+
+        17850, "17850" and "17850.0" are one id, and so are "c7" and "C7 ". "007" is not 7.
+        """
+        cells = self.cells
+        known = ~np.isnan(cells.numbers)
+        distinct, inverse = np.unique(cells.numbers[known], return_inverse=True)
+        keys = np.full(len(known), -1, np.intp)
+        keys[known] = inverse
+        if (~self.blank & ~known).any():
+            places = {f"{number:.16g}": at for at, number in enumerate(distinct.tolist())}
+            folded = (fold(text).removesuffix(".0") for text in cells.texts)
+            of_texts = np.array([places.setdefault(text, len(places)) for text in folded])
+            keys = np.where(known | self.blank, keys, cells.spread(of_texts, -1))
+        used, firsts = np.unique(keys[keys >= 0], return_index=True)
+        order = np.full(keys.max(initial=0) + 2, -1, np.intp)
+        order[used[np.argsort(firsts)]] = np.arange(len(used))
+        return order[keys]
+
     def unreadable(self) -> Flags:
-        """Text where a number or a date belongs."""
-        lost = np.isnan(self.values) & ~self.blank & (self.cells.codes >= 0)
-        for code in np.unique(self.cells.codes[lost])[:20]:
+        """Cells that hold something else where a number or a date belongs."""
+        lost = np.isnan(self.values) & ~self.blank
+        for code in np.unique(self.cells.codes[lost & (self.cells.codes >= 0)])[:20]:
             if self.cells.texts[code].strip().lower() in NO_NUMBER:
                 lost &= self.cells.codes != code
         return np.asarray(lost)
@@ -98,20 +120,25 @@ def interpret(content: Content, serials: Floats | None, wanted: str | None, is_n
     filled = numbers + moments + tally[WORD] + tally[FLAG]
     if content.blank_is_no or (is_new and wanted != "date" and _only_ticks(content, filled)):
         _read_ticks(content)
-    elif moments > filled / 2 and (wanted or moments > 0.8 * filled):
+    elif moments > filled / 2:
         _read_dates(content, np.where(typed, np.nan if serials is None else serials, np.nan))
-    elif tally[FLAG] > 0.8 * filled:
+    elif tally[FLAG] > 0.8 * filled and wanted != "date":
         truths = np.array([text.strip().lower() == "true" for text in cells.texts], float)
         truths[cells.text_kinds != FLAG] = np.nan
         content.kind, content.form = "number", "ticks"
         content.values = np.fmax(cells.spread(truths, np.nan), cells.numbers)
     elif wanted or (numbers and _mostly_numbers(cells, counts, numbers)):
         _read_numbers(content, typed, wanted)
-    if wanted and filled and np.isnan(content.values).all() and content.unreadable().any():
+    if not wanted or not filled:
+        return
+    # A user may choose to take dates for numbers.
+    mistaken = content.kind != wanted and (wanted == "date" or not is_new)
+    lost = ~content.blank if mistaken else content.unreadable()
+    if lost.sum() > 0.75 * filled:
         raise RefusalError(
             f"not_a_{wanted}",
-            f"Column {content.letter} must hold {wanted}s, but has text, as in "
-            f"{content.first_cell(content.unreadable())}. Correct it, or give it another role.",
+            f"Column {content.letter} must hold {wanted}s, but has something else, as in "
+            f"{content.first_cell(lost)}. Correct it, or give it another role.",
         )
 
 
@@ -128,7 +155,7 @@ def _mostly_numbers(cells: Cells, counts: Indices, numbers: float) -> bool:
     known = cells.numbers[~np.isnan(cells.numbers)]
     variety = len(np.unique(known[:5000])) + len(cells.texts) - len(words)
     sample = spaced(words, 50)
-    codes = [word.strip() for word in sample if _CODE.fullmatch(word)]
+    codes = [word.strip() for word in sample if len(word) < 40 and _CODE.fullmatch(word)]
     if 2 * len(codes) > len(sample) and (known % 1 == 0).all():
         size = np.median(np.log10(np.abs(known) + 0.5) // 1 + 1) if len(known) else 0
         if len(codes) > 2 or not size or size == len(codes[0]):
@@ -154,7 +181,7 @@ def _read_numbers(content: Content, typed_dates: Flags, wanted: str | None) -> N
             )
     from_text = cells.spread(texts.values(content.decimal_mark), np.nan)
     content.values = np.where((cells.codes >= 0) & ~typed_dates, from_text, cells.numbers)
-    content.values[np.abs(content.values) > 1e150] = np.nan  # Their squares would overflow.
+    content.values[np.abs(content.values) > LARGEST] = np.nan
     content.kind, content.affix = "number", texts.affix
     if wanted != "number":
         _numbers_as_dates(content, wanted == "date")
@@ -178,6 +205,10 @@ def _numbers_as_dates(content: Content, must: bool) -> None:
 
 def _read_dates(content: Content, typed: Floats) -> None:
     cells = content.cells
+    # A merged cell has lent its text to the cells below it, but not its serial.
+    by_text, has_serial = np.full(len(cells.texts), np.nan), ~np.isnan(typed)
+    by_text[cells.codes[has_serial]] = typed[has_serial]
+    typed = np.where(has_serial, typed, cells.spread(by_text, np.nan))
     as_text = np.flatnonzero(np.isnan(typed) & (cells.codes >= 0) & ~content.blank)
     rest = cells.take(as_text)
     kinds = cells.spread(cells.text_kinds, 0)

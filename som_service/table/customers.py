@@ -85,6 +85,12 @@ def settle_parts(
         finder.complete()
     for part, role in PART_ROLES.items():
         if content := finder.chosen.get(part):
+            if role == "number" and content.kind == "date":
+                raise RefusalError(
+                    "not_a_number",
+                    f"Column {content.letter} holds dates, so it cannot be the {part}. "
+                    "Choose a column of numbers.",
+                )
             holds: Holds = "text" if role == "label" else "number" if role == "number" else "date"
             found[content] = Verdict(role, holds, f"The {_noun(part)} of the roll-up.")
             # A price of 999 is a price, and a quantity of -1 a return.

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 
@@ -32,6 +33,7 @@ _CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)?
 _TIME = re.compile(_CLOCK)
 _TIME_AT_END = re.compile(rf"(?:,? |T){_CLOCK} ?(?:Z|[A-Z]{{3,4}})?(?: ?[-+]\d\d?:?(?:\d\d)?)?$")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|[-/](\d\d)|年(\d\d?)月(?:(\d\d?)日)?)")
+_ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
 _NAMED = re.compile(
     r"(?:[a-z]+\.?, )?(?:(\d\d?)(?:st|nd|rd|th|er|\.)?[- /](?:de )?)?([a-z]{3,10})\.?[- /]"
@@ -48,6 +50,8 @@ def may_show_a_date(text: str) -> bool:
     if len(groups) == 1:  # a month by name, or digits run together
         is_short = len(groups[0]) <= 2 and re.search(r"[^\W\d]{3}|[月월]", text) is not None
         return is_short or (bool(years) and text != years[0][:4])
+    if len(groups) == 2 and not years and ":" not in text:  # a day and a month, not 12.75
+        return all(0 < int(group) <= 31 for group in groups) or not re.search(r"\d[.,]\d", text)
     return bool(groups)
 
 
@@ -88,7 +92,8 @@ def _days(text: str) -> tuple[float, float]:
     elif match := _NAMED.fullmatch(plain(text)):
         before, name, after, year = match.groups()
         months = [at for at, names in enumerate(_MONTHS, 1) if f" {name}" in f" {names}"]
-        if len(months) == 1:
+        is_whole = before or after or len(year) == 4 or "-" in text  # "May 20" lacks a part.
+        if len(months) == 1 and is_whole:
             serial = _serial(year, months[0], int(before or after or 1))
     return serial, serial
 
@@ -101,12 +106,21 @@ def _serial(year: str, month: int, day: int) -> float:
         return math.nan
 
 
+def _all_serials(texts: Sequence[str]) -> Floats:
+    """(n_texts, 2). Timestamps are all distinct, so the usual form goes to NumPy in one call."""
+    if all(map(_ISO.fullmatch, texts)):
+        with suppress(ValueError):  # such as the 30th of February
+            seconds = np.array(texts, "datetime64[s]").astype(np.int64)
+            days = seconds // 86_400 + UNIX_EPOCH + seconds % 86_400 / 86_400
+            return np.column_stack([days, days])
+    return np.array(list(map(serials, texts)), dtype=float).reshape(-1, 2)
+
+
 class TextDates:
     """The distinct texts of one column."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        pairs = np.array(list(map(serials, texts)), dtype=float).reshape(-1, 2)
-        self._day_first, self._month_first = pairs.T
+        self._day_first, self._month_first = _all_serials(texts).T
         self.doubtful = np.abs(self._day_first - self._month_first) > 0
 
     def values(self, order: DateOrder | None) -> Floats:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from sheets_adapter import column_name
 from som_service.table.numbers import UNIT
 from som_service.table.outline import Outline
+from som_service.table.series import is_numbering
 from som_service.table.words import fold
 
 _NOT_A_NAME = re.compile(rf"[(\[{{].*[)\]}}]|{UNIT}|[^\w]+|USD|EUR|GBP")
@@ -16,6 +17,8 @@ def names_row(outline: Outline, last: int) -> int:
     """The last of the header's rows, unless it only adds units to a full row of names."""
     if not last or not outline.width[last - 1]:
         return last
+    if is_numbering(outline, last):
+        return last - 1
     used = outline.types > 0
     upper, lower = (
         [text for text, is_used in zip(outline.texts(row), used, strict=True) if is_used and text]

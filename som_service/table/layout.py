@@ -13,7 +13,7 @@ from som_service.table.header import names_row
 from som_service.table.model import Flags, Indices
 from som_service.table.outline import Outline
 from som_service.table.selection import Selection
-from som_service.table.sentences import Account, rows_named
+from som_service.table.sentences import Account
 from som_service.table.series import is_series
 from som_service.table.words import fold
 
@@ -27,6 +27,7 @@ class Layout:
     left: int  # the tab's column of the outline's first
     outline: Outline
     header: int | None
+    above: Indices  # the chosen rows that are not empty and come before the start
     start: int
     end: int
 
@@ -62,9 +63,11 @@ def find_layout(
     elif header_row == 0:
         header, start = None, _first_row(outline)
     else:
-        header, start = _header(outline, bands, grid)
+        header, start = _header(outline, bands)
         known = _known_header(outline, known_names, header)
         header, start = (header, start) if known is None else (known, known + 1)
+        if header is None:
+            _check_first_row(outline, start, int(grid.rows[start]))
     repeats = [] if header is None else outline.copies(header).tolist()
     later = (band for band in bands if band[0] > start and not set(band) & set(repeats))
     end = next((band[0] for band in later if _heads_data(outline, band)), len(grid.rows))
@@ -74,8 +77,8 @@ def find_layout(
             f"Another table seems to begin in row {grid.rows[end]}, so reading stops above it. "
             "Select that table to map it."
         )
-    _report_above(outline, grid, first_chosen, start if header is None else header, account)
-    return Layout(grid.left + left, outline, header, max(start, first_chosen), end)
+    above = first_chosen + np.flatnonzero(outline.width[first_chosen:start])
+    return Layout(grid.left + left, outline, header, above, max(start, first_chosen), end)
 
 
 def _table_columns(
@@ -140,7 +143,7 @@ def _heads_data(outline: Outline, band: list[int]) -> bool:
     return bool(outline.values[band[-1] + 1 : band[-1] + 2].any())
 
 
-def _header(outline: Outline, bands: list[list[int]], grid: Grid) -> tuple[int | None, int]:
+def _header(outline: Outline, bands: list[list[int]]) -> tuple[int | None, int]:
     """The row of the names, and the first row below all that belongs to the header."""
     above = [band for band in bands if band[0] <= outline.bulk[len(outline.bulk) // 2]]
     above = above[:1] + [band for band in above[1:] if _heads_data(outline, band)]
@@ -149,7 +152,7 @@ def _header(outline: Outline, bands: list[list[int]], grid: Grid) -> tuple[int |
         last = next(band[-1] for band in above if outline.texts(band[-1]) == names)
     else:
         first = _first_row(outline)
-        found = _plain_header(outline, first, int(grid.rows[first]))
+        found = _plain_header(outline, first)
         if found is None:
             return None, first
         last = found
@@ -168,7 +171,7 @@ def _first_row(outline: Outline) -> int:
     return int((wide | (in_run & (outline.values > 0) & (outline.names == 0))).argmax())
 
 
-def _plain_header(outline: Outline, first: int, row_number: int) -> int | None:
+def _plain_header(outline: Outline, first: int) -> int | None:
     """A header that leaves value columns unnamed, or heads a table that has none."""
     names, values = outline.names[first], outline.values[first]
     if not values:
@@ -178,13 +181,16 @@ def _plain_header(outline: Outline, first: int, row_number: int) -> int | None:
     if first and outline.names[over] and not outline.values[over]:
         is_title = outline.width[over] == 1 and outline.kinds[0, over] != EMPTY
         return None if is_title else over
-    if 2 * names >= values and not outline.recurs(first):
+    return None
+
+
+def _check_first_row(outline: Outline, first: int, row_number: int) -> None:
+    if 0 < outline.values[first] <= 2 * outline.names[first] and not outline.recurs(first):
         raise RefusalError(
             "unclear_header",
             f"Row {row_number} has both words and numbers above columns of numbers, so it could "
             f"be the header or data. Set the header row to {row_number}, or to 0 for none.",
         )
-    return None
 
 
 def _known_header(outline: Outline, names: Collection[str], found: int | None) -> int | None:
@@ -198,12 +204,3 @@ def _known_header(outline: Outline, names: Collection[str], found: int | None) -
     best = max(np.flatnonzero(outline.width)[:_TOP].tolist(), key=matches)
     is_better = found is None or (best != found and matches(best) > matches(found))
     return best if is_better and 2 * matches(best) > outline.width[best] else None
-
-
-def _report_above(outline: Outline, grid: Grid, first: int, top: int, account: Account) -> None:
-    rows: Indices = first + np.flatnonzero(outline.width[first:top])
-    if len(rows):
-        has_data = np.count_nonzero(_data_rows(outline)[rows]) > 2
-        (account.warn if has_data else account.decide)(
-            f"What stands above the table, in {rows_named(grid.rows[rows])}, is not read as data."
-        )

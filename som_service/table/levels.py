@@ -17,7 +17,7 @@ _SEPARATORS = {
     ";": re.compile(";"),
     "|": re.compile(r"\|"),
     "\n": re.compile("\n"),
-    ",": re.compile(r",(?!\d{3}|[^(]*\))"),
+    ",": re.compile(r",(?!\d{3}|[^(]{0,200}\))"),
 }
 _MOST_OPTIONS = 30
 _MOST_TICKS = 200

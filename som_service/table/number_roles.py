@@ -30,7 +30,7 @@ class Figures:
         self.is_small = (
             2 < self.variety <= self.high - self.low + 1 <= _MOST_CODES and self.low <= 1
         )
-        digits = np.log10([max(self.low, 1), max(self.high, 1)]) // 1 + 1
+        digits = np.log10(np.clip([self.low, self.high], 1, 1e20)) // 1 + 1
         self.is_long = (
             self.variety >= max(8, 0.9 * len(self.known))
             and (digits[0] >= 9 or digits[0] == digits[1] >= 7)
@@ -67,7 +67,8 @@ def _as_id(column: Figures, position: int, many_long: bool) -> Verdict | None:
     name, count = column.content.name, len(column.known)
     if not column.is_whole or column.low < 0 or column.content.affix:
         return None
-    if words.names_a_key(name):
+    counts_votes = words.tokens(name) == ("no",) and position > 0
+    if words.names_a_key(name) and not counts_votes:
         is_party = words.CUSTOMER.within(name) or words.BASKET.within(name)
         if column.variety > min(_MOST_CODES, count / 2) or (is_party and column.variety > 2):
             return verdict.label("Its header and its values are those of an id.")
@@ -81,6 +82,9 @@ def _as_id(column: Figures, position: int, many_long: bool) -> Verdict | None:
             return verdict.label("It counts the rows.")
         if position == 0 and count >= 20 and (span <= 1.2 * count or (rises and span < 2 * count)):
             return verdict.label("It counts the rows, with gaps.")
+        is_narrow = column.low >= 1000 and span < column.low * (0.5 if rises else 0.05)
+        if position == 0 and count >= 20 and is_narrow:
+            return verdict.label("It comes first, and its numbers look like ids.")
     if column.is_long and not many_long:
         return verdict.label("Long numbers of one length, like ids or phone numbers.")
     return None
@@ -100,17 +104,21 @@ def _as_codes(
         return Verdict("overlay", "category", "A few years: shown, but not a measure to train on.")
     if words.names_a_measure(name):
         return None
-    if variety <= 30 and words.CLASS.ends(name):
+    is_dense = variety == column.high - column.low + 1
+    if variety <= 30 and words.CLASS.ends(name) and (is_dense or variety <= len(column.known) / 5):
         return verdict.category(f"Its header and its {variety} values suggest codes.")
-    if column.low not in (0, 1) or variety != column.high - column.low + 1 or variety > _MOST_CODES:
+    if column.low not in (0, 1) or not is_dense or variety > _MOST_CODES:
         return None
-    if variety > 2 and scales[column.high] >= (2 if column.high in (5, 7, 10) else 3):
+    is_shared = variety > 2 and scales[column.high] >= (2 if column.high in (5, 7, 10) else 3)
+    if is_shared and not (column is columns[-1] and _has_no_order(column, columns)):
         return verdict.number("A scale that other columns share.")
     span = f"{column.low:.0f} to {column.high:.0f}"
     if column.low == 1 and variety <= 3 and scales.total() < 5:
         return verdict.category(f"Only {span}, which look like codes.")
     in_blocks = np.count_nonzero(np.diff(column.known)) < variety
-    if (in_blocks and len(column.known) >= 5 * variety) or _has_no_order(column, columns):
+    is_balanced = not np.ptp(np.unique(column.known, return_counts=True)[1])
+    by_design = in_blocks or (is_balanced and column.low == 0)
+    if (by_design and len(column.known) >= 10 * variety) or _has_no_order(column, columns):
         return verdict.category(f"{span} mark groups of rows, not more or less of something.")
     return None
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -27,8 +28,13 @@ _WRITTEN = re.compile(
 _WHOLE = r"(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{0}'’ ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
 _WITH_POINT = re.compile(_WHOLE.format(",") + r"?(?:\.\d+)?")
 _WITH_COMMA = re.compile(_WHOLE.format(".") + r"?(?:,\d+)?")
+# Most texts are of this form, which only a point can read, so it takes a short cut.
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})\.(?:[0-9]{1,2}|[0-9]{4,20})")
 _FROM_POINT = str.maketrans("", "", ",'’ ")
 _FROM_COMMA = str.maketrans(",", ".", ".'’ ")
+
+
+LARGEST = 1e100  # Squares and sums of larger numbers would overflow.
 
 
 class Written(NamedTuple):
@@ -63,15 +69,21 @@ class TextNumbers:
     """The distinct texts of one column. Those in another currency or unit are not read."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        found = list(map(written, texts))
+        is_plain = np.fromiter(map(bool, map(_PLAIN.fullmatch, texts)), bool, len(texts))
+        found = list(map(written, compress(texts, ~is_plain)))
         affixes = Counter(_singular(item.affix) for item in found if item and item.affix)
         self.affix = affixes.most_common(1)[0][0] if affixes else ""
-        self.mixes_units = len(affixes) > 1
-        pairs = [
-            item[:2] if item and _singular(item.affix) in ("", self.affix) else (math.nan,) * 2
-            for item in found
-        ]
-        self._point, self._comma = np.array(pairs, dtype=float).reshape(-1, 2).T
+        pairs = np.empty((len(texts), 2))
+        pairs[is_plain, 0] = list(map(float, compress(texts, is_plain)))
+        pairs[is_plain, 1] = np.nan
+        pairs[~is_plain] = np.reshape(
+            [
+                item[:2] if item and _singular(item.affix) in ("", self.affix) else (np.nan, np.nan)
+                for item in found
+            ],
+            (-1, 2),
+        )
+        self._point, self._comma = pairs.T
         # Texts such as 1,234, which either mark can read, to different ends.
         self.doubtful = np.abs(self._point - self._comma) > 0
 

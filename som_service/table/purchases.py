@@ -13,27 +13,6 @@ from som_service.table.sentences import short
 from som_service.table.verdict import Verdict
 
 
-def keys_of(content: Content) -> Indices:
-    """A number for each distinct id, in order of appearance; -1 for a blank.
-
-    17850, "17850" and "17850.0" are one id, and so are "c7" and "C7 ". "007" is not 7.
-    """
-    cells = content.cells
-    known = ~np.isnan(cells.numbers)
-    distinct, inverse = np.unique(cells.numbers[known], return_inverse=True)
-    keys = np.full(len(known), -1, np.intp)
-    keys[known] = inverse
-    if (~content.blank & ~known).any():
-        places = {f"{number:.16g}": at for at, number in enumerate(distinct.tolist())}
-        folded = (words.fold(text).removesuffix(".0") for text in cells.texts)
-        of_texts = np.array([places.setdefault(text, len(places)) for text in folded])
-        keys = np.where(known | content.blank, keys, cells.spread(of_texts, -1))
-    used, firsts = np.unique(keys[keys >= 0], return_index=True)
-    order = np.full(keys.max(initial=0) + 2, -1, np.intp)
-    order[used[np.argsort(firsts)]] = np.arange(len(used))
-    return order[keys]
-
-
 def is_constant_within(groups: Indices, values: Floats | Indices, share: float = 0.98) -> bool:
     """Whether nearly every line that is not the last of its group agrees with that last one."""
     lines = np.flatnonzero(groups >= 0)
@@ -66,7 +45,7 @@ class Finder:
 
     def _dates(self) -> list[Content]:
         """A date that never changes for a customer, such as a birthday, is no date of purchase."""
-        customers = keys_of(self.chosen["group_by"])
+        customers = self.chosen["group_by"].keys
         dates = [
             content
             for content in self._free("date")
@@ -84,12 +63,12 @@ class Finder:
 
     def _baskets(self) -> list[Content]:
         """A basket has one customer and one date, and some customers have several baskets."""
-        customers, date = keys_of(self.chosen["group_by"]), self.chosen.get("date")
+        customers, date = self.chosen["group_by"].keys, self.chosen.get("date")
         ranked = []
         for content in self._free("number", "text"):
             is_named = words.BASKET.within(content.name) and words.names_a_key(content.name)
             if is_named or _may_be_a_key(content, self._found[content]):
-                keys = np.where(customers < 0, -1, keys_of(content))
+                keys = np.where(customers < 0, -1, content.keys)
                 count = np.count_nonzero(np.bincount(keys[keys >= 0]))
                 fits = count > customers.max() + 1 and is_constant_within(keys, customers)
                 fits = fits and (not date or is_constant_within(keys, date.values // 1, 0.9))
@@ -137,7 +116,7 @@ class Finder:
 
     def _is_repeated(self, amount: Content) -> bool:
         basket = self.chosen.get("basket")
-        return basket is not None and is_constant_within(keys_of(basket), amount.values)
+        return basket is not None and is_constant_within(basket.keys, amount.values)
 
     def _choose_product(self) -> None:
         """Where no header names an amount, a column that is the product of two others is it."""
@@ -159,7 +138,7 @@ class Finder:
         """With no telling header: one column that changes from line to line must be the money."""
         if "amount" in self.chosen:
             return
-        customers = keys_of(self.chosen["group_by"])
+        customers = self.chosen["group_by"].keys
         varying = [
             content
             for content in self._measures()
@@ -228,7 +207,7 @@ def suggest(found: dict[Content, Verdict]) -> Suggestion | None:
     if not ranked:
         return None
     _, content, columns = min(ranked, key=lambda entry: entry[0])
-    groups = int(keys_of(content).max()) + 1
+    groups = int(content.keys.max()) + 1
     message = (
         f"{short(content.name)} repeats like a customer's id: {groups:,} of them in "
         f"{len(content.rows):,} rows. Group by it to map customers instead of lines."

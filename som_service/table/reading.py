@@ -19,6 +19,7 @@ from som_service.table.purchases import suggest
 from som_service.table.roll_up import FEATURES, roll_up
 from som_service.table.sentences import Account, counted, listed, rows_named
 from som_service.table.source import read_contents, verdicts
+from som_service.table.verdict import CHOSEN, CONSTANT
 
 
 def read_table(run: Run, request: TableRequest, like: TableRecipe | None = None) -> Table:
@@ -67,6 +68,7 @@ def read_table(run: Run, request: TableRequest, like: TableRecipe | None = None)
     _require_rows(len(table.source_rows), "customer" if parts else "row", like)
     if not like:
         _require_columns(table.columns)
+        _state_defaults(table.columns, request, account)
     table = _without_empty_rows(table, account)
     _require_rows(len(table.source_rows), "usable row", like)
     return table
@@ -125,6 +127,20 @@ def _without_empty_rows(table: Table, account: Account) -> Table:
     )
 
 
+def _state_defaults(columns: Sequence[Column], request: TableRequest, account: Account) -> None:
+    """What only the user can know."""
+    has_overlay = any(column.role == "overlay" and column.reason == CHOSEN for column in columns)
+    if not has_overlay and any(column.trained and column.levels for column in columns):
+        account.decide(
+            "Categories are trained on. If one is an outcome or a known class, make it an overlay."
+        )
+    if not request.group_by and not request.skip_rows and any(each.cells for each in columns):
+        account.decide(
+            "Each row counts as a case of its own. If some stand for groups of others, such as a "
+            "region among its countries, name them as rows to skip."
+        )
+
+
 def _require_rows(count: int, noun: str, like: TableRecipe | None) -> None:
     if count < (1 if like else MIN_ROWS):
         need = "there is nothing to place" if like else f"a map needs at least {MIN_ROWS}"
@@ -139,7 +155,7 @@ def _require_columns(columns: Sequence[Column]) -> None:
     if not any(column.trained for column in columns):
         why: dict[str, list[str]] = {}
         for column in columns:
-            constant = column.role == "ignore" and "same in every" in column.reason
+            constant = column.reason == CONSTANT
             kind = (
                 "the same in every row"
                 if constant

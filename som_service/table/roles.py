@@ -22,6 +22,10 @@ def judge(contents: Sequence[Content], set_aside: set[str]) -> list[Verdict]:
     for content in contents:
         if content.kind != "number":
             found[content] = judge_text(content) if content.kind == "text" else _judge_date(content)
+    unnamed = [content for content in contents if content.name == f"Column {content.letter}"]
+    for content in unnamed if 2 * len(unnamed) < len(contents) else ():
+        if found[content].role != "ignore" and content.blank.mean() > 0.8:
+            found[content] = verdict.unused(found[content].holds, "It has no header and few cells.")
     in_use = [content for content in contents if content.name not in set_aside]
     for date in [each for each in in_use if each.kind == "date" and found[each].trained][:3]:
         _drop_parts_of(date, found)
@@ -85,8 +89,8 @@ def overruled(found: Verdict, role: Role | None, content: Content) -> Verdict:
     elif role == "overlay":
         holds = _overlay_holds(found, content)
     else:
-        holds = role
-    return Verdict(role, holds, "As chosen.", found.separator if holds == "category" else None)
+        holds = "date" if (role, content.kind) == ("number", "date") else role
+    return Verdict(role, holds, verdict.CHOSEN, found.separator if holds == "category" else None)
 
 
 def _overlay_holds(found: Verdict, content: Content) -> Holds:

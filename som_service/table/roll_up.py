@@ -19,7 +19,7 @@ from som_service.table.model import (
     Tally,
 )
 from som_service.table.numbers import pattern_for
-from som_service.table.purchases import is_constant_within, keys_of
+from som_service.table.purchases import is_constant_within
 from som_service.table.sentences import Account, counted, listed, short
 
 BASKETS = "Baskets"
@@ -51,13 +51,13 @@ def roll_up(
     quantity, amount = values.get("quantity"), values.get("amount", values.get("price"))
     if amount is not None and quantity is not None and "amount" not in parts:
         amount = amount * quantity
-    keys = keys_of(customer)
+    keys = customer.keys
     kept, unused = _sort_lines(keys, quantity, amount)
     lines = np.flatnonzero(kept)
     _, firsts, groups = np.unique(keys[lines], return_index=True, return_inverse=True)
     groups, firsts = np.argsort(np.argsort(firsts))[groups], lines[np.sort(firsts)]
 
-    baskets = _count_baskets(groups, keys_of(parts["basket"])[lines] if "basket" in parts else None)
+    baskets = _count_baskets(groups, parts["basket"].keys[lines] if "basket" in parts else None)
     each = f"distinct values of {short(names.basket)}" if names.basket else "lines"
     features = [_feature(BASKETS, baskets, f"The customer's {each}.")]
     if amount is not None:
@@ -95,11 +95,7 @@ def roll_up(
         account.decide(
             f"Not mapped, for want of a purchase: {counted(seen - len(firsts), 'customer')}."
         )
-    if (
-        names.amount
-        and names.basket
-        and is_constant_within(keys_of(parts["basket"]), values["amount"])
-    ):
+    if names.amount and names.basket and is_constant_within(parts["basket"].keys, values["amount"]):
         account.warn(
             f"{short(names.amount)} is the same on all lines of a basket, and every line is added. "
             "If it is the basket's total, name the column of each line's own amount instead."

@@ -9,7 +9,7 @@ from som_service.errors import RefusalError
 from som_service.table.cells import AMOUNT, EMPTY, NUMBER, WORD, Cells
 from som_service.table.layout import Layout
 from som_service.table.model import Flags, Floats, Indices, LeftOut
-from som_service.table.numbers import TextNumbers
+from som_service.table.numbers import LARGEST, TextNumbers
 from som_service.table.outline import Outline
 from som_service.table.sentences import Account, rows_named
 from som_service.table.totals import find_totals, named_like_totals
@@ -105,11 +105,13 @@ def _notes(outline: Outline, body: Flags) -> Flags:
         is_answer = kind == WORD and np.isin(cells.codes[mine], cells.codes[body & ~lone])
         notes[mine] = np.logical_not(is_answer)
     has_values = bool((outline.types > WORD).any())
-    proper = body & (2 * width > outline.usual_width) & ((values > 0) | (not has_values))
+    proper = body & ~notes & (2 * width > outline.usual_width) & ((values > 0) | (not has_values))
     if proper.any():
         last = int(np.flatnonzero(proper)[-1])
         notes[last + 1 :] |= (values == 0)[last + 1 :] & (outline.names > 0)[last + 1 :]
-        notes[outline.run_ends[outline.run_of(last)] :] = True
+        narrowest = np.percentile(width[: last + 1][(body & ~notes)[: last + 1]], 5)
+        after = slice(outline.run_ends[outline.run_of(last)], None)
+        notes[after] |= (width[after] < narrowest) | (values[after] == 0)
     return notes
 
 
@@ -132,8 +134,8 @@ def _totals(outline: Outline, rows: Indices) -> tuple[Flags, Flags]:
 
 
 def _figures(cells: Cells, rows: Indices) -> Floats:
-    if not np.isin(cells.text_kinds, (NUMBER, AMOUNT)).any():
-        return cells.numbers[rows]
-    texts = TextNumbers(cells.texts)
-    from_text = cells.spread(texts.values(texts.proven_mark()), np.nan)
-    return np.where(cells.codes >= 0, from_text, cells.numbers)[rows]
+    figures = cells.numbers
+    if np.isin(cells.text_kinds, (NUMBER, AMOUNT)).any():
+        texts = TextNumbers(cells.texts)
+        figures = np.fmax(figures, cells.spread(texts.values(texts.proven_mark()), np.nan))
+    return np.clip(figures[rows], -LARGEST, LARGEST)

@@ -10,6 +10,8 @@ from som_service.table.outline import Outline
 
 def is_series(outline: Outline, row: int, *, has_rival: bool) -> bool:
     """Whether the row's numbers name their columns. A rival is a header in words above it."""
+    if has_rival and is_numbering(outline, row):
+        return True
     columns = np.flatnonzero((outline.kinds[:, row] == NUMBER) & (outline.types == NUMBER))
     others = outline.bulk[outline.bulk > row]
     if not len(columns) or not len(others):
@@ -28,11 +30,17 @@ def is_series(outline: Outline, row: int, *, has_rival: bool) -> bool:
         if has_rival:
             return len(numbers) > 1 and _stands_out(numbers, below)
         return len(numbers) > 2 or bool(outline.names[row]) or _stands_out(numbers, below)
-    if has_rival:  # Some tables number all their columns, those of text too, below the header.
-        return even and bool((outline.kinds[outline.types == WORD, row] == NUMBER).any())
+    if has_rival:
+        return False
     if np.mean((np.diff(below) * np.sign(steps[0]) > 0).all(axis=1)) > 0.3:
         return bool(even and len(numbers) > 4 and _stands_out(numbers, below))
     return len(numbers) > 4 or bool(outline.names[row]) or _stands_out(numbers, below)
+
+
+def is_numbering(outline: Outline, row: int) -> bool:
+    """Some tables number all their columns, those of text too, below the header."""
+    numbers = _numbers(outline, row, np.flatnonzero(outline.types))
+    return WORD in outline.types and len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
 
 
 def _numbers(outline: Outline, row: int, columns: np.ndarray) -> Floats:

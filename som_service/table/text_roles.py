@@ -13,6 +13,7 @@ from som_service.table.verdict import Verdict
 
 _FEW = 12
 _MANY = 50
+_CODE = re.compile(r"[A-Za-z]{0,8}[-_ #]?[0-9]{3,12}")
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]")  # scripts without spaces
 
 
@@ -37,7 +38,9 @@ def judge_text(content: Content) -> Verdict:
         if length >= 2.5 and filled < len(cells.codes) / 2:
             return verdict.unused("text", "It is free text.")
         return verdict.label("Nearly every row has its own.")
-    if words.names_a_key(name) and (variety > 2 * _FEW or _names_a_party(name, variety)):
+    is_key = words.names_a_key(name)
+    are_codes = sum(_CODE.fullmatch(text) is not None for text in sample) > 0.9 * len(sample)
+    if (variety > 2 * _FEW and (is_key or are_codes)) or (is_key and _names_a_party(name, variety)):
         return verdict.label("It is an id that repeats.")
     covered = np.sort(counts)[-30:].sum() / filled
     if variety > _MANY and (covered < 0.5 or filled / variety < 4):
@@ -54,9 +57,9 @@ def _names_a_party(name: str, variety: int) -> bool:
 def _level_counts(content: Content) -> np.ndarray:
     """Among very many texts, spellings are not merged: that would change no role."""
     cells = content.cells
-    if len(cells.texts) < 2000:
+    _, of_numbers = np.unique(cells.numbers[~np.isnan(cells.numbers)], return_counts=True)
+    if len(cells.texts) + len(of_numbers) < 2000:
         codes = levels_of(content).codes
         return np.bincount(codes[codes >= 0])
-    _, of_numbers = np.unique(cells.numbers[~np.isnan(cells.numbers)], return_counts=True)
     of_texts = np.bincount(cells.codes[~content.blank & (cells.codes >= 0)])
     return np.concatenate([of_texts[of_texts > 0], of_numbers])

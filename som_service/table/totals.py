@@ -21,7 +21,8 @@ def named_like_totals(columns: Sequence[Cells]) -> Indices:
     """For each row 0, or else a number that is the same for rows of the same name."""
     names = np.zeros(len(columns[0].codes), np.intp)
     for cells in columns:
-        joined = "\0".join(cells.texts).lower()
+        # Most of a long column of ids or dates is digits, which need no searching.
+        joined = " ".join(cells.texts).encode().translate(None, b"0123456789/:-").decode().lower()
         if stems := [stem for stem in _SHORTEST_STEMS if stem in joined]:
             may_be = re.compile("|".join(stems), re.IGNORECASE).search
             named = cells.where([bool(may_be(text)) and _is_name(text) for text in cells.texts])
@@ -63,7 +64,8 @@ def find_totals(numbers: Floats, names: Indices, unnamed: Flags) -> Flags:
 
 def _near(stated: Floats, computed: Floats) -> Flags:
     """Published figures are rounded, each on its own."""
-    return np.asarray(np.abs(stated - computed) <= 0.002 * np.abs(computed))
+    near: Flags = np.abs(stated - computed) <= 0.002 * np.abs(computed)
+    return near
 
 
 def _add_up(numbers: Floats, rows: Indices, boundaries: Flags, named: Flags) -> Flags:
@@ -84,9 +86,10 @@ def _add_up(numbers: Floats, rows: Indices, boundaries: Flags, named: Flags) -> 
     long = ends - starts >= 5
     # Among many suspects, a few sums of a short block agree by chance.
     most = (matches >= np.maximum(2, 0.6 * stated)) | (named & (matches >= 3))
-    sums_up = (most | (named & long & (matches >= 1) & (2 * matches >= stated))).any(axis=0)
-    is_common = len(rows) > 20 and sums_up.mean() < 0.3
-    return np.zeros_like(sums_up) if is_common else sums_up
+    half = named & long & (matches >= 1) & (2 * matches >= stated)
+    sums_up = np.asarray((most | half).any(axis=0))
+    is_common = len(rows) > 8 and sums_up.mean() < 0.3
+    return np.asarray(sums_up & (not is_common))
 
 
 def _subtotal_chain(numbers: Floats) -> list[int]:
@@ -109,11 +112,15 @@ def _sums_all(row: Floats, others: Floats) -> bool:
     terms = np.count_nonzero(np.abs(others) > 0, axis=1)
     matches = _near(row, np.nansum(others, axis=1)) & (terms > 2) & (row != 0)
     stated = np.count_nonzero(~np.isnan(row))
-    return bool((matches & (terms > 7)).any() or matches.sum() >= max(2, stated / 2))
+    # Values of both signs, or one of very many columns, can add up by chance.
+    is_sure = (matches & (terms > 7) & ~(others < 0).any(axis=1)).sum() >= min(3, stated / 4) > 0
+    return bool(is_sure or matches.sum() >= max(2, stated / 2))
 
 
 def _sums_up(row: Floats, others: Floats) -> bool:
     """For a row that is named so: an average or the like, or a total that is out of date."""
+    if not np.nan_to_num(row).any():  # formulas that were saved without their results
+        return True
     usable = ~np.isnan(row) & (np.count_nonzero(~np.isnan(others), axis=1) > 1)
     row, others = row[usable], others[usable]
     if not len(row):

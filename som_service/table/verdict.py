@@ -35,5 +35,6 @@ def unused(holds: Holds, reason: str) -> Verdict:
     return Verdict("ignore", holds, reason)
 
 
+CHOSEN = "As chosen."
 EMPTY = "It is empty."
 CONSTANT = "It is the same in every row."

@@ -13,9 +13,9 @@ from tests.fixtures import settings_for
 
 
 class Reader:
-    def __init__(self, sheets, book, token):
+    def __init__(self, sheets, book):
         self.book = book
-        self._start = lambda: Run(book.id, token, settings_for(sheets))
+        self._sheets = sheets
         self._numbers = count(1)
 
     def tab(self, rows):
@@ -24,7 +24,8 @@ class Reader:
     def __call__(self, source, like=None, **options):
         """The source is a tab, or the rows of a new one."""
         tab = self.tab(source) if isinstance(source, list) else source
-        self.run = self._start()
+        token = self._sheets.token(self.book, "view")
+        self.run = Run(self.book.id, token, settings_for(self._sheets))
         request = TableRequest(spreadsheet_id=self.book.id, tab_id=tab.id, **options)
         return read_table(self.run, request, like)
 
@@ -39,5 +40,5 @@ class Reader:
 
 
 @pytest.fixture
-def read(sheets, book, token, conforming):
-    return Reader(sheets, book, token)
+def read(sheets, book, conforming):
+    return Reader(sheets, book)
