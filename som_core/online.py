@@ -16,7 +16,7 @@ from som_core.arrays import Floats, Indices
 from som_core.checks import whole_number
 from som_core.lattice import Lattice
 from som_core.neighbourhoods import Neighbourhood, gaussian
-from som_core.online_pulls import AnyPulls, GaussianGridPulls, Pull, aligned_empty, grid_of
+from som_core.online_pulls import Pull, aligned_empty, pulls_on
 
 Schedule = Callable[[Indices], Floats]  # step numbers from 0 -> one value for each
 
@@ -32,7 +32,7 @@ class Recipe:
 
     radius: Schedule
     rate: Schedule  # 0..1
-    neighbourhood: Neighbourhood = gaussian
+    neighbourhood: Neighbourhood = gaussian  # It may be given a column of radii.
     manhattan: bool = False  # Sum distances over the lattice's axes.
     whole_numbers: bool = False  # Round down at the start and after every step.
 
@@ -85,11 +85,7 @@ class _Learner:
         self._whole_numbers = recipe.whole_numbers
         self._small = codebook.size <= _SMALL_CODEBOOK
         layers = len(self.planes) if self._small else 1
-        self._pulls: AnyPulls | GaussianGridPulls
-        if recipe.neighbourhood is gaussian and not recipe.manhattan and (grid := grid_of(lattice)):
-            self._pulls = GaussianGridPulls(*grid, layers, dtype)
-        else:
-            self._pulls = AnyPulls(lattice, recipe.neighbourhood, recipe.manhattan, layers, dtype)
+        self._pulls = pulls_on(lattice, recipe.neighbourhood, recipe.manhattan, layers, dtype)
 
     def learn(
         self, samples: Floats, radii: Floats, rates: Floats, weights: Floats | None
@@ -99,11 +95,11 @@ class _Learner:
         distances, *other_squares = squares  # The first plane gathers the squared distances.
         few_features, whole_numbers = len(planes) <= _FEW_FEATURES, self._whole_numbers
         missing = np.isnan(samples)
-        incomplete = missing.any(axis=1).tolist()
+        incomplete = set(np.flatnonzero(missing.any(axis=1)).tolist())
         targets = samples.astype(planes.dtype)[:, :, None]
         if self._small:
             targets = targets.repeat(planes.shape[1], axis=2)
-        pull = self._pulls.during(radii, rates)
+        pull = self._pulls(radii, rates)
         if weights is not None:
             pull = _weighted(pull, weights)
         add, subtract, multiply, square = np.add, np.subtract, np.multiply, np.square
@@ -111,7 +107,7 @@ class _Learner:
         # The last argument of each call is where its result goes.
         for step, target in enumerate(targets):
             subtract(target, planes, offsets)
-            if incomplete[step]:
+            if step in incomplete:
                 offsets[missing[step]] = 0
             if few_features:
                 square(offsets, squares)

@@ -1,7 +1,8 @@
 """How far each unit moves towards a sample: rate × neighbourhood(distance from the winner).
 
-Worked out plainly, this costs more than the rest of an online step. Both classes here give the
-plain answer with less repeated work, in `layers` identical rows: (layers, n_units).
+Worked out plainly, this costs more than the rest of an online step. Each function here gives the
+plain answer with less repeated work. A result has the shape (layers, n_units), its rows alike, or
+a single row.
 """
 
 from collections.abc import Callable
@@ -18,131 +19,27 @@ from som_core.neighbourhoods import Neighbourhood, gaussian
 
 # (step within a block, winner) -> shares of the way to the sample, valid until the next call
 Pull = Callable[[int, int], Floats]
+Pulls = Callable[[Floats, Floats], Pull]  # a block's radii and rates -> its pull
 
+FEW_UNITS = 256  # Up to here, the distances between all units are kept in a table.
+_LONGEST_SIDE = 500  # A side's table grows with the square of its length.
 _CACHED_VALUES = 2_000_000  # in each cache
 _DISTANCES_AT_ONCE = 8192
-_LONGEST_SIDE = 500  # A side's table grows with the square of its length.
 
 
-class AnyPulls:
-    """Any neighbourhood on any lattice. A winner's pull is kept while radius and rate stay."""
-
-    def __init__(
-        self,
-        lattice: Lattice,
-        neighbourhood: Neighbourhood,
-        manhattan: bool,
-        layers: int,
-        dtype: np.dtype[Any],
-    ) -> None:
-        units = np.arange(lattice.n_units)[:, None]
-        group = max(1, _DISTANCES_AT_ONCE // len(units))
-
-        @lru_cache(_CACHED_VALUES // (group * len(units)))
-        def squares_from_group(number: int) -> Floats:
-            winners = units[number * group : (number + 1) * group]
-            if manhattan:
-                return lattice.manhattan_distances(winners) ** 2
-            return lattice.squared_distances(winners)
-
-        self._squares_from = lambda winner: squares_from_group(winner // group)[winner % group]
-        self._neighbourhood = neighbourhood
-        self._shape, self._dtype = (layers, len(units)), dtype
-        self._kept: dict[int, Floats] = {}
-        self._kept_for = (0.0, 0.0)
-
-    def during(self, radii: Floats, rates: Floats) -> Pull:
-        settings = list(zip(radii.tolist(), rates.tolist(), strict=True))
-        kept, room = self._kept, _CACHED_VALUES // (self._shape[0] * self._shape[1])
-
-        def pull(step: int, winner: int) -> Floats:
-            if settings[step] != self._kept_for:
-                self._kept_for = settings[step]
-                kept.clear()
-            shares = kept.get(winner)
-            if shares is None:
-                radius, rate = settings[step]
-                shares = np.empty(self._shape, self._dtype)
-                shares[...] = rate * self._neighbourhood(self._squares_from(int(winner)), radius)
-                if len(kept) < room:
-                    kept[winner] = shares
-            return shares
-
-        return pull
-
-
-@dataclass(frozen=True)
-class Side:
-    """The distinct places that units take along some of a lattice's axes."""
-
-    place: Indices  # (n_units,)
-    squares: Floats  # the distinct squared distances between places
-    apart: Indices  # (n_places, n_places): which of `squares` lies between two places
-
-    @classmethod
-    def along(cls, lattice: Lattice, axes: slice) -> "Side | None":
-        points, place = np.unique(lattice.coordinates[:, axes], axis=0, return_inverse=True)
-        if len(points) > _LONGEST_SIDE:
-            return None
-        table = sum(
-            gaps(axis[:, None], axis, period) ** 2
-            for axis, period in zip(points.T, lattice.periods[axes], strict=True)
-        )
-        return cls(place, *np.unique(table, return_inverse=True))
-
-    def bells(self, radii: Floats, heights: Floats | float, dtype: np.dtype[Any]) -> list[Floats]:
-        """For each step, the Gaussian at each of `squares`."""
-        bells = gaussian(self.squares, radii[:, None])
-        # Far tails move nothing, and their products would be subnormal numbers, which are slow.
-        bells[bells < np.finfo(dtype).eps ** 2] = 0
-        return list((bells * heights).astype(dtype))
-
-
-@lru_cache(8)
-def grid_of(lattice: Lattice) -> tuple[Side, Side] | None:
-    """The lattice as rows by columns, if units stand on half of their crossings or more."""
-    rows, columns = Side.along(lattice, slice(-1)), Side.along(lattice, slice(-1, None))
-    if rows and columns and len(rows.apart) * len(columns.apart) <= 2 * lattice.n_units:
-        return rows, columns
-    return None
-
-
-class GaussianGridPulls:
-    """A Gaussian on a grid is a bell down the rows times a bell across the columns."""
-
-    def __init__(self, rows: Side, columns: Side, layers: int, dtype: np.dtype[Any]) -> None:
-        self._rows, self._columns, self._dtype = rows, columns, dtype
-        height, width = len(rows.apart), len(columns.apart)
-        crossing = rows.place * width + columns.place
-        filled = np.array_equal(crossing, np.arange(height * width))
-        # A filled grid is multiplied out in all layers. From any other, the units are picked.
-        picks = None if filled else np.tile(crossing, (layers, 1))
-        stacked = layers if filled else 1
-        down_from = list(np.tile(rows.apart, stacked)[:, :, None])
-        across_from = list(columns.apart[:, None, :])
-        row_of, column_of = rows.place.tolist(), columns.place.tolist()
-        down, across = np.empty((stacked * height, 1), dtype), np.empty((1, width), dtype)
-        grid = aligned_empty((stacked * height, width), dtype)
-        shares = grid.reshape(layers, -1) if filled else np.empty((layers, len(crossing)), dtype)
-        self._row_bells: list[Floats] = []
-        self._column_bells: list[Floats] = []
-
-        def pull(step: int, winner: int) -> Floats:
-            # "clip" spares a copy. Each entry of the grid is a single product, so BLAS and its
-            # threads cannot change the result.
-            self._row_bells[step].take(down_from[row_of[winner]], None, down, "clip")
-            self._column_bells[step].take(across_from[column_of[winner]], None, across, "clip")
-            down.dot(across, grid)
-            if picks is not None:
-                grid.take(picks, None, shares, "clip")
-            return shares
-
-        self._pull = pull
-
-    def during(self, radii: Floats, rates: Floats) -> Pull:
-        self._row_bells = self._rows.bells(radii, rates[:, None], self._dtype)
-        self._column_bells = self._columns.bells(radii, 1.0, self._dtype)
-        return self._pull
+def pulls_on(
+    lattice: Lattice,
+    neighbourhood: Neighbourhood,
+    manhattan: bool,
+    layers: int,
+    dtype: np.dtype[Any],
+) -> Pulls:
+    """The quickest method that fits. The choice never depends on the length of the run."""
+    if lattice.n_units <= FEW_UNITS:
+        return _looked_up(_all_pairs(lattice, manhattan), neighbourhood, layers, dtype)
+    if neighbourhood is gaussian and not manhattan and (grid := _grid(lattice)):
+        return _multiplied_out(grid, dtype)
+    return _remembered(lattice, neighbourhood, manhattan, layers, dtype)
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Floats:
@@ -150,3 +47,151 @@ def aligned_empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Floats:
     size = prod(shape) * dtype.itemsize
     space = np.empty(size + 64, np.uint8)
     return space[-space.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+
+
+@dataclass(frozen=True)
+class _Table:
+    """Squared distances between places. Few are distinct, so a neighbourhood costs little."""
+
+    squares: Floats  # the distinct values
+    which: Indices  # (n_places, n_places), into `squares`
+
+    @classmethod
+    def of(cls, squares: Floats) -> "_Table":
+        # Equal distances between hexagons differ in their last digits.
+        return cls(*np.unique(squares.round(12), return_inverse=True))
+
+    def shares(
+        self, neighbourhood: Neighbourhood, radii: Floats, rates: Floats, dtype: np.dtype[Any]
+    ) -> list[Floats]:
+        """For each step, the share at each of `squares`."""
+        column: Any = radii[:, None]  # Neighbourhoods broadcast.
+        influence = neighbourhood(self.squares, column)
+        # Far tails move nothing, and their products would be subnormal numbers, which are slow.
+        matters = np.abs(influence) > np.finfo(dtype).eps ** 2
+        return list((influence * matters * rates[:, None]).astype(dtype, copy=False))
+
+
+def _squares_from(lattice: Lattice, manhattan: bool, winners: Indices) -> Floats:
+    """(n_winners, n_units)"""
+    if manhattan:
+        return lattice.manhattan_distances(winners[:, None]) ** 2
+    return lattice.squared_distances(winners[:, None])
+
+
+@lru_cache(8)
+def _all_pairs(lattice: Lattice, manhattan: bool) -> _Table:
+    return _Table.of(_squares_from(lattice, manhattan, np.arange(lattice.n_units)))
+
+
+def _looked_up(
+    table: _Table, neighbourhood: Neighbourhood, layers: int, dtype: np.dtype[Any]
+) -> Pulls:
+    """On a small lattice, the neighbourhood is worked out for many steps at once."""
+    which_from = list(table.which[:, None].repeat(layers, axis=1))
+
+    def during(radii: Floats, rates: Floats) -> Pull:
+        shares = table.shares(neighbourhood, radii, rates, dtype)
+        return lambda step, winner: shares[step][which_from[winner]]
+
+    return during
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """A lattice seen as rows by columns. Hexagons stand on every other crossing."""
+
+    rows: _Table
+    columns: _Table
+    down_from: list[Indices]  # for each unit, its row of `rows.which`, as (n_rows, 1)
+    across_from: list[Indices]  # for each unit, its row of `columns.which`, as (1, n_columns)
+    crossings: Indices | None  # (n_units,): where the units stand; None if on all, in order
+
+
+@lru_cache(8)
+def _grid(lattice: Lattice) -> _Grid | None:
+    """The last axis makes the columns and the others the rows. None if that fits badly."""
+    rows, row_of = np.unique(lattice.coordinates[:, :-1], axis=0, return_inverse=True)
+    columns, column_of = np.unique(lattice.coordinates[:, -1:], axis=0, return_inverse=True)
+    size = len(rows) * len(columns)
+    if max(len(rows), len(columns)) > _LONGEST_SIDE or size > 2 * lattice.n_units:
+        return None
+
+    def table(places: Floats, periods: Floats) -> _Table:
+        apart = map(gaps, places.T[:, :, None], places.T, periods)
+        return _Table.of(np.sum([gap * gap for gap in apart], axis=0))
+
+    down, across = table(rows, lattice.periods[:-1]), table(columns, lattice.periods[-1:])
+    down_from, across_from = list(down.which[:, :, None]), list(across.which[:, None])
+    crossings = row_of * len(columns) + column_of
+    return _Grid(
+        down,
+        across,
+        [down_from[row] for row in row_of],
+        [across_from[column] for column in column_of],
+        None if np.array_equal(crossings, np.arange(size)) else crossings,
+    )
+
+
+def _multiplied_out(grid: _Grid, dtype: np.dtype[Any]) -> Pulls:
+    """A Gaussian on a grid is a bell down the rows times a bell across the columns."""
+    down_from, across_from, crossings = grid.down_from, grid.across_from, grid.crossings
+    down, across = np.empty(down_from[0].shape, dtype), np.empty(across_from[0].shape, dtype)
+    product = aligned_empty((down.size, across.size), dtype)
+    shares = product.reshape(1, -1)
+
+    def during(radii: Floats, rates: Floats) -> Pull:
+        row_bells = grid.rows.shares(gaussian, radii, rates, dtype)
+        column_bells = grid.columns.shares(gaussian, radii, np.ones_like(rates), dtype)
+
+        def pull(step: int, winner: int) -> Floats:
+            row_bells[step].take(down_from[winner], None, down, "clip")  # "clip" spares a copy.
+            column_bells[step].take(across_from[winner], None, across, "clip")
+            # Each entry is a single product, so BLAS and its threads cannot change the result.
+            down.dot(across, product)
+            return shares if crossings is None else shares.take(crossings, 1, None, "clip")
+
+        return pull
+
+    return during
+
+
+def _remembered(
+    lattice: Lattice,
+    neighbourhood: Neighbourhood,
+    manhattan: bool,
+    layers: int,
+    dtype: np.dtype[Any],
+) -> Pulls:
+    """Any neighbourhood on any lattice. A winner's pull is kept while radius and rate stay."""
+    units = np.arange(lattice.n_units)
+    group = max(1, _DISTANCES_AT_ONCE // len(units))
+    room = _CACHED_VALUES // (layers * len(units))
+    kept: dict[int, Floats] = {}
+    kept_for = (0.0, 0.0)
+
+    @lru_cache(_CACHED_VALUES // (group * len(units)))
+    def squares_from_group(number: int) -> Floats:
+        return _squares_from(lattice, manhattan, units[number * group : (number + 1) * group])
+
+    def during(radii: Floats, rates: Floats) -> Pull:
+        settings = list(zip(radii.tolist(), rates.tolist(), strict=True))
+
+        def pull(step: int, winner: int) -> Floats:
+            nonlocal kept_for
+            if settings[step] != kept_for:
+                kept_for = settings[step]
+                kept.clear()
+            shares = kept.get(winner)
+            if shares is None:
+                radius, rate = kept_for
+                number, member = divmod(int(winner), group)
+                shares = np.empty((layers, len(units)), dtype)
+                shares[...] = rate * neighbourhood(squares_from_group(number)[member], radius)
+                if len(kept) < room:
+                    kept[winner] = shares
+            return shares
+
+        return pull
+
+    return during
