@@ -224,7 +224,14 @@ def _read_dates(content: Content, typed: Floats) -> None:
     if not len(as_text):
         return
     texts = dates.TextDates(rest.texts)
-    if proven := texts.proven_order():
+    if not content.date_order and dates.may_start_with_year(rest.texts):
+        content.doubt = RefusalError(
+            "unclear_date",
+            f"The date in {content.letter}{content.rows[as_text[0]]} is stored as text, and could "
+            "begin with its year. Write the years with four digits or, if the year comes last, "
+            "set the date order.",
+        )
+    elif proven := texts.proven_order():
         content.date_order = proven
         _mend_swapped(content, typed)
     elif texts.doubtful.any() and not content.date_order:

@@ -35,6 +35,7 @@ _TIME_AT_END = re.compile(rf"(?:,? |T){_CLOCK} ?(?:Z|[A-Z]{{3,4}})?(?: ?[-+]\d\d
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|[-/](\d\d)|年(\d\d?)月(?:(\d\d?)日)?)")
 _ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
+_SHORT_PARTS = re.compile(r"(\d\d)[-/.](\d\d)[-/.](\d\d)(?!\d)")
 _NAMED = re.compile(
     r"(?:[a-z]+\.?, )?(?:(\d\d?)(?:st|nd|rd|th|er|\.)?[- /](?:de )?)?([a-z]{3,10})\.?[- /]"
     r"(?:(\d\d?)(?:st|nd|rd|th)?,? )?(?:de )?(\d{4}|\d\d)"
@@ -99,7 +100,7 @@ def _days(text: str) -> tuple[float, float]:
 
 
 def _serial(year: str, month: int, day: int) -> float:
-    number = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 50 else 1900)
+    number = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 30 else 1900)
     try:
         return (date(number, month, day) - _EPOCH).days if 1700 < number < 2200 else math.nan
     except ValueError:
@@ -134,6 +135,15 @@ class TextDates:
         if for_day > 20 * for_month:
             return "day_first"
         return "month_first" if for_month > 20 * for_day else None
+
+
+def may_start_with_year(texts: Sequence[str]) -> bool:
+    """As 24-01-05 and 24-01-31 may, where the last part changes far more than the first."""
+    found = [_SHORT_PARTS.match(text) for text in texts[:500]]
+    parts = [match.groups() for match in found if match]
+    if len(parts) < len(found) or any(math.isnan(_serial(y, int(m), int(d))) for y, m, d in parts):
+        return False
+    return len({last for *_, last in parts}) > 2 * len({first for first, *_ in parts})
 
 
 def calendar(days: Floats) -> dict[str, Indices]:

@@ -67,23 +67,28 @@ def _as_id(column: Figures, position: int, many_long: bool) -> Verdict | None:
     name, count = column.content.name, len(column.known)
     if not column.is_whole or column.low < 0 or column.content.affix:
         return None
-    counts_votes = words.tokens(name) == ("no",) and position > 0
-    if words.names_a_key(name) and not counts_votes:
-        is_party = words.CUSTOMER.within(name) or words.BASKET.within(name)
+    span, steps = column.high - column.low + 1, np.diff(column.known)
+    is_party = words.CUSTOMER.within(name) or words.BASKET.within(name)
+    # A header that ends in "no" or "number" may as well count something.
+    is_vague = words.NUMBER.ends(name) and not is_party and column.low < 1000
+    if words.names_a_key(name) and not (is_vague and span > 3 * column.variety):
         if column.variety > min(_MOST_CODES, count / 2) or (is_party and column.variety > 2):
             return verdict.label("Its header and its values are those of an id.")
         return verdict.category(f"It has {column.variety} codes.")
     if words.names_a_measure(name):
         return None
-    if column.variety == count >= 5:
-        span = column.high - column.low + 1
-        rises = bool((np.diff(column.known) > 0).all())
-        if span == count and (position == 0 or column.low <= 1 or (rises and column.low > 99)):
-            return verdict.label("It counts the rows.")
-        if position == 0 and count >= 20 and (span <= 1.2 * count or (rises and span < 2 * count)):
-            return verdict.label("It counts the rows, with gaps.")
+    is_unique, rises = column.variety == count >= 5, bool((steps >= 0).all())
+    if (
+        is_unique
+        and span == count
+        and (not position or column.low <= 1 or (rises and column.low > 99))
+    ):
+        return verdict.label("It counts the rows.")
+    if not position and column.variety > _MOST_CODES:
         is_narrow = column.low >= 1000 and span < column.low * (0.5 if rises else 0.05)
-        if position == 0 and count >= 20 and is_narrow:
+        has_gaps = span <= 1.2 * count or (rises and np.mean(steps == 1) > 0.5)
+        numbers_groups = rises and column.low <= 1 and span == column.variety
+        if numbers_groups or (is_unique and (is_narrow or has_gaps)):
             return verdict.label("It comes first, and its numbers look like ids.")
     if column.is_long and not many_long:
         return verdict.label("Long numbers of one length, like ids or phone numbers.")

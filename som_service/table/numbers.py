@@ -88,8 +88,9 @@ class TextNumbers:
         self.doubtful = np.abs(self._point - self._comma) > 0
 
     def values(self, mark: DecimalMark | None) -> Floats:
-        numbers: Floats = self._comma if mark == "comma" else self._point
-        return numbers
+        """A text that only the other mark can read is read with that."""
+        first, other = (self._comma, self._point) if mark == "comma" else (self._point, self._comma)
+        return np.where(np.isnan(first), other, first)
 
     def proven_mark(self) -> DecimalMark | None:
         """The mark under which more of the texts are numbers."""

@@ -201,7 +201,8 @@ def suggest(found: dict[Content, Verdict]) -> Suggestion | None:
         count = texts + len(np.unique(cells.numbers[~np.isnan(cells.numbers)]))
         if 3 <= count <= np.count_nonzero(~content.blank) / 1.3:
             columns = Finder(found, {"group_by": content}).complete()
-            if is_customer or columns.date or columns.basket:
+            is_numbered = any(map(str.isdigit, cells.text(int(content.blank.argmin()))))
+            if is_customer or columns.basket or (columns.date and is_numbered):
                 is_id = words.names_a_key(name)
                 ranked.append(((not is_customer, not columns.basket, not is_id), content, columns))
     if not ranked:

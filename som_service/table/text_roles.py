@@ -38,9 +38,11 @@ def judge_text(content: Content) -> Verdict:
         if length >= 2.5 and filled < len(cells.codes) / 2:
             return verdict.unused("text", "It is free text.")
         return verdict.label("Nearly every row has its own.")
+    is_numbered = any(map(str.isdigit, "".join(sample)))
+    is_party = words.CUSTOMER.within(name) or (words.BASKET.within(name) and is_numbered)
     is_key = words.names_a_key(name)
     are_codes = sum(_CODE.fullmatch(text) is not None for text in sample) > 0.9 * len(sample)
-    if (variety > 2 * _FEW and (is_key or are_codes)) or (is_key and _names_a_party(name, variety)):
+    if (variety > 2 * _FEW and (is_key or are_codes)) or (is_key and is_party and variety > 2):
         return verdict.label("It is an id that repeats.")
     covered = np.sort(counts)[-30:].sum() / filled
     if variety > _MANY and (covered < 0.5 or filled / variety < 4):
@@ -48,10 +50,6 @@ def judge_text(content: Content) -> Verdict:
             return verdict.unused("text", f"It has {variety:,} different descriptions.")
         return verdict.label(f"Its {variety:,} different values are too many for a category.")
     return verdict.category(f"It has {counted(variety, 'level')}.")
-
-
-def _names_a_party(name: str, variety: int) -> bool:
-    return variety > 2 and (words.CUSTOMER.within(name) or words.BASKET.within(name))
 
 
 def _level_counts(content: Content) -> np.ndarray:

@@ -52,7 +52,7 @@ KEY = Words(
     "*numero codigo codice kod identifier identifiant customerid custid clientid userid orderid "
     "productid rowid номер код *番号 *コード *id番号 *编号 *号码 *번호 *코드"
 )
-_NUMBER = Words("no nr num number #")
+NUMBER = Words("no nr num number #")
 KEY_FIRST = Words("id code cod codigo codice kod identifiant код номер")
 CONTACT = Words(
     "zip zipcode postcode postal postalcode plz postleitzahl cep pincode phone telephone "
@@ -130,7 +130,7 @@ def names_a_measure(header: str) -> bool:
 
 
 def names_a_key(header: str) -> bool:
-    if _NUMBER.ends(header) and not any(words.within(header) for words in (CUSTOMER, BASKET)):
+    if NUMBER.ends(header) and not any(words.within(header) for words in (CUSTOMER, BASKET)):
         return not names_a_measure(header)  # "Total number" counts something.
     if KEY.ends(header) or KEY_FIRST.begins(header):
         return True

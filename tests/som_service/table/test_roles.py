@@ -76,6 +76,20 @@ def test_the_role_comes_from_the_values_and_then_the_header(read, case):
     assert found.reason.endswith(".")
 
 
+@pytest.mark.parametrize(
+    ("cells", "role"),
+    [
+        ([at + 500 * (at // 30) + 561 for at in range(COUNT)], "label"),
+        ([at // 3 + 1 for at in range(COUNT)], "label"),
+        (own(70_000, 71_000), "label"),
+        (sorted(own(10, 9000)), "number"),
+        (drawn(range(18, 70)), "number"),
+    ],
+)
+def test_a_first_column_needs_no_header_to_be_an_id(read, cells, role):
+    assert roles(read(from_columns(v=cells, x=measures(COUNT))))["v"] == role
+
+
 def test_a_large_offset_makes_no_id_and_no_constant(read):
     assert roles(read(from_columns(x=[1e9 + value for value in measures(30)]))) == {"x": "number"}
 

@@ -37,6 +37,7 @@ def test_numbers_are_read_as_stored_not_as_shown(read):
     [
         (["1.5", " 20 ", 3, "-.25"], [1.5, 20, 3, -0.25]),
         (["1,5", "1.234,5", "2,250", "−3"], [1.5, 1234.5, 2.25, -3]),
+        (["1,5", "2,25", "3.5"], [1.5, 2.25, 3.5]),
         (["$1,200", "$35", "($4.50)", "-$2"], [1200, 35, -4.5, -2]),
         (["1 200,50 €", "3,00 €", "7 €"], [1200.5, 3, 7]),
         (["50%", "12.5 %", 0.2], [0.5, 0.125, 0.2]),
@@ -191,6 +192,11 @@ def test_an_unclear_date_order_is_refused_until_the_user_says(read):
     assert (refusal.code, "B3" in refusal.message) == ("unclear_date", True)
     assert entries(read(tab, date_order="day_first").columns[1])[1] == NEW_YEAR + 1
     assert entries(read(tab, date_order="month_first").columns[1])[1] == NEW_YEAR + 31
+
+
+def test_dates_that_may_begin_with_the_year_are_refused(read):
+    refusal = read.refusal(beside_a_measure("v", ["25-01-02", "25-01-13", "25-02-28"]))
+    assert (refusal.code, "four digits" in refusal.message) == ("unclear_date", True)
 
 
 def test_dates_that_the_spreadsheet_took_the_wrong_way_round_are_mended(read):
