@@ -28,6 +28,7 @@ from som_service.views.colours import pack, unpack
 from som_service.views.palette import PaletteView
 
 COUNTS = (5, 8, 16)
+LATTICE = Lattice.rectangular(20, 20)
 PEAK_MEMORY = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -121,11 +122,15 @@ def phone_photograph(picture):
     )
 
 
-def job_without_sheets(content):
+def palette_of(content):
     request = PaletteRequest(spreadsheet_id="benchmark", image=content)
-    lattice, pixels = Lattice.rectangular(20, 20), read_pixels(content)
-    palette = learn(pixels, lattice, request, seed=0)
-    return palette.quality, list(draw(PaletteView(lattice).draw("", "", pixels, palette), 1))
+    pixels = read_pixels(content)
+    return pixels, learn(pixels, LATTICE, request, seed=0)
+
+
+def job_without_sheets(content):
+    pixels, palette = palette_of(content)
+    return palette.quality, list(draw(PaletteView(LATTICE).draw("", "", pixels, palette), 1))
 
 
 def speed_table(content):
@@ -133,6 +138,7 @@ def speed_table(content):
         {
             "Pillow's full decode": lambda: Image.open(io.BytesIO(content)).load(),
             "Decode and pick pixels": lambda: read_pixels(content),
+            "… and find the main colours and train the map": lambda: palette_of(content),
             "The whole job, up to the encoded batch": lambda: job_without_sheets(content),
         },
         repeats=9,

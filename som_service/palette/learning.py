@@ -19,6 +19,7 @@ from som_service.views.colours import Colours, pack, unpack
 from som_service.views.layout import GAP
 
 _EPOCHS = 10
+_FINAL_CHOICES = 12_000
 _RECIPE_PIXELS = 10_000
 _MAX_UNIT_STEPS = 1_000_000_000  # units × pixels × epochs of the palette recipe: some seconds
 
@@ -86,7 +87,9 @@ def _perceptual(exact: Tally, lattice: Lattice, seed: int, epochs: int) -> list[
         start=grouped.points[start],
     )
     # Units are averages, so each ends as the nearest colour that the picture really has.
-    real = exact.colours[nearest(last.codebook, exact.points)]
+    every = -(-len(exact.colours) // _FINAL_CHOICES)
+    choices = np.concatenate([grouped.colours, exact.colours[::every]])
+    real = choices[nearest(last.codebook, to_oklab(choices))]
     return [grouped.colours[start], *(from_oklab(som.codebook) for som in early), real]
 
 

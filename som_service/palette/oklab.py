@@ -48,8 +48,10 @@ def distances(first: Floats, second: Floats) -> Floats:
 
 def nearest(points: Floats, choices: Floats) -> Indices:
     """For each of the points, the index of the nearest choice."""
-    table = np.vstack([-2 * choices.T, np.einsum("ij,ij->i", choices, choices)])
-    rows = np.column_stack([points, np.ones(len(points))])
+    table = np.vstack([-2 * choices.T, np.einsum("ij,ij->i", choices, choices)]).astype(
+        np.float32, "C"
+    )
+    rows = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
     step = max(1, _CHUNK // len(choices))
     return np.concatenate(
         [(rows[start : start + step] @ table).argmin(axis=1) for start in range(0, len(rows), step)]

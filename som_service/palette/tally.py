@@ -9,7 +9,7 @@ from som_core.arrays import Floats, Indices
 from som_service.palette.oklab import JUST_NOTICEABLE, to_oklab
 from som_service.views.colours import Colours
 
-_SHORT = 3000
+_SHORT = 2000
 _FINEST_CELL = JUST_NOTICEABLE / 4
 
 

@@ -156,7 +156,8 @@ class PaletteView:
         title = "Map, read line by line" if self._is_folded else "Map"
         heading = self._heading_row()
         picture.text(heading, _LEFT, title, _HEADING)
-        pitch = min(_WIDEST_UNIT, max(_UNIT_COLUMNS, _WIDTH * layout.span // layout.columns))
+        longest = max(layout.rows, layout.columns / layout.span)
+        pitch = min(_WIDEST_UNIT, max(_UNIT_COLUMNS, int(_WIDTH / longest)))  # Small maps stretch.
         top = self._rows(_UNIT_HEIGHT, layout.rows)
         width = layout.columns * pitch // layout.span
         picture.style(Box(top, _LEFT, layout.rows, width), SWATCH)
