@@ -11,6 +11,7 @@ LIMIT = 4.0  # standard deviations; a value beyond counts as this when a map is 
 
 _FAR = 1.5  # times the span of the middle 90 %, counted from its ends
 _SKEWED = 1.0
+_LEFT, _LEFT_IF_WIDE = 0.5, 0.8  # the share of the skewness that a log may leave
 _MOST_NEGATIVE = 0.1  # Amounts have a few refunds; a column with more is no amount.
 _LARGEST_SCORE = 1e12  # Squares of this fit in single precision.
 _RARE = 0.01
@@ -73,11 +74,15 @@ def _knee(ordered: Floats) -> float:
 def _gains_from_log(ordered: Floats) -> bool:
     if (ordered < 0).mean() > _MOST_NEGATIVE:
         return False
-    logged = _logged(ordered, _knee(ordered))
+    knee = _knee(ordered)
+    logged = _logged(ordered, knee)
     # A value that is extreme even when logged is an outlier, and no sign of skew.
     usual = _usual(logged)
     skew = _skewness(ordered[usual])
-    return skew > _SKEWED and abs(_skewness(logged[usual])) < skew / 2
+    # Two groups of unequal size stay skewed on any scale, so there the range decides.
+    spans_tenfold = ordered[len(ordered) * 9 // 10] >= 10 * knee
+    left = _LEFT_IF_WIDE if spans_tenfold else _LEFT
+    return skew > _SKEWED and abs(_skewness(logged[usual])) < left * skew
 
 
 def _skewness(values: Floats) -> float:

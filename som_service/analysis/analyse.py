@@ -19,10 +19,10 @@ from som_service.errors import RefusalError
 from som_service.messages.analysis import AnalyzeRequest
 from som_service.messages.common import Quality
 from som_service.shapes import MapShape
+from som_service.table.limits import MIN_ROWS
 from som_service.table.model import Table
 from som_service.table.words import fold
 
-FEWEST_ROWS = 5
 _MOST_WEIGHTS = 2_000_000  # units × features: about 11 MB in the hidden tab
 
 
@@ -109,7 +109,7 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         verdict=found.verdict,
         stability=found.stability.overall,
         stability_seeds=RERUNS,
-        decisions=[*encoding_decisions(encoding, data, tamed), _how_grouped(request, found)],
+        decisions=[*encoding_decisions(table, encoding, data, tamed), _how_grouped(request, found)],
     )
     return analysis, model
 
@@ -124,10 +124,10 @@ def encoded(table: Table) -> tuple[Table, Encoding, Floats]:
             "numbers or categories a role and a weight above 0.",
         )
     table, data = mappable(table, encoding.encode(table.columns, len(table.source_rows)))
-    if len(data) < FEWEST_ROWS:
+    if len(data) < MIN_ROWS:
         raise RefusalError(
             "too_few_rows",
-            f"A map needs at least {FEWEST_ROWS} rows with values, and this table has "
+            f"A map needs at least {MIN_ROWS} rows with values, and this table has "
             f"{len(data)}. Select a larger table.",
         )
     return table, encoding, data
@@ -145,8 +145,14 @@ def _shape(request: AnalyzeRequest, data: Floats) -> MapShape:
 
 
 def _how_grouped(request: AnalyzeRequest, found: Segmentation) -> str:
-    method = "Ward's method" if request.method == "ward" else "k-means"
+    refined = "k-means, with borders then fitted to each segment's size and shape"
+    method = "Ward's method" if request.method == "ward" else refined
     grouped = f"The units were grouped into {counted(found.count, 'segment')} by {method}"
     if request.segments is None:
-        return f"{grouped}; counts up to {MOST_TRIED} were compared."
-    return f"{grouped}; {request.segments} were asked for."
+        best = max(found.scores, key=found.scores.__getitem__, default=found.count)
+        if best < found.count:
+            return f"{grouped}. {best} score higher, but {found.count} also have gaps between them."
+        if best > found.count:
+            return f"{grouped}. {best} score a little higher, but fewer slices are easier to use."
+        return f"{grouped}. Of the counts up to {MOST_TRIED}, this one scores highest."
+    return f"{grouped}. The number asked for was {request.segments}."

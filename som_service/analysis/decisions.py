@@ -8,6 +8,7 @@ from som_core.arrays import Floats
 from som_core.features import LIMIT
 from som_service.analysis.encoding import CategoryCode, Encoding, NumberCode
 from som_service.analysis.headers import shortened
+from som_service.table.model import Table
 
 _LISTED = 8
 
@@ -23,7 +24,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def encoding_decisions(encoding: Encoding, data: Floats, tamed: Floats) -> Iterator[str]:
+def encoding_decisions(
+    table: Table, encoding: Encoding, data: Floats, tamed: Floats
+) -> Iterator[str]:
+    used = {code.name for code in encoding.codes}
+    if idle := [each.name for each in table.columns if each.trained and each.name not in used]:
+        yield f"Not mapped, for a weight of 0 or the same value throughout: {listing(idle)}."
     numbers = [code for code in encoding.codes if isinstance(code, NumberCode)]
     categories = [code for code in encoding.codes if isinstance(code, CategoryCode)]
     if logged := [code.name for code in numbers if code.transform == "log"]:

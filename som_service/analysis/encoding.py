@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from som_core.arrays import Flags, Floats, Indices
 from som_core.features import DUMMY, LIMIT, Scale, common_levels, fit_scale, is_constant
@@ -27,6 +27,14 @@ class NumberCode(Message):
     name: str
     weight: Weight
     scale: Scale
+
+    @field_validator("scale")
+    @classmethod
+    def _can_divide(cls, scale: Scale) -> Scale:
+        divisors = [scale.spread, 1 if scale.knee is None else scale.knee]
+        if not (np.isfinite([scale.centre, *divisors]).all() and min(divisors) > 0):
+            raise ValueError("the scale is out of range")
+        return scale
 
     @property
     def width(self) -> int:

@@ -40,10 +40,12 @@ def segment_facts(names: Sequence[str], placement: Placement) -> list[SegmentFac
 
 
 def rows_in_words(table: Table) -> str:
-    return counted(len(table.source_rows), "group" if table.reconciliation else "row")
+    return counted(len(table.source_rows), "customer" if table.reconciliation else "row")
 
 
 def left_out_in_words(table: Table) -> str:
     """Empty, or a sentence with a space before it."""
     count = sum(len(group.rows) for group in table.left_out)
-    return f" Left out: {counted(count, 'row')}." if count else ""
+    return (
+        f" Left out: {counted(count, 'line' if table.reconciliation else 'row')}." if count else ""
+    )

@@ -127,7 +127,7 @@ class Analysis:
     scores: dict[int, float]  # silhouette (-1 to 1, higher is better) for each count tried
     silhouette: float  # of the segments above; 0 if there is only one
     verdict: Verdict  # with "none", the segments are slices of one cloud
-    stability: float  # mean adjusted Rand index between these segments and other seeds'
+    stability: float  # mean adjusted Rand index with other seeds, each on 80 % of the rows
     stability_seeds: int  # how many other seeds were tried
 
     decisions: list[str]  # sentences on encoding, map and segments; the table holds its own

@@ -146,12 +146,12 @@ def _model_entries(path: Path, name: str | None) -> Entries:
             f"{path} holds no {'such ' * bool(name)}result. Give --result the xlsx that analyze "
             "saved, or a download of the spreadsheet with the result in it.",
         )
-    tab, entries = models[-1], {}
-    for row in range(tab.row_count):
-        value = tab.value(row, 0)
-        # A file has no whole numbers, only floats.
-        entries[row, 0] = Entry(int(value) if isinstance(value, float) else str(value), False, None)
-    return entries
+    cells = (models[-1].value(row, 0) for row in range(models[-1].row_count))
+    return {
+        (row, 0): Entry(cell, False, None)
+        for row, cell in enumerate(cells)
+        if isinstance(cell, str | int)
+    }
 
 
 def _holds_saved_state(tab: "Tab") -> bool:

@@ -16,6 +16,7 @@ from som_service.views.layout import Layout
 SOURCE_ROW = "Source row"
 RESULT_HEADERS = ("Segment", "Segment name", "Unit row", "Unit column", "Distance", "Unusual")
 
+_MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
 _MOST_COPIED_CELLS = 20_000
 _KEY_COLUMNS = 3
 _MOST_DRAWN_LINES = 5000
@@ -43,14 +44,15 @@ def rows_tabs(
         placement.distances.round(2).tolist(),
         np.array(["no", "yes"], object)[placement.unusual.astype(np.intp)].tolist(),
     ]
+    room = max(1, _MOST_CELLS // len(table.source_rows) - 1 - len(results))
     columns = [
         Listed(SOURCE_ROW, table.source_rows.tolist()),
-        *map(_copied, labels(table)),
+        *map(_copied, labels(table)[:room]),
         *(
             Listed(header, cells, "0.00" if header == "Distance" else None)
             for header, cells in zip(RESULT_HEADERS, results, strict=True)
         ),
-        *map(_copied, _carried(table)),
+        *map(_copied, _carried(table, room)),
     ]
     picture, lines = _list(columns)
     if note:
@@ -59,7 +61,7 @@ def rows_tabs(
     return [rows, *_left_out(table)]
 
 
-def _carried(table: Table) -> list[Column]:
+def _carried(table: Table, room: int) -> list[Column]:
     """Source rows may move, so a row must be known by more than its number.
 
     A long list stays quick to write: it repeats only the labels or, without one, a few values.
@@ -69,7 +71,7 @@ def _carried(table: Table) -> list[Column]:
         return shown
     if labels(table):
         return []
-    return sorted(shown, key=lambda column: column.holds == "category")[:_KEY_COLUMNS]
+    return sorted(shown, key=lambda column: column.holds == "category")[: min(room, _KEY_COLUMNS)]
 
 
 def _copied(column: Column) -> Listed:
