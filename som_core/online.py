@@ -22,6 +22,7 @@ Schedule = Callable[[Indices], Floats]  # step numbers from 0 -> one value for e
 
 _BLOCK = 512  # steps prepared at once
 _SMALL_CODEBOOK = 2000  # values; up to here, repeating an operand is quicker than broadcasting it
+_COPIES_AT_ONCE = 32
 _FEW_FEATURES = 4
 _LEAST_RADIUS = 1e-6  # reaches the winner alone, as 0 does, and can be divided by
 
@@ -94,18 +95,18 @@ class _Learner:
         planes, offsets, squares = self.planes, self._offsets, self._squares
         distances, *other_squares = squares  # The first plane gathers the squared distances.
         few_features, whole_numbers = len(planes) <= _FEW_FEATURES, self._whole_numbers
+        if np.isinf(samples).any():
+            raise ValueError("The samples must be finite, or NaN where a value is missing.")
         missing = np.isnan(samples)
         incomplete = set(np.flatnonzero(missing.any(axis=1)).tolist())
         targets = samples.astype(planes.dtype)[:, :, None]
-        if self._small:
-            targets = targets.repeat(planes.shape[1], axis=2)
         pull = self._pulls(radii, rates)
         if weights is not None:
             pull = _weighted(pull, weights)
         add, subtract, multiply, square = np.add, np.subtract, np.multiply, np.square
 
         # The last argument of each call is where its result goes.
-        for step, target in enumerate(targets):
+        for step, target in enumerate(self._repeated(targets) if self._small else targets):
             subtract(target, planes, offsets)
             if step in incomplete:
                 offsets[missing[step]] = 0
@@ -115,12 +116,21 @@ class _Learner:
                     add(distances, plane, distances)
             else:
                 np.einsum("fu,fu->u", offsets, offsets, out=distances)
-            winner = distances.argmin()
+            winner = int(distances.argmin())
             multiply(offsets, pull(step, winner), offsets)
             add(planes, offsets, planes)
             if whole_numbers:
                 np.floor(planes, planes)
-        return int(winner), sqrt(distances[winner])
+        return winner, sqrt(distances[winner])
+
+    def _repeated(self, targets: Floats) -> Iterator[Floats]:
+        """Each target copied out for every unit, few enough at a time to stay in the cache."""
+        copies = aligned_empty((_COPIES_AT_ONCE, *self.planes.shape), self.planes.dtype)
+        each = list(copies)
+        for start in range(0, len(targets), _COPIES_AT_ONCE):
+            some = targets[start : start + _COPIES_AT_ONCE]
+            copies[: len(some)] = some
+            yield from each[: len(some)]
 
 
 def _weighted(pull: Pull, weights: Floats) -> Pull:
@@ -166,8 +176,8 @@ def _check_input(
             f"The samples must have the shape (n, {codebook.shape[1]}) to fit the codebook, "
             f"not {samples.shape}."
         )
-    if not np.isfinite(codebook).all() or np.isinf(samples).any():
-        raise ValueError("The codebook must be finite, and the samples finite or NaN for missing.")
+    if not np.isfinite(codebook).all():
+        raise ValueError("The codebook must be finite.")
     if weights is not None and not (
         weights.shape == (len(samples),) and np.isfinite(weights).all() and (weights >= 0).all()
     ):

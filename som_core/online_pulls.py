@@ -7,7 +7,7 @@ a single row.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import prod
 from typing import Any
 
@@ -89,10 +89,12 @@ def _looked_up(
 ) -> Pulls:
     """On a small lattice, the neighbourhood is worked out for many steps at once."""
     which_from = list(table.which[:, None].repeat(layers, axis=1))
+    taken = aligned_empty(which_from[0].shape, dtype)
 
     def during(radii: Floats, rates: Floats) -> Pull:
         shares = table.shares(neighbourhood, radii, rates, dtype)
-        return lambda step, winner: shares[step][which_from[winner]]
+        # The "clip" mode spares a copy.
+        return lambda step, winner: shares[step].take(which_from[winner], None, taken, "clip")
 
     return during
 
@@ -145,7 +147,7 @@ def _multiplied_out(grid: _Grid, dtype: np.dtype[Any]) -> Pulls:
         column_bells = grid.columns.shares(gaussian, radii, np.ones_like(rates), dtype)
 
         def pull(step: int, winner: int) -> Floats:
-            row_bells[step].take(down_from[winner], None, down, "clip")  # "clip" spares a copy.
+            row_bells[step].take(down_from[winner], None, down, "clip")
             column_bells[step].take(across_from[winner], None, across, "clip")
             # Each entry is a single product, so BLAS and its threads cannot change the result.
             down.dot(across, product)
@@ -156,6 +158,19 @@ def _multiplied_out(grid: _Grid, dtype: np.dtype[Any]) -> Pulls:
     return during
 
 
+@lru_cache(2)
+def _groups(lattice: Lattice, manhattan: bool) -> tuple[int, Callable[[int], Floats]]:
+    """A group size, and the squared distances from the group that begins at a given unit."""
+    size = max(1, _DISTANCES_AT_ONCE // lattice.n_units)
+    units = np.arange(lattice.n_units)
+
+    @lru_cache(_CACHED_VALUES // (size * len(units)))
+    def squares_from(first: int) -> Floats:
+        return _squares_from(lattice, manhattan, units[first : first + size])
+
+    return size, squares_from
+
+
 def _remembered(
     lattice: Lattice,
     neighbourhood: Neighbourhood,
@@ -163,35 +178,38 @@ def _remembered(
     layers: int,
     dtype: np.dtype[Any],
 ) -> Pulls:
-    """Any neighbourhood on any lattice. A winner's pull is kept while radius and rate stay."""
-    units = np.arange(lattice.n_units)
-    group = max(1, _DISTANCES_AT_ONCE // len(units))
-    room = _CACHED_VALUES // (layers * len(units))
-    kept: dict[int, Floats] = {}
-    kept_for = (0.0, 0.0)
+    """Any neighbourhood on any lattice. Pulls are kept for as long as radius and rate stay."""
+    group_size, squares_from = _groups(lattice, manhattan)
+    room = _CACHED_VALUES // lattice.n_units
+    layered = aligned_empty((layers, lattice.n_units), dtype)
 
-    @lru_cache(_CACHED_VALUES // (group * len(units)))
-    def squares_from_group(number: int) -> Floats:
-        return _squares_from(lattice, manhattan, units[number * group : (number + 1) * group])
+    def shares(squares: Floats, radius: float, rate: float) -> Floats:
+        return (rate * neighbourhood(squares, radius)).astype(dtype, copy=False)
 
-    def during(radii: Floats, rates: Floats) -> Pull:
-        settings = list(zip(radii.tolist(), rates.tolist(), strict=True))
+    def changing(radii: list[float], rates: list[float], step: int, winner: int) -> Floats:
+        member = winner % group_size
+        return shares(squares_from(winner - member)[member], radii[step], rates[step])
+
+    @lru_cache(1)
+    def steady(radius: float, rate: float) -> Pull:
+        known: dict[int, Floats] = {}
 
         def pull(step: int, winner: int) -> Floats:
-            nonlocal kept_for
-            if settings[step] != kept_for:
-                kept_for = settings[step]
-                kept.clear()
-            shares = kept.get(winner)
-            if shares is None:
-                radius, rate = kept_for
-                number, member = divmod(int(winner), group)
-                shares = np.empty((layers, len(units)), dtype)
-                shares[...] = rate * neighbourhood(squares_from_group(number)[member], radius)
-                if len(kept) < room:
-                    kept[winner] = shares
-            return shares
+            if winner not in known:
+                if len(known) > room:
+                    known.clear()
+                first = winner - winner % group_size
+                known.update(enumerate(shares(squares_from(first), radius, rate), first))
+            if layers == 1:
+                return known[winner]
+            layered[...] = known[winner]
+            return layered
 
         return pull
+
+    def during(radii: Floats, rates: Floats) -> Pull:
+        if np.ptp(radii) == np.ptp(rates) == 0:
+            return steady(float(radii[0]), float(rates[0]))
+        return partial(changing, radii.tolist(), rates.tolist())
 
     return during

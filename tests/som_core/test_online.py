@@ -224,7 +224,7 @@ def test_no_samples_leave_the_map_as_it_was():
         ({"codebook": np.full((9, 3), np.nan)}, "must be finite"),
         ({"samples": np.zeros((2, 4))}, r"shape \(n, 3\)"),
         ({"samples": np.zeros(3)}, r"shape \(n, 3\)"),
-        ({"samples": np.full((2, 3), np.inf)}, "finite or NaN"),
+        ({"samples": np.full((2, 3), np.inf)}, "finite, or NaN"),
         ({"weights": [1, -1]}, "weights"),
         ({"weights": [1, 1, 1]}, "weights"),
         ({"first_step": -1}, "first_step"),
