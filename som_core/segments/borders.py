@@ -11,6 +11,7 @@ from som_core.arrays import Floats, Indices
 from som_core.segments.groups import one_hot
 
 _MOST_ROUNDS = 15
+_SETTLED = 0.004
 _BORROWED_ROWS = 5  # per axis: a small group takes its shape mostly from all groups together
 _ROUNDNESS = 0.07  # keeps a group from lying flat on one value of a flag
 _LEAST_KEPT = 0.25  # of its rows, or the group is dissolving and the borders stay as they were
@@ -22,9 +23,9 @@ class Mixture:
         self._axes = axes = products.shape[1]
         self._upper = np.triu_indices(axes)
         # A Gaussian's log density is linear in these, so a round is two matrix products.
-        self._moments = np.column_stack(
-            [np.ones(len(hits)), means[:, :axes], products[:, *self._upper]]
-        )
+        moments = np.column_stack([np.ones(len(hits)), means[:, :axes], products[:, *self._upper]])
+        self._sums = np.ascontiguousarray(moments * hits[:, None])
+        self._moments = np.ascontiguousarray(moments.T)
 
     def refined(self, groups: Indices) -> Indices:
         count = int(groups.max()) + 1
@@ -33,7 +34,7 @@ class Mixture:
             densities = self._log_densities(shares)
             before, shares = shares, np.exp(densities - densities.max(axis=0))
             shares /= shares.sum(axis=0)
-            if (abs(shares - before) @ self._hits).sum() < 0.002 * self._hits.sum():
+            if (abs(shares - before) @ self._hits).sum() < _SETTLED * self._hits.sum():
                 break
         moved: Indices = shares.argmax(axis=0)
         kept = np.bincount(moved, self._hits, count) / np.bincount(groups, self._hits)
@@ -51,7 +52,7 @@ class Mixture:
     def _log_densities(self, shares: Floats) -> Floats:
         """From each unit's share in each group, both (n_groups, n_live)."""
         axes, (row, column) = self._axes, self._upper
-        sums = (shares * self._hits) @ self._moments
+        sums = shares @ self._sums
         sizes = sums[:, 0] + 1e-9
         centres = sums[:, 1 : axes + 1] / sizes[:, None]
         scatters = np.empty((len(sizes), axes, axes))
@@ -69,4 +70,4 @@ class Mixture:
         quadratic = -inverses[:, row, column] / np.where(row == column, 2, 1)
         constant = np.log(sizes / sizes.sum())
         constant -= (np.linalg.slogdet(shapes)[1] + (linear * centres).sum(axis=1)) / 2
-        return np.column_stack([constant, linear, quadratic]) @ self._moments.T
+        return np.column_stack([constant, linear, quadratic]) @ self._moments

@@ -13,7 +13,7 @@ from som_core.segments.stability import Stability, measure_stability
 from som_core.segments.units import Method, Units
 
 _SCORED_ROWS = 1200
-_COUNTED_ROWS = 4000
+_COUNTED_ROWS = 3000
 
 
 @dataclass(frozen=True)

@@ -50,19 +50,21 @@ def _gap(
 ) -> Gap:
     first, second = pair
     own = np.flatnonzero((groups == first) | (groups == second))
-    residuals = points[own] - centres[groups[own]]
+    is_first = groups[own] == first
+    residuals = points.take(own, axis=0) - centres.take(groups[own], axis=0)
     whiten = _whitening(residuals, steps)
     line = (centres[second] - centres[first]) @ whiten
     length = float(line @ line) + 1e-12
-    offsets = (points - centres[first]) @ whiten
+    offsets = points @ whiten
+    offsets -= centres[first] @ whiten
     along = offsets @ line / length
     across = np.einsum("ij,ij->i", offsets, offsets) - along**2 * length
     in_tube = across <= max(np.sort(across[own])[int(0.95 * len(own))], 4)
 
     # A row pulls its own centre towards itself, which in many columns would open a false gap.
-    is_first = groups[own] == first
     pulls = np.where(is_first, 1 / is_first.sum(), -1 / (~is_first).sum())
-    along[own] += pulls * ((residuals @ whiten) ** 2).sum(axis=1) / length
+    residuals = residuals @ whiten
+    along[own] += pulls * np.einsum("ij,ij->i", residuals, residuals) / length
 
     # The steps between ratings or levels are no gaps, so smoothing must bridge them.
     direction = whiten @ line / length

@@ -13,7 +13,7 @@ from som_core.segments.units import Method, Units
 from som_core.training import default_size, fit
 
 RERUNS = 4
-_MOST_ROWS = 1500
+_MOST_ROWS = 1200
 _TRAINED_SHARE = 0.8
 
 

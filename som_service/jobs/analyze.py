@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sheets_adapter import publish
+from som_core.parallel import one_blas_thread
 from som_service import saved
 from som_service.analysis.analyse import analyse
 from som_service.analysis.decisions import counted
@@ -28,7 +29,8 @@ def perform(run: Run, request: AnalyzeRequest) -> AnalyzeReply:
     _refuse_earlier_segments(table)
 
     run.begin("training")
-    analysis, model = analyse(table, request)
+    with one_blas_thread:  # The products are small, and sums must not depend on the core count.
+        analysis, model = analyse(table, request)
     table, placement, names = analysis.table, analysis.placement, model.segment_names
 
     run.begin("writing")
