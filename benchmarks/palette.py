@@ -130,7 +130,7 @@ def palette_of(content):
 
 def job_without_sheets(content):
     pixels, palette = palette_of(content)
-    return palette.quality, list(draw(PaletteView(LATTICE).draw("", "", pixels, palette), 1))
+    return list(draw(PaletteView(LATTICE).draw("", "", pixels, palette), 1))
 
 
 def speed_table(content):

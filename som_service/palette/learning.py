@@ -1,24 +1,26 @@
 """A map learns a picture's colours, by either recipe."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from som_core import SOM, Lattice, fit_stages, recipes
 from som_core.arrays import Indices
+from som_core.parallel import one_blas_thread
 from som_service.errors import RefusalError
 from som_service.messages.common import Quality
 from som_service.messages.palette import MainColour, PaletteRequest
 from som_service.palette.main_colours import main_colours
 from som_service.palette.oklab import distances, from_oklab, nearest, to_oklab
 from som_service.palette.pixels import CLEAR, Pixels
-from som_service.palette.tally import Tally
+from som_service.palette.tally import SHORT, Tally
 from som_service.views.animation import Frame
 from som_service.views.colours import Colours, pack, unpack
 from som_service.views.layout import GAP
 
 _EPOCHS = 10
+_COLOURS_PER_UNIT = 4
+_JUDGED_PIXELS = 4096
 _FINAL_CHOICES = 12_000
 _RECIPE_PIXELS = 10_000
 _MAX_UNIT_STEPS = 1_000_000_000  # units × pixels × epochs of the palette recipe: some seconds
@@ -29,20 +31,11 @@ class Palette:
     lattice: Lattice
     stages: list[Colours]  # (n_units,) at the start and after each epoch
     main: list[MainColour]
-    tally: Tally
+    quality: Quality
 
     @property
     def colours(self) -> Colours:
         return self.stages[-1]
-
-    @cached_property
-    def quality(self) -> Quality:
-        match = SOM(to_oklab(self.colours), self.lattice).match(
-            self.tally.points, weights=self.tally.weights
-        )
-        return Quality(
-            quantization_error=match.quantization_error, topographic_error=match.topographic_error
-        )
 
     def frames(self, picture: Colours | None = None) -> list[Frame]:
         """One for each stage. With a picture, they also show it in that stage's colours."""
@@ -63,8 +56,9 @@ def winners(picture: Colours, units: Colours) -> Indices:
 
 
 def learn(pixels: Pixels, lattice: Lattice, request: PaletteRequest, seed: int) -> Palette:
-    exact = Tally.of(pixels.visible())
-    main = main_colours(exact, request.count)
+    with one_blas_thread:  # More would only spin on products this small.
+        exact = Tally.of(pixels.visible())
+        main = main_colours(exact, request.count)
     epochs = request.epochs or _EPOCHS
     if request.recipe == "palette":
         settings = request.model_dump(include={"rate", "radius"}, exclude_none=True)
@@ -72,11 +66,15 @@ def learn(pixels: Pixels, lattice: Lattice, request: PaletteRequest, seed: int) 
     else:
         stages = _perceptual(exact, lattice, seed, epochs)
         _include([colour.number for colour in main], stages[-1])
-    return Palette(lattice, stages, main, exact.short)
+    match = SOM(to_oklab(stages[-1]), lattice).match(to_oklab(pixels.visible(_JUDGED_PIXELS)))
+    return Palette(lattice, stages, main, Quality.model_validate(match, from_attributes=True))
 
 
 def _perceptual(exact: Tally, lattice: Lattice, seed: int, epochs: int) -> list[Colours]:
-    grouped, rng = exact.short, np.random.default_rng(seed)
+    rng, wanted = np.random.default_rng(seed), _COLOURS_PER_UNIT * lattice.n_units
+    grouped = exact.grouped(wanted) if wanted > SHORT else exact.short
+    if len(grouped.colours) == 1:  # There is nothing to order.
+        return [grouped.colours.repeat(lattice.n_units) for _ in range(epochs + 1)]
     start = rng.choice(len(grouped.colours), lattice.n_units, p=grouped.weights)
     *early, last = fit_stages(
         grouped.points,

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from som_core.arrays import Floats, Indices
+from som_core.search import nearest_units
 from som_service.views.colours import Colours, pack, unpack
 
 JUST_NOTICEABLE = 0.02
 
-_CHUNK = 100_000  # distances at a time, so that they stay in the cache
 _LEVELS = np.arange(256)
 _LINEAR = np.where(_LEVELS <= 10, _LEVELS / 255 / 12.92, ((_LEVELS / 255 + 0.055) / 1.055) ** 2.4)
 _TO_CONES = np.array(
@@ -48,11 +48,5 @@ def distances(first: Floats, second: Floats) -> Floats:
 
 def nearest(points: Floats, choices: Floats) -> Indices:
     """For each of the points, the index of the nearest choice."""
-    table = np.vstack([-2 * choices.T, np.einsum("ij,ij->i", choices, choices)]).astype(
-        np.float32, "C"
-    )
-    rows = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
-    step = max(1, _CHUNK // len(choices))
-    return np.concatenate(
-        [(rows[start : start + step] @ table).argmin(axis=1) for start in range(0, len(rows), step)]
-    )
+    winners: Indices = nearest_units(choices, points, ranks=1)[0]
+    return winners

@@ -9,7 +9,7 @@ from som_core.arrays import Floats, Indices
 from som_service.palette.oklab import JUST_NOTICEABLE, to_oklab
 from som_service.views.colours import Colours
 
-_SHORT = 2000
+SHORT = 2000
 _FINEST_CELL = JUST_NOTICEABLE / 4
 
 
@@ -31,7 +31,7 @@ class Tally:
     @cached_property
     def short(self) -> "Tally":
         """Few enough colours to train on quickly, and still closer than the eye can tell."""
-        return self.grouped(_SHORT)
+        return self.grouped(SHORT)
 
     def grouped(self, most: int) -> "Tally":
         """At most so many. Colours in one small cube of OKLab hand their weight to one of them."""

@@ -9,6 +9,8 @@ from PIL import Image
 from som_core import recipes
 from som_service.cli import main
 from som_service.messages.shape import ShapeName
+from som_service.palette.oklab import distances, to_oklab
+from som_service.palette.pixels import read_pixels
 from som_service.palette.sample import SAMPLE_PICTURE
 from som_service.views.colours import pack
 from tests.reference import REFERENCE
@@ -54,8 +56,11 @@ def test_a_photograph_becomes_one_tab_in_one_batch(service):
     assert np.shape(reply["colours"]) == (20, 20)
     on_the_map = set(np.ravel(reply["colours"]))
     assert set(shares(reply)) <= on_the_map <= codes_in(PHOTOGRAPH)
-    assert reply["quality"]["quantization_error"] < 0.015
-    assert reply["quality"]["topographic_error"] < 0.2
+    units = to_oklab([int(code[1:], 16) for code in on_the_map])
+    error = distances(to_oklab(read_pixels(PHOTOGRAPH).visible()[::7]), units).min(axis=1).mean()
+    assert reply["quality"]["quantization_error"] == pytest.approx(error, rel=0.1)
+    assert error < 0.01
+    assert reply["quality"]["topographic_error"] < 0.3
 
     assert len(shares(reply)) == 8
     for code, share in shares(reply).items():
@@ -98,6 +103,16 @@ def test_a_logo_on_transparent_green_is_one_colour(service):
     for heading in "Picture", "In the map’s colours":
         row, column = find(tab, heading)
         assert [tab.fill(row + 1, column + n) for n in (0, 1)] == ["#ff0000", None]
+
+
+@pytest.mark.parametrize("recipe", ["perceptual", "palette"])
+@pytest.mark.parametrize("pixels", [[[0]], [[0, 1]]])
+def test_the_smallest_pictures_work_on_the_smallest_map(service, recipe, pixels):
+    image = upload(saved(two_colours(pixels)))
+    reply = service.run(
+        "palette", image=image, recipe=recipe, rows=1, columns=2, epochs=1, gif=True
+    )
+    assert set(shares(reply)) == codes_in(saved(two_colours(pixels)))
 
 
 def test_a_turned_photograph_is_painted_upright(service):
