@@ -168,7 +168,9 @@ def _first_row(outline: Outline) -> int:
     """Of a table that may have no header: the first row that is not a title."""
     wide = 2 * outline.width > outline.usual_width
     in_run = np.arange(len(wide)) >= outline.run_starts[outline.run_of(outline.bulk[0])]
-    return int((wide | (in_run & (outline.values > 0) & (outline.names == 0))).argmax())
+    narrow = np.percentile(outline.width[outline.bulk], 25)
+    sparse = in_run & (outline.width >= narrow) & (outline.values > 0)
+    return int((wide | (sparse & (outline.names == 0))).argmax())
 
 
 def _plain_header(outline: Outline, first: int) -> int | None:
@@ -178,10 +180,10 @@ def _plain_header(outline: Outline, first: int) -> int | None:
         is_data = outline.recurs(first) >= 0.5 or (not names and BLANK in outline.kinds[:, first])
         return None if is_data and not names else first
     over = first - 1
-    if first and outline.names[over] and not outline.values[over]:
-        is_title = outline.width[over] == 1 and outline.kinds[0, over] != EMPTY
-        return None if is_title else over
-    return None
+    if not first or not outline.names[over] or outline.values[over]:
+        return None
+    is_title = outline.kinds[0, over] != EMPTY and (outline.kinds[:, over] == WORD).sum() < 2
+    return None if is_title else over
 
 
 def _check_first_row(outline: Outline, first: int, row_number: int) -> None:

@@ -50,9 +50,10 @@ def test_a_first_row_of_numbers_is_data(read):
     assert names(table) == ["Column A", "Column B", "Column C", "Column D"]
 
 
-def test_a_settings_line_is_no_header(read):
+@pytest.mark.parametrize("line", [[8, "grid", 4], ["Printed", date(2025, 1, 2)], ["Year", 2025]])
+def test_a_short_line_above_a_table_is_neither_header_nor_data(read, line):
     rows = numbered(8)
-    table = read([[8, "grid", 4], *rows])
+    table = read([line, *rows])
     assert (table.header_row, as_rows(table)) == (None, rows)
 
 
