@@ -22,7 +22,7 @@ _TRAITS = {
     "Warm blood": f"{_BIRDS} {_MAMMALS}",
     "Backbone": f"{_BIRDS} {_FISH} {_REPTILES} {_MAMMALS}",
     "Scaly body": f"{_FISH} {_REPTILES}",
-    "Beak": f"{_BIRDS} Tortoise",
+    "Feathers": _BIRDS,
     "Wings": f"{_BIRDS} Bat Bee Butterfly Ladybird",
     "Gills": _FISH,
     "Fins or flippers": f"{_FISH} Dolphin Penguin Seal Whale",

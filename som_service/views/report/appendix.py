@@ -3,20 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from sheets_adapter import Box, Style
-from som_core.arrays import Indices
 from som_service.analysis.result import Analysis
 from som_service.table.model import Column, Reconciliation
-from som_service.table.sentences import counted
+from som_service.table.sentences import counted, rows_named
 from som_service.views.report.figures import Digits
 from som_service.views.report.page import LEFT, Page
 from som_service.views.report.scales import PANEL, segment_colours
 from som_service.views.report.tables import Cell, Field, Row, draw_table
 from som_service.views.report.text import Font, quoted, shorten
 
-_MOST_SPANS = 12
 _MOST_NAMES = 400  # in one group of columns
 _NAMES_PIXELS = 4000  # of names in one cell
 
@@ -28,7 +24,7 @@ def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
         return
     caption = (
         "Rows far from what is typical of their cell: special cases, or slips in the data. "
-        f"A distance over {analysis.unusual_distance:.2f} standard deviations is unusual."
+        f"A distance over {analysis.unusual_distance:.2f} counts as unusual."
     )
     if total > len(shown):
         caption += (
@@ -129,9 +125,9 @@ def draw_decisions(page: Page, analysis: Analysis) -> None:
     if table.left_out:
         noun = "Lines" if table.reconciliation else "Rows"
         page.subsection(f"{noun} left out", "The Left out tab lists them one by one.")
-        fields = [Field(noun, 110, "center", "#,##0"), Field("Reason", 400), Field("Source rows")]
+        fields = [Field(noun, 110, "center", "#,##0"), Field("Reason", 400), Field("Where")]
         rows: list[Row] = [
-            [len(part.rows), part.reason, _spans(part.rows)] for part in table.left_out
+            [len(part.rows), part.reason, rows_named(part.rows)] for part in table.left_out
         ]
         draw_table(page, fields, rows)
     fields = [Field("Columns", 620), Field("Role", 130, "center"), Field("Why")]
@@ -158,16 +154,6 @@ def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
     rows: list[Row] = [[part.what, part.lines, part.amount] for part in tallies]
     body = draw_table(page, fields, [row[: len(fields)] for row in rows])
     page.picture.style(Box(body.end_row - 1, LEFT, 1, body.columns), Style(bold=True))
-
-
-def _spans(rows: Indices) -> str:
-    """Such as "4, 7–12, 20"."""
-    ends = np.flatnonzero(np.diff(rows, append=-1) != 1)[:_MOST_SPANS]
-    starts = np.concatenate([[0], ends[:-1] + 1])
-    pairs = zip(rows[starts].tolist(), rows[ends].tolist(), strict=True)
-    text = ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in pairs)
-    rest = len(rows) - 1 - ends[-1]
-    return f"{text} and {rest:,} more" if rest else text
 
 
 def _roles(columns: Sequence[Column]) -> Iterator[Row]:

@@ -100,7 +100,7 @@ def segment_panel(analysis: Analysis, frame: Frame) -> Panel:
         key.append((int(paler(colours[0], 0.75)), "Pale cells have no rows"))
     return Panel(
         "Segment map",
-        "Each colour is one segment, numbered as in the table below.",
+        "One colour for each segment, as in the table below.",
         np.where(tiles.hits > 0, own, paler(own, 0.75)).tolist(),
         Legend(swatches=key),
         plates=plates,
@@ -111,7 +111,7 @@ def _gaps(analysis: Analysis, tiles: Tiles) -> Panel:
     gaps = tiles.mean(analysis.u_matrix)
     return Panel(
         "Gaps between neighbours (U-matrix)",
-        "Dark ridges are real divides; pale areas hold similar rows.",
+        "Dark ridges are real divides; pale areas are alike.",
         Scale.over(gaps, scales.GAPS).fills(gaps),
         Legend(Bar(scales.GAPS, ["Like its neighbours", "", "Unlike its neighbours"])),
     )
@@ -130,7 +130,7 @@ def _counts(analysis: Analysis, frame: Frame) -> Panel:
     bar = scale.bar(lambda count: counted(round(count), "row"))
     return Panel(
         "Rows in each cell",
-        "Darker cells hold more. Point at a cell to see some of its rows.",
+        "Darker holds more rows. Point at a cell to see a few.",
         scale.fills(hits),
         Legend(bar, no_rows(tiles)),
         values=[count or None for count in tiles.hits.tolist()] if fitting else None,
@@ -155,14 +155,14 @@ def _half_page_for_names(page: Page, tiles: Tiles, names: list[str]) -> Frame | 
     """A frame for two maps to a band, if it can hold every name whole."""
     frame = Frame.fitted(page, tiles, 2, 280)
     width = max(map(_NAME_FONT.width, names)) + PADDING
-    height = max(frame.tile_height, int(tiles.hits.max()) * _NAME_FONT.line + _NAME_MARGIN)
+    height = max(frame.tile_height, int(tiles.hits.max()) * _line(names) + _NAME_MARGIN)
     if frame.per_band < 2 or width > frame.tile_width or height * tiles.rows > _HEIGHT + 60:
         return None
     return replace(frame, tile_height=height)
 
 
-def _name_lines(frame: Frame) -> int:
-    return (frame.tile_height - _NAME_MARGIN) // _NAME_FONT.line
+def _line(names: list[str]) -> int:
+    return _NAME_FONT.suiting("".join(names)).line
 
 
 def _frame_for_names(page: Page, analysis: Analysis, names: list[str]) -> Frame:
@@ -175,11 +175,11 @@ def _frame_for_names(page: Page, analysis: Analysis, names: list[str]) -> Frame:
         if frame.tile_width >= least:
             break
     lines = min(int(tiles.hits.max()), max(2, (60 if len(names) <= 120 else 36) // tiles.rows), 12)
-    return replace(frame, tile_height=lines * _NAME_FONT.line + _NAME_MARGIN)
+    return replace(frame, tile_height=lines * _line(names) + _NAME_MARGIN)
 
 
 def _names(analysis: Analysis, frame: Frame, names: list[str]) -> Panel:
-    tiles, lines = frame.tiles, _name_lines(frame)
+    tiles, lines = frame.tiles, (frame.tile_height - _NAME_MARGIN) // _line(names)
     texts: list[Value] = []
     for count, rows in zip(tiles.hits.tolist(), tiles.first_rows(lines), strict=True):
         shown = rows if count <= lines else rows[:-1]

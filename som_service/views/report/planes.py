@@ -20,7 +20,8 @@ from som_service.views.report.tiles import Tiles
 
 _MOST_PANELS = 24
 _MOST_OVERLAYS = 6
-_MOST_CELLS = 16_000  # in all the planes: each costs some 85 bytes
+_PLANES_BYTES, _OVERLAYS_BYTES = 1_400_000, 600_000  # so that any report fits two batches
+_CELL_BYTES, _BORDER_BYTES = 85, 120
 _OTHER_LEVELS = 0xBDC1C6
 _ONE_SIDED = 0.9  # A level that leads on this share of the map would paint it one colour.
 
@@ -36,8 +37,14 @@ def most_telling(analysis: Analysis, count: int) -> list[int]:
 
 def _plane_count(analysis: Analysis, tiles: Tiles) -> int:
     """With the map of segments that leads them, the planes fill whole bands."""
-    cells = len(tiles.hits) * tiles.span
-    return min(len(analysis.planes), min(_MOST_PANELS, _MOST_CELLS // cells // 6 * 6) - 1)
+    bands = max(1, _PLANES_BYTES // _panel_bytes(tiles) // 6)
+    return min(len(analysis.planes), min(_MOST_PANELS, 6 * bands) - 1)
+
+
+def _panel_bytes(tiles: Tiles) -> int:
+    """Roughly what one map takes to send."""
+    edges = sum(np.count_nonzero(np.diff(tiles.segment_at, axis=axis)) for axis in (0, 1))
+    return int(len(tiles.hits) * tiles.span * _CELL_BYTES + edges * _BORDER_BYTES)
 
 
 def plane_frame(page: Page, analysis: Analysis, tiles: Tiles) -> Frame:
@@ -70,7 +77,8 @@ def draw_planes(page: Page, analysis: Analysis, tiles: Tiles) -> None:
 
 
 def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
-    shown, others = analysis.overlays[:_MOST_OVERLAYS], analysis.overlays[_MOST_OVERLAYS:]
+    count = min(_MOST_OVERLAYS, max(1, _OVERLAYS_BYTES // _panel_bytes(tiles)))
+    shown, others = analysis.overlays[:count], analysis.overlays[count:]
     if not shown:
         return
     page.section(
@@ -92,8 +100,8 @@ def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     if others:
         names = listed([quoted(overlay.summary.name) for overlay in others])
         page.paragraph(
-            f"The first {len(shown)} of {len(analysis.overlays):,} overlays are drawn. To see the "
-            f"next ones ({names}), map the table again and ignore those above.",
+            f"There is no room to draw {names}. To see more overlays, map the table again and "
+            "ignore those above.",
             CAPTION,
         )
 

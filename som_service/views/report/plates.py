@@ -84,7 +84,7 @@ def _sizes(text: str, font: Font, frame: Frame) -> Iterator[tuple[int, int]]:
     widest = min(frame.tiles.columns // frame.tiles.span, ceil(_WIDEST / frame.tile_width))
     for across in range(ceil(least / frame.tile_width), widest + 1):
         lines = font.lines(text, across * frame.tile_width) if len(words) > 1 else 1
-        rows = ceil((lines * font.line + 10 * (lines > 1)) / frame.tile_height)
+        rows = ceil((lines * font.suiting(text).line + 10 * (lines > 1)) / frame.tile_height)
         if rows < lowest:
             lowest = rows
             yield rows, across

@@ -23,6 +23,7 @@ _MOST_LINES = 30  # Beyond this, each category gives one level fewer.
 _OVERLAY_LEVELS = 8
 _SEGMENTS_ACROSS = 8
 _BAR_PIXELS = 300
+_WIDEST_SEGMENT = 300
 _FIGURE_PIXELS = 106
 
 
@@ -90,7 +91,9 @@ def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> Non
     longest = max(Font().width(trait.name) for trait in traits) + 24
     label = min(max(longest, 240), page.width - _FIGURE_PIXELS * (len(parts[0]) + 1), 560)
     spare = page.columns - page.across(label) - page.across(_FIGURE_PIXELS)
-    each = min(spare // len(parts[0]), page.across(300)) * page.column_pixels
+    each = min(spare // len(parts[0]), page.across(_WIDEST_SEGMENT)) * page.column_pixels
+    if each < _WIDEST_SEGMENT - page.column_pixels:
+        label += spare % len(parts[0]) * page.column_pixels  # to end at the margin
     for part in parts:
         if part[0]:
             page.rows(18)

@@ -15,7 +15,7 @@ INK = 0x202124
 ACCENT = 0x1F3A5F
 RULE = 0xDADCE0
 PANEL = 0xF3F6FA
-NO_ROWS = 0xF0F0F0
+NO_ROWS = 0xF4F4F4
 
 _STEPS = 64
 _FULL_TINT = 1.5  # standard deviations
@@ -35,7 +35,7 @@ class Ramp(NamedTuple):
         return colours
 
 
-AMOUNTS = Ramp("seaborn:mako", 1.0, 0.33)
+AMOUNTS = Ramp("seaborn:mako", 0.96, 0.33)
 GAPS = Ramp("cmocean:amp", 0.05, 0.62)
 COUNTS = Ramp("colorbrewer:Purples", 0.3, 0.85)
 _TINTS = Ramp("colorbrewer:BrBG", 0.28, 0.72)

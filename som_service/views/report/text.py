@@ -33,10 +33,14 @@ _PIECES = re.compile(r"[^ ]+ *| +")
 class Font(NamedTuple):
     size: int = 10  # points
     bold: bool = False
+    is_tall: bool = False  # Chinese, Japanese and Korean fonts space their lines wider.
+
+    def suiting(self, text: str) -> "Font":
+        return self._replace(is_tall=not text.isascii() and any(map(_is_wide, text)))
 
     @property
     def line(self) -> int:
-        return ceil(self.size * 1.65)
+        return ceil(self.size * (2 if self.is_tall else 1.65))
 
     def width(self, text: str) -> float:
         return _ems(text) * self.size * 4 / 3 * _SLACK[self.bold]
@@ -57,7 +61,7 @@ class Font(NamedTuple):
         return count
 
     def height(self, text: str, pixels: float) -> int:
-        return self.lines(text, pixels) * self.line + 4
+        return self.lines(text, pixels) * self.suiting(text).line + 4
 
     def fit(self, text: str, pixels: float, lines: int = 1) -> str:
         """Shortened in the middle if need be: long headers often differ only at their ends."""
@@ -70,9 +74,13 @@ class Font(NamedTuple):
         return short
 
 
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
 @cache
 def _character_ems(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF":
+    if _is_wide(character):
         return 1.0
     if unicodedata.combining(character):
         return 0.0

@@ -1,7 +1,9 @@
 """Nothing is clipped or hidden, whatever the table, and the report stays cheap to send."""
 
+from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 from PIL import ImageFont
 
@@ -94,3 +96,12 @@ def test_shortening_keeps_the_end_that_tells_headers_apart():
 )
 def test_requests_stay_within_their_budget(case, limit):
     assert size_of(list(draw(draw_report(made_up(**case)), 2**31 - 1))) < limit
+
+
+def test_ragged_borders_and_many_overlays_stay_within_two_batches():
+    analysis = made_up("hexagonal", (33, 33), rows=9000, columns=40, count=30)
+    random = np.random.default_rng(0)
+    strays = random.integers(1, 31, 33 * 33)
+    ragged = np.where(random.random(33 * 33) < 0.15, strays, analysis.unit_segments)
+    analysis = replace(analysis, unit_segments=ragged, overlays=analysis.overlays * 8)
+    assert size_of(list(draw(draw_report(analysis), 2**31 - 1))) < 3_500_000

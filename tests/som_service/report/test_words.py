@@ -58,7 +58,7 @@ def test_users_text_stays_literal(report_of):
         ({"stability": 0.3}, "treat the borders with caution"),
         ({"unusual_rows": []}, "None: every row is close"),
         ({}, "“Kind” matches the segments closely"),
-        ({}, "2–4, 96"),
+        ({}, "rows 2–4 and 96"),
         ({}, "Blank cells were skipped."),
         ({}, "Numbers were standardised."),
         ({}, "7. The same table, options and seed"),
