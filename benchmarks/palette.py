@@ -141,7 +141,7 @@ def speed_table(content):
             "… and find the main colours and train the map": lambda: palette_of(content),
             "The whole job, up to the encoded batch": lambda: job_without_sheets(content),
         },
-        repeats=9,
+        repeats=20,
         clock=time.process_time,
     )
     decode = times["Pillow's full decode"]

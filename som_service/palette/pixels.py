@@ -33,7 +33,8 @@ _UPRIGHT = {
 # One whole picture in memory at a time, however many requests there are. A lock is not enough:
 # the C library keeps freed memory for each thread apart.
 _decoder = ThreadPoolExecutor(1)
-Image.core.set_blocks_max(4)  # Reusing 64 MB saves a third of the time for a phone's photograph.
+# Reusing 64 MB saves a third of the time for a phone's photograph.
+Image.core.set_blocks_max(4)  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
