@@ -37,8 +37,10 @@ def most_telling(analysis: Analysis, count: int) -> list[int]:
 
 def _plane_count(analysis: Analysis, tiles: Tiles) -> int:
     """With the map of segments that leads them, the planes fill whole bands."""
-    bands = max(1, _PLANES_BYTES // _panel_bytes(tiles) // 6)
-    return min(len(analysis.planes), min(_MOST_PANELS, 6 * bands) - 1)
+    panels = max(3, _PLANES_BYTES // _panel_bytes(tiles))
+    if panels > len(analysis.planes):
+        return min(len(analysis.planes), _MOST_PANELS - 1)
+    return min(_MOST_PANELS, panels // 6 * 6 or 3) - 1
 
 
 def _panel_bytes(tiles: Tiles) -> int:
