@@ -52,9 +52,9 @@ def smooth(lattice: Lattice) -> Recipe:
     if lattice.n_units > FEW_UNITS:
         return Recipe(shrink(exponential, first_radius, 1.2), shrink(linear, 0.9, 0.04), gaussian)
     # One twist spoils a small map, so its radius stays wide for longer and its rate calms sooner.
-    last_radius = min(1.25, first_radius / 2)
+    last_radius = min(1.4, first_radius / 2)
     return Recipe(
-        shrink(linear, first_radius, last_radius), shrink(exponential, 0.9, 0.04), _cut_gaussian
+        shrink(linear, first_radius, last_radius), shrink(exponential, 0.9, 0.03), _cut_gaussian
     )
 
 
