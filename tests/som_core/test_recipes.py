@@ -96,7 +96,9 @@ def smooth_colours(lattice, seed, share=1.0):
     return run.codebook.round().astype(float)
 
 
-@pytest.mark.parametrize(("side", "seeds", "dullest"), [(11, 50, 42.5), (40, 5, 18), (100, 1, 10.5)])
+@pytest.mark.parametrize(
+    ("side", "seeds", "dullest"), [(11, 50, 42.5), (40, 5, 18), (100, 1, 10.5)]
+)
 def test_smooth_orders_square_maps_and_keeps_them_vivid(side, seeds, dullest):
     lattice = Lattice.rectangular(side, side)
     matches = [SOM(smooth_colours(lattice, seed), lattice).match(PROBES) for seed in range(seeds)]
