@@ -13,7 +13,7 @@ _FAR = 1.5  # times the span of the middle 90 %, counted from its ends
 _SKEWED = 1.0
 _LEFT, _LEFT_IF_WIDE = 0.5, 0.8  # the share of the skewness that a log may leave
 _MOST_NEGATIVE = 0.1  # Amounts have a few refunds; a column with more is no amount.
-_LARGEST_SCORE = 1e12  # Squares of this fit in single precision.
+_LARGEST_SCORE = 1e12  # Sums of its square fit in single precision.
 _RARE = 0.01
 
 

@@ -14,6 +14,7 @@ from som_core.segments.units import Method, Units
 
 _SCORED_ROWS = 1200
 _COUNTED_ROWS = 3000
+_REACH = 3  # Untamed values are clipped too, but too far out to pass for a cluster.
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def find_segments(
     groupings = {int(each.max()) + 1: each for each in units.grouped(counts, method, rng)}
     scored, counted = (kept[sample(len(kept), n, rng)] for n in (_SCORED_ROWS, _COUNTED_ROWS))
     scores = silhouettes(rows[scored], [each[row_units[scored]] for each in groupings.values()])
-    witnesses = axes.project((rows if untamed is None else untamed)[counted].astype(float))
+    reach = _REACH * abs(rows[counted]).max(axis=0).astype(float)
+    witnesses = axes.project((rows if untamed is None else untamed)[counted].clip(-reach, reach))
     candidates = [
         Candidate(groups, score, witnesses, groups[row_units[counted]], axes.steps)
         for groups, score in zip(groupings.values(), scores, strict=True)

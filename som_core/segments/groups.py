@@ -19,7 +19,7 @@ def squared_distances(first: Floats, second: Floats) -> Floats:
 
 
 def one_hot(groups: Indices, count: int) -> Floats:
-    return np.eye(count)[groups]
+    return np.eye(count, dtype=np.float32).take(groups, axis=0)
 
 
 def sample(n_rows: int, most: int, rng: np.random.Generator) -> Indices:

@@ -20,7 +20,7 @@ def _silhouette(distances: Floats, groups: Indices) -> float:
     _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     if len(sizes) == 1:
         return 0.0
-    totals = distances @ one_hot(groups, len(sizes)).astype(np.float32)
+    totals = distances @ one_hot(groups, len(sizes))
     own = np.arange(len(groups)), groups
     within = totals[own] / np.maximum(sizes[groups] - 1, 1)
     totals[own] = np.inf

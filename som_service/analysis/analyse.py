@@ -4,7 +4,6 @@ import numpy as np
 
 from som_core import SOM, default_size, fit
 from som_core.arrays import Floats
-from som_core.features import LIMIT
 from som_core.segments import MOST_TRIED, RERUNS, Segmentation, find_segments
 from som_service.analysis.decisions import counted, encoding_decisions
 from som_service.analysis.encoding import Encoding, by_name
@@ -23,6 +22,7 @@ from som_service.table.limits import MIN_ROWS
 from som_service.table.model import Table
 from som_service.table.words import fold
 
+_MOST_DEFAULT_UNITS = 900  # More are hard to read, and make time grow faster than the rows.
 _MOST_WEIGHTS = 2_000_000  # units × features: about 11 MB in the hidden tab
 
 
@@ -41,18 +41,20 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
     distances = distances_to(codebook, winners, data)
     fence = unusual_distance(distances, encoding)
 
+    decisions = list(encoding_decisions(table, encoding, data, tamed))
+    # From here on, a blank stands for its unit's value.
     blanks = np.isnan(data)
-    filled = np.where(blanks, codebook[winners], data) if blanks.any() else data
-    rows = tamed if filled is data else encoding.tamed(filled)
+    if blanks.any():
+        data[blanks] = tamed[blanks] = codebook[winners][blanks]
     found = find_segments(
-        rows,
+        tamed,
         codebook,
         winners,
         seed=seed,
         count=request.segments,
         method=request.method,
         dummies=encoding.dummies,
-        untamed=encoding.tamed(filled, 3 * LIMIT),
+        untamed=data,
         outliers=outliers(distances, distances > fence),
     )
     summariser = Summariser.of(winners, found.unit_segments)
@@ -65,8 +67,8 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         for column, (code, features) in zip(columns, encoding.parts(), strict=True)
     ]
     overlays = [summariser.overlay(column) for column in table.columns if column.role == "overlay"]
-    names = segment_names(columns, encoding.codes, planes, np.bincount(segments) / len(rows))
-    shares = importance(encoding, rows, segments)
+    names = segment_names(columns, encoding.codes, planes, np.bincount(segments) / len(data))
+    shares = importance(encoding, tamed, segments)
 
     model = Model(
         recipe=table.recipe,
@@ -97,7 +99,7 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         importance=shares,
         overlays=[overlay for overlay in overlays if overlay],
         segments=[
-            Segment(index + 1, name, len(members), len(members) / len(rows), float(steadiness))
+            Segment(index + 1, name, len(members), len(members) / len(data), float(steadiness))
             for index, (name, members, steadiness) in enumerate(
                 zip(names, summariser.members, found.stability.per_segment, strict=True)
             )
@@ -109,7 +111,7 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         verdict=found.verdict,
         stability=found.stability.overall,
         stability_seeds=RERUNS,
-        decisions=[*encoding_decisions(table, encoding, data, tamed), _how_grouped(request, found)],
+        decisions=[*decisions, _how_grouped(request, found)],
     )
     return analysis, model
 
@@ -134,7 +136,9 @@ def encoded(table: Table) -> tuple[Table, Encoding, Floats]:
 
 
 def _shape(request: AnalyzeRequest, data: Floats) -> MapShape:
-    shape = MapShape.chosen(request, *default_size(data))
+    rows, columns = default_size(data)
+    shrink = min(1, (_MOST_DEFAULT_UNITS / (rows * columns)) ** 0.5)
+    shape = MapShape.chosen(request, round(shrink * rows), round(shrink * columns))
     if shape.lattice.n_units * data.shape[1] > _MOST_WEIGHTS:
         raise RefusalError(
             "map_too_large",

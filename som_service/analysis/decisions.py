@@ -46,7 +46,7 @@ def encoding_decisions(
         f"{code.name} × {code.weight:g}" for code in encoding.codes if code.weight != 1
     ]:
         yield f"Weights: {listing(weighted)}."
-    if extreme := int(np.count_nonzero(abs(data) > abs(tamed))):
+    if extreme := int(np.count_nonzero(data > tamed) + np.count_nonzero(data < tamed)):
         yield (
             f"In training, {counted(extreme, 'value')} beyond {LIMIT:g} standard deviations "
             f"counted as {LIMIT:g}."

@@ -152,9 +152,9 @@ class Encoding(Message):
     def _per_feature(self, per_code: Sequence[float]) -> Floats:
         return np.array(per_code, np.float32).repeat([code.width for code in self.codes])
 
-    def tamed(self, data: Floats, limit: float = LIMIT) -> Floats:
+    def tamed(self, data: Floats) -> Floats:
         """Without extreme values, which would draw units away from all the other rows."""
-        limits = limit * self._per_feature([code.weight for code in self.codes])
+        limits = LIMIT * self._per_feature([code.weight for code in self.codes])
         return data.clip(-limits, limits)
 
 

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 
 from som_core import SOM
 from som_core.arrays import Floats, Indices
+from som_core.parallel import pieces
+from som_core.search import squared_lengths
 from som_service.analysis.encoding import Encoding
 from som_service.analysis.result import Placement
 from som_service.messages.analysis import MAX_SEGMENTS
@@ -53,7 +55,8 @@ class Model(Message):
 
 def distances_to(codebook: Floats, winners: Indices, data: Floats) -> Floats:
     """Over the values that a row has. They are not tamed, so that an extreme one shows in full."""
-    offsets = data - codebook[winners]
-    offsets[np.isnan(offsets)] = 0
-    distances: Floats = np.sqrt(np.einsum("ij,ij->i", offsets, offsets, dtype=float))
-    return distances
+    squares = [
+        squared_lengths(data[piece] - codebook.take(winners[piece], axis=0))
+        for piece in pieces(*data.shape)
+    ]
+    return np.sqrt(np.concatenate(squares), dtype=float)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from som_core.arrays import Floats, Indices
-from som_core.segments.groups import group_sums
+from som_core.segments.groups import one_hot
 from som_service.analysis.encoding import Encoding
 
 
@@ -25,7 +25,7 @@ def similar_first(encoding: Encoding, codebook: Floats, hits: Indices, first: in
 def importance(encoding: Encoding, rows: Floats, segments: Indices) -> Floats:
     """The share of each column's variance that lies between the segments."""
     sizes = np.bincount(segments)
-    sums = group_sums(rows, segments, len(sizes))
+    sums = (one_hot(segments, len(sizes)).T @ rows).astype(float)
     of_mean = sums.sum(axis=0) ** 2 / len(rows)
     between = (sums**2 / sizes[:, None]).sum(axis=0) - of_mean
     total = np.einsum("ij,ij->j", rows, rows, dtype=float) - of_mean
