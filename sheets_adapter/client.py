@@ -4,11 +4,11 @@ import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import orjson
 import requests
-import stamina
 from gspread.exceptions import APIError
 from gspread.http_client import HTTPClient
 from requests.adapters import HTTPAdapter
@@ -20,8 +20,6 @@ SPREADSHEET_ID = r"^[A-Za-z0-9_-]{1,200}$"
 
 # Sessions hold a token and serve one job. Connections hold none, so jobs share them.
 _CONNECTIONS = HTTPAdapter(pool_maxsize=16)
-
-stamina.instrumentation.set_on_retry_hooks([])  # Retries are counted in `Usage`, not printed.
 
 
 @dataclass(frozen=True)
@@ -82,20 +80,29 @@ class Client:
         self._send(path, None, body, seconds)
 
     def _retried(self, path: str, query: Mapping[str, Any] | None, body: bytes | None) -> bytes:
-        for attempt in stamina.retry_context(
-            on=lambda error: isinstance(error, SheetsError) and error.passing and self._time_left(),
+        send = partial(self._send, path, query, body, self.patience.answer)
+        try:
+            return send()
+        except SheetsError as error:
+            if not self._worth_retrying(error):
+                raise
+        import stamina  # Few jobs ever retry, so the others do not pay for it.
+
+        stamina.instrumentation.set_on_retry_hooks([])  # `Usage` counts them instead.
+        time.sleep(self.patience.first_wait)
+        retrying = stamina.retry(
+            on=self._worth_retrying,
             attempts=None,
             timeout=self.patience.retries,
-            wait_initial=self.patience.first_wait,
+            wait_initial=2 * self.patience.first_wait,
             wait_jitter=self.patience.first_wait,
             wait_max=self.patience.longest_wait,
-        ):
-            with attempt:
-                reply = self._send(path, query, body, self.patience.answer)
-        return reply
+        )
+        return retrying(lambda: send())()
 
-    def _time_left(self) -> bool:
-        return time.monotonic() + self.patience.longest_wait < self._deadline
+    def _worth_retrying(self, error: Exception) -> bool:
+        in_time = time.monotonic() + self.patience.longest_wait < self._deadline
+        return isinstance(error, SheetsError) and error.passing and in_time
 
     def _send(
         self, path: str, query: Mapping[str, Any] | None, body: bytes | None, seconds: float

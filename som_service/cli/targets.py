@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic import ValidationError
 
 from sheets_adapter import SheetsError
 from som_service.cli.options import Delivery
 from som_service.cli.terminal import progress
-from som_service.errors import RefusalError, invalid_request
+from som_service.errors import RefusalError
 from som_service.jobs import JOBS
 from som_service.jobs.run import Run
-from som_service.messages.common import ErrorReply, Problem, Reply
+from som_service.messages.common import ErrorReply, Reply
 from som_service.settings import Settings
 
 if TYPE_CHECKING:
@@ -35,10 +34,7 @@ class Target:
         """Run a job as the REST API does. Options that are None take their defaults."""
         job = JOBS[name]
         body = {"spreadsheet_id": self.spreadsheet_id, "tab_id": self.tab_id} | options
-        try:
-            request = job.request.model_validate({k: v for k, v in body.items() if v is not None})
-        except ValidationError as error:
-            raise invalid_request(error, job.request) from None
+        request = job.checked({key: item for key, item in body.items() if item is not None})
         with progress() as on_phase:
             return job.perform(
                 Run(self.spreadsheet_id, self.token, self.settings, on_phase), request
@@ -58,8 +54,7 @@ def target_for(sheet: str | None, delivery: Delivery) -> Iterator[Target]:
             yield _remote(sheet, delivery)
     except (RefusalError, SheetsError) as error:
         if delivery.as_json:
-            problem = Problem(code=error.code, message=error.message)
-            click.echo(ErrorReply(error=problem).model_dump_json())
+            click.echo(ErrorReply.of(error.code, error.message).model_dump_json())
         raise click.ClickException(error.message) from None
 
 

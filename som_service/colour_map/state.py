@@ -1,11 +1,13 @@
 """A colour map between runs, and how it learns."""
 
+from functools import cache
 from typing import Self
 
 import numpy as np
 from pydantic import model_validator
 
 from som_core import SOM, recipes, train_online
+from som_core.arrays import Floats
 from som_service.messages.colour_map import RecipeName
 from som_service.messages.common import Message, Quality
 from som_service.saved import Array
@@ -20,6 +22,11 @@ def random_colours(seed: int, stream: int, first: int, count: int) -> Colours:
     """Colour number n depends on the seed and n alone, so a run can stop and go on anywhere."""
     bits = np.random.PCG64([seed, stream]).advance(first).random_raw(count)
     return (bits >> 40).astype(np.int64)
+
+
+@cache
+def _probes() -> Floats:
+    return unpack(random_colours(0, _PROBES, 0, _PROBE_COUNT)).astype(float)
 
 
 class LastStep(Message):
@@ -78,9 +85,5 @@ class ColourMap(Message):
 
     def quality(self) -> Quality:
         """Of the colours shown, on one fixed set of random colours so that runs compare."""
-        probes = unpack(random_colours(0, _PROBES, 0, _PROBE_COUNT)).astype(float)
         som = SOM(unpack(self.colours).astype(float), self.shape.lattice)
-        return Quality(
-            quantization_error=som.quantization_error(probes),
-            topographic_error=som.topographic_error(probes),
-        )
+        return Quality.model_validate(som.match(_probes()), from_attributes=True)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from importlib import import_module
 
+from pydantic import ValidationError
+
+from som_service.errors import invalid_request
 from som_service.jobs.run import Run
 from som_service.messages.analysis import (
     AnalyzeReply,
@@ -29,6 +32,12 @@ class Job:
     summary: str
     request: type[JobRequest]
     reply: type[Reply]
+
+    def checked(self, body: object) -> JobRequest:
+        try:
+            return self.request.model_validate(body)
+        except ValidationError as error:
+            raise invalid_request(error, self.request) from None
 
     def perform(self, run: Run, request: JobRequest) -> Reply:
         # Imported on first use, so that a cold start pays for one job's libraries only.

@@ -79,3 +79,7 @@ class Problem(Message):
 
 class ErrorReply(Message):
     error: Problem
+
+    @classmethod
+    def of(cls, code: str, message: str) -> "ErrorReply":
+        return cls(error=Problem(code=code, message=message))
