@@ -31,7 +31,7 @@ class Scale:
         return np.asarray(scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE))
 
     def values(self, scores: Floats) -> Floats:
-        plain = scores.astype(float) * self.spread + self.centre
+        plain: Floats = scores.astype(float) * self.spread + self.centre
         if self.knee is not None:
             plain = np.sign(plain) * np.expm1(abs(plain)) * self.knee
         return plain

@@ -70,4 +70,5 @@ class Mixture:
         quadratic = -inverses[:, row, column] / np.where(row == column, 2, 1)
         constant = np.log(sizes / sizes.sum())
         constant -= (np.linalg.slogdet(shapes)[1] + (linear * centres).sum(axis=1)) / 2
-        return np.column_stack([constant, linear, quadratic]) @ self._moments
+        densities: Floats = np.column_stack([constant, linear, quadratic]) @ self._moments
+        return densities

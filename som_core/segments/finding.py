@@ -14,7 +14,7 @@ from som_core.segments.units import Method, Units
 
 _SCORED_ROWS = 1200
 _COUNTED_ROWS = 3000
-_REACH = 3  # Untamed values are clipped too, but too far out to pass for a cluster.
+_REACH = 3  # Raw values are clipped too, but too far out to pass for a cluster.
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ def find_segments(
     count: int | None = None,
     method: Method = "k-means",
     dummies: Flags | None = None,
-    untamed: Floats | None = None,
+    raw: Floats | None = None,
     outliers: Indices | None = None,
 ) -> Segmentation:
     """`rows` is (n_rows, n_features) with no blanks. There may be fewer segments than `count`.
 
     dummies: (n_features,) marks the levels of categories.
-    untamed: the rows before they were clipped, which piles values up as if they were a cluster.
+    raw: the rows before clipping and filling, both of which pile values up like a cluster.
     outliers: rows that have no say, so that they get no segment to themselves.
     """
     rng = np.random.default_rng(seed)
@@ -56,8 +56,7 @@ def find_segments(
     groupings = {int(each.max()) + 1: each for each in units.grouped(counts, method, rng)}
     scored, counted = (kept[sample(len(kept), n, rng)] for n in (_SCORED_ROWS, _COUNTED_ROWS))
     scores = silhouettes(rows[scored], [each[row_units[scored]] for each in groupings.values()])
-    reach = _REACH * abs(rows[counted]).max(axis=0).astype(float)
-    witnesses = axes.project((rows if untamed is None else untamed)[counted].clip(-reach, reach))
+    witnesses = axes.project(_unpiled(rows[counted], (rows if raw is None else raw)[counted], rng))
     candidates = [
         Candidate(groups, score, witnesses, groups[row_units[counted]], axes.steps)
         for groups, score in zip(groupings.values(), scores, strict=True)
@@ -75,6 +74,17 @@ def find_segments(
         verdict_on(chosen, real),
         measure_stability(points, unit_segments[winners[kept]], method, rng),
     )
+
+
+def _unpiled(rows: Floats, raw: Floats, rng: np.random.Generator) -> Floats:
+    """A blank takes the value of a random other row, which can blur a gap but not open one."""
+    reach = _REACH * abs(rows).max(axis=0).astype(float)
+    values: Floats = raw.clip(-reach, reach)
+    for column in values.T:
+        blank = np.isnan(column)
+        if blank.any():
+            column[blank] = 0 if blank.all() else rng.choice(column[~blank], blank.sum())
+    return values
 
 
 def _by_size(unit_groups: Indices, winners: Indices) -> Indices:

@@ -5,7 +5,7 @@ import numpy as np
 from som_core import SOM, default_size, fit
 from som_core.arrays import Floats
 from som_core.segments import MOST_TRIED, RERUNS, Segmentation, find_segments
-from som_service.analysis.decisions import counted, encoding_decisions
+from som_service.analysis.decisions import encoding_decisions
 from som_service.analysis.encoding import Encoding, by_name
 from som_service.analysis.model import Model, distances_to
 from som_service.analysis.names import segment_names
@@ -20,6 +20,7 @@ from som_service.messages.common import Quality
 from som_service.shapes import MapShape
 from som_service.table.limits import MIN_ROWS
 from som_service.table.model import Table
+from som_service.table.sentences import counted
 from som_service.table.words import fold
 
 _MOST_DEFAULT_UNITS = 900  # More are hard to read, and make time grow faster than the rows.
@@ -42,10 +43,9 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
     fence = unusual_distance(distances, encoding)
 
     decisions = list(encoding_decisions(table, encoding, data, tamed))
-    # From here on, a blank stands for its unit's value.
-    blanks = np.isnan(data)
-    if blanks.any():
-        data[blanks] = tamed[blanks] = codebook[winners][blanks]
+    blanks = np.isnan(tamed)
+    if blanks.any():  # From here on, a blank stands for its unit's value.
+        np.copyto(tamed, codebook[winners], where=blanks)
     found = find_segments(
         tamed,
         codebook,
@@ -54,7 +54,7 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
         count=request.segments,
         method=request.method,
         dummies=encoding.dummies,
-        untamed=data,
+        raw=data,
         outliers=outliers(distances, distances > fence),
     )
     summariser = Summariser.of(winners, found.unit_segments)

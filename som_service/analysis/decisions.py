@@ -7,21 +7,12 @@ import numpy as np
 from som_core.arrays import Floats
 from som_core.features import LIMIT
 from som_service.analysis.encoding import CategoryCode, Encoding, NumberCode
-from som_service.analysis.headers import shortened
 from som_service.table.model import Table
-
-_LISTED = 8
+from som_service.table.sentences import counted, listed, short
 
 
 def listing(names: Sequence[str]) -> str:
-    shown = [shortened(name, 40) for name in names[:_LISTED]]
-    if len(names) > _LISTED:
-        shown.append(f"{len(names) - _LISTED:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return listed(map(short, names), most=8)
 
 
 def encoding_decisions(

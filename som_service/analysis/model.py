@@ -59,4 +59,4 @@ def distances_to(codebook: Floats, winners: Indices, data: Floats) -> Floats:
         squared_lengths(data[piece] - codebook.take(winners[piece], axis=0))
         for piece in pieces(*data.shape)
     ]
-    return np.sqrt(np.concatenate(squares), dtype=float)
+    return np.sqrt(np.concatenate(squares).astype(np.float64))

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from som_service.analysis.decisions import counted
 from som_service.analysis.encoding import Encoding
 from som_service.analysis.result import Placement
 from som_service.messages.analysis import ColumnFacts, SegmentFacts, TableFacts
 from som_service.table.model import Column, Table
+from som_service.table.sentences import counted
 from som_service.table.words import fold
 
 

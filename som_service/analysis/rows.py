@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from som_core.arrays import Flags, Floats
+from som_core.arrays import Floats
+from som_service.table.columns import take
 from som_service.table.model import Column, LeftOut, Table
 
 
@@ -16,21 +17,11 @@ def mappable(table: Table, data: Floats) -> tuple[Table, Floats]:
     empty = LeftOut("no value that the map can use", table.source_rows[~kept])
     smaller = replace(
         table,
-        columns=[_only(column, kept) for column in table.columns],
+        columns=[take(column, np.flatnonzero(kept)) for column in table.columns],
         source_rows=table.source_rows[kept],
         left_out=[*table.left_out, empty],
     )
     return smaller, data[kept]
-
-
-def _only(column: Column, kept: Flags) -> Column:
-    return replace(
-        column,
-        values=None if column.values is None else column.values[kept],
-        codes=None if column.codes is None else column.codes[kept],
-        ticks=None if column.ticks is None else column.ticks[kept],
-        cells=[cell for cell, keep in zip(column.cells, kept.tolist(), strict=False) if keep],
-    )
 
 
 def labels(table: Table) -> list[Column]:

@@ -37,7 +37,7 @@ def most_unusual(
     listed = []
     for row in furthest.tolist():
         unit = codebook[placement.winners[row]]
-        squares = np.add.reduceat((data[row] - unit) ** 2, starts)
+        squares = np.add.reduceat(np.nan_to_num(data[row] - unit) ** 2, starts)
         code, features = parts[squares.argmax()]
         value, expected = _values(code, columns[fold(code.name)], row, unit[features])
         distance = float(placement.distances[row])

@@ -6,7 +6,6 @@ from sheets_adapter import publish
 from som_core.parallel import one_blas_thread
 from som_service import saved
 from som_service.analysis.analyse import analyse
-from som_service.analysis.decisions import counted
 from som_service.analysis.replies import (
     left_out_in_words,
     rows_in_words,
@@ -20,6 +19,7 @@ from som_service.jobs.run import Run
 from som_service.messages.analysis import AnalyzeReply, AnalyzeRequest
 from som_service.messages.common import TabName
 from som_service.table import Table, read_table
+from som_service.table.sentences import counted
 from som_service.views.report import draw_report
 from som_service.views.rows import RESULT_HEADERS, SOURCE_ROW, rows_tabs
 

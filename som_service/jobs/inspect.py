@@ -1,6 +1,5 @@
 """Inspect: tell how a table would be read, and write nothing."""
 
-from som_service.analysis.decisions import counted
 from som_service.analysis.encoding import Encoding
 from som_service.analysis.replies import left_out_in_words, rows_in_words, table_facts
 from som_service.analysis.rows import mappable
@@ -10,6 +9,7 @@ from som_service.messages.analysis import InspectReply, InspectRequest
 from som_service.messages.common import TabName
 from som_service.table import read_table
 from som_service.table.model import RollUpColumns
+from som_service.table.sentences import counted
 
 
 def perform(run: Run, request: InspectRequest) -> InspectReply:

@@ -7,7 +7,7 @@ import numpy as np
 from sheets_adapter import publish
 from som_core.arrays import Floats
 from som_service import saved
-from som_service.analysis.decisions import counted, listing
+from som_service.analysis.decisions import listing
 from som_service.analysis.encoding import CategoryCode, Encoding, by_name, level_counts
 from som_service.analysis.model import Model
 from som_service.analysis.replies import (
@@ -23,6 +23,7 @@ from som_service.jobs.run import Run
 from som_service.messages.analysis import PlaceReply, PlaceRequest
 from som_service.messages.common import TabName
 from som_service.table import Table, read_table
+from som_service.table.sentences import counted
 from som_service.table.words import fold
 from som_service.views.rows import rows_tabs
 

@@ -21,6 +21,7 @@ _MOST_COPIED_CELLS = 20_000
 _KEY_COLUMNS = 3
 _MOST_DRAWN_LINES = 5000
 _HEADER = Style(fill=0xF1F3F4, bold=True, valign="middle", wrap="clip")
+_CENTRED = {SOURCE_ROW, *RESULT_HEADERS} - {"Segment name"}
 _WIDEST = 420
 
 
@@ -112,6 +113,8 @@ def _list(columns: Sequence[Listed]) -> tuple[Picture, list[Sequence[Value]]]:
     picture.size_rows(0, 1, 28)
     for index, column in enumerate(columns):
         picture.size_columns(index, 1, _width(column))
+        if column.header in _CENTRED:
+            picture.style(Box(0, index, count + 1, 1), Style(align="center"))
         if column.pattern:
             picture.style(Box(1, index, count, 1), Style(number=column.pattern))
     header = [column.header for column in columns]
@@ -122,4 +125,4 @@ def _width(column: Listed) -> int:
     some = column.cells[:: max(1, len(column.cells) // 500)]
     longest = max((len(cell) for cell in some if isinstance(cell, str)), default=9)
     # The filter's button covers the end of a header.
-    return min(_WIDEST, max(7 * longest + 16, 8 * min(len(column.header), 30) + 32))
+    return min(_WIDEST, max(7 * longest + 16, 7 * min(len(column.header), 30) + 52))

@@ -169,6 +169,13 @@ def test_one_cloud_is_said_to_have_no_real_clusters(service):
     assert "no real clusters" in reply["notices"][-1]
 
 
+def test_neither_blanks_nor_a_long_tail_pass_for_clusters(service):
+    rng = np.random.default_rng(0)
+    holed = np.where(rng.random((2000, 3)) < 0.3, None, rng.normal(size=(2000, 3)).round(3))
+    for values in (holed, -rng.exponential(size=(3000, 1))):
+        assert analyze(service, values)["clusters"] == "none"
+
+
 def purchases():
     rows = [["Customer", "Invoice", "Quantity", "Price", "Date"]]
     for line in range(480):

@@ -1,8 +1,10 @@
 import json
+import subprocess
 
 import openpyxl
 import pytest
 
+from tests.processes import COMMAND
 from tests.som_service.analysis.tables import add, analyze, customers, listed, write_csv
 from tests.som_service.cli.test_commands import invoke, reply_of
 
@@ -27,6 +29,14 @@ def test_a_file_gives_the_rest_apis_result_and_json_saves_nothing(service, sourc
     same = analyze(service, customers(), overlay=["E"], segments=3, column_settings=settings)
     assert (reply["segments"], reply["quality"]) == (same["segments"], same["quality"])
     assert files(source.parent) == ["shop.csv"]
+
+
+def test_another_process_gives_the_same_result(source):
+    arguments = ["analyze", str(source), "--segments", "6", "--seed", "3"]
+    other = subprocess.run([COMMAND, *arguments, "--json"], capture_output=True, check=True)
+    first, second = json.loads(other.stdout), reply_of(*arguments)
+    for field in ("seed", "segments", "quality", "stability"):
+        assert first[field] == second[field]
 
 
 def test_without_out_the_result_is_saved_under_a_free_name(source):

@@ -81,6 +81,7 @@ def test_rows_with_blanks_are_mapped_on_what_they_have(service):
     values[np.arange(0, 90, 2), np.arange(45) % 4] = None
     reply = analyze(service, values)
     assert (reply["table"]["rows_mapped"], agreement(service, reply)) == (90, 1)
+    assert reply["clusters"] == "clear"
 
 
 def test_dead_units_make_no_segment_of_their_own(service, drawn):
