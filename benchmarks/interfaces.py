@@ -1,4 +1,4 @@
-"""Every job through the menu script, REST and the command line: `python -m benchmarks.interfaces`."""
+"""Every job by menu script, REST and command line: `python -m benchmarks.interfaces`."""
 
 import os
 import subprocess

@@ -100,7 +100,7 @@ class Client:
         )
         return retrying(lambda: send())()
 
-    def _worth_retrying(self, error: Exception) -> bool:
+    def _worth_retrying(self, error: BaseException) -> bool:
         in_time = time.monotonic() + self.patience.longest_wait < self._deadline
         return isinstance(error, SheetsError) and error.passing and in_time
 

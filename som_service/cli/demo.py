@@ -60,7 +60,9 @@ def _colour_map(menu: ScriptHost) -> bytes:
 
 
 def _palette(menu: ScriptHost) -> tuple[bytes, bytes]:
-    menu.call("makePalette", {"image": b64encode(SAMPLE_PICTURE.read_bytes()).decode(), "gif": True})
+    menu.call(
+        "makePalette", {"image": b64encode(SAMPLE_PICTURE.read_bytes()).decode(), "gif": True}
+    )
     reply = _announce(menu, "Palette from image")
     print_colours([[colour["hex"] for colour in reply["main_colours"]]])
     return _screenshot(menu), b64decode(reply["gif"])

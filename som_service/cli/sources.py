@@ -69,14 +69,8 @@ def opened(source: str, delivery: Delivery, options: dict[str, Any]) -> Iterator
     with target_for(None if path else source, delivery) as target:
         notices: list[str] = []
         if path and target.book:
-            target.tab_id, notices = _import(
-                target.book,
-                path,
-                sheet=options.pop("tab"),
-                decimal=_DECIMAL_MARKS.get(options["decimal_mark"]),
-                date_order=_DATE_ORDERS.get(options["date_order"]),
-                **of_file,
-            )
+            marks = options["date_order"], options["decimal_mark"]
+            notices = import_into(target.book, path, *marks, tab=options.pop("tab"), **of_file)
         yield Source(target, options, notices)
 
 
@@ -95,17 +89,40 @@ def _file_refusals() -> Iterator[None]:
         raise RefusalError(error.code, error.message) from None
 
 
-def _import(book: "Workbook", path: Path, **options: str | None) -> tuple[int, list[str]]:
+def import_into(
+    book: "Workbook",
+    path: Path,
+    date_order: str | None,
+    decimal_mark: str | None,
+    *,
+    encoding: str | None,
+    separator: str | None,
+    tab: str | None = None,
+    every_sheet: bool = False,
+) -> list[str]:
+    """Put the file in place of a new book's empty tab. Returns what was decided on the way."""
     from local_sheets import by_hand
-    from local_sheets.importing import import_file
+    from local_sheets.importing import import_file, import_workbook
 
     (empty,) = book.tabs
     by_hand.rename(book, empty, book.id[:50])  # Its title may be the one that the file needs.
+    notices: list[str] = []
     with _file_refusals():
-        imported = import_file(book, path, **options)
-    imported.tab.hidden = False
+        if every_sheet and path.suffix.lower() == ".xlsx":
+            import_workbook(book, path)
+        else:
+            imported = import_file(
+                book,
+                path,
+                sheet=tab,
+                encoding=encoding,
+                separator=separator,
+                decimal=_DECIMAL_MARKS.get(decimal_mark or ""),
+                date_order=_DATE_ORDERS.get(date_order or ""),
+            )
+            imported.tab.hidden, notices = False, imported.notices
     by_hand.delete(book, empty)
-    return imported.tab.id, imported.notices
+    return notices
 
 
 @contextmanager

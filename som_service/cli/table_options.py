@@ -45,6 +45,16 @@ def _with(command: Command, *options: _Decorator) -> Command:
     return command
 
 
+def file_options(command: Command) -> Command:
+    return _with(
+        command,
+        click.option("--date-order", type=click.Choice(get_args(DateOrder)), help="For 03/04/25."),
+        click.option("--decimal-mark", type=click.Choice(get_args(DecimalMark)), help="For 1,234."),
+        click.option("--encoding", help="A text file's, such as cp1252. [default: detected]"),
+        click.option("--separator", help="A text file's, such as ';'. [default: detected]"),
+    )
+
+
 def reading_options(command: Command) -> Command:
     return _with(
         command,
@@ -59,10 +69,7 @@ def reading_options(command: Command) -> Command:
             callback=_blank_codes,
             help="Numbers that mean blank, such as -200,999, or none. [default: detected]",
         ),
-        click.option("--date-order", type=click.Choice(get_args(DateOrder)), help="For 03/04/25."),
-        click.option("--decimal-mark", type=click.Choice(get_args(DecimalMark)), help="For 1,234."),
-        click.option("--encoding", help="A text file's, such as cp1252. [default: detected]"),
-        click.option("--separator", help="A text file's, such as ';'. [default: detected]"),
+        file_options,
     )
 
 

@@ -11,7 +11,7 @@ import click
 
 from sheets_adapter import SheetsError
 from som_service.cli.options import Delivery
-from som_service.cli.terminal import progress
+from som_service.cli.terminal import plain, progress
 from som_service.errors import RefusalError
 from som_service.jobs import JOBS
 from som_service.jobs.run import Run
@@ -55,7 +55,7 @@ def target_for(sheet: str | None, delivery: Delivery) -> Iterator[Target]:
     except (RefusalError, SheetsError) as error:
         if delivery.as_json:
             click.echo(ErrorReply.of(error.code, error.message).model_dump_json())
-        raise click.ClickException(error.message) from None
+        raise click.ClickException(plain(error.message)) from None
 
 
 @contextmanager

@@ -2,21 +2,38 @@
 
 import threading
 from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
 
 import click
 
 from local_sheets import LocalSheets
 from local_sheets.browser import attach_view
 from som_service.cli.local_stack import menu_for, service_for
+from som_service.cli.options import EXISTING_FILE
+from som_service.cli.sources import import_into
+from som_service.cli.table_options import file_options
+from som_service.cli.terminal import plain
+from som_service.errors import RefusalError
 
 
 @click.command("open")
+@click.argument("file", required=False, type=EXISTING_FILE)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def open_command(port: int, no_browser: bool) -> None:
-    """Open a test spreadsheet with the SOM menu in the browser."""
+@file_options
+def open_command(file: Path | None, port: int, no_browser: bool, **reading: Any) -> None:
+    """Open a test spreadsheet with the SOM menu in the browser.
+
+    FILE is a csv, tsv, txt or xlsx to import. It is never changed.
+    """
     sheets = LocalSheets(port=port)
-    book = sheets.create("SOM Sheets")
+    book = sheets.create(file.stem if file else "SOM Sheets")
+    try:
+        for notice in import_into(book, file, every_sheet=True, **reading) if file else ():
+            click.echo(f"Note: {plain(notice)}")
+    except RefusalError as error:
+        raise click.ClickException(plain(error.message)) from None
     host = menu_for(sheets, book)
     attach_view(sheets, book, host)  # before serving: a page left open may call at once
     with ExitStack() as stack:

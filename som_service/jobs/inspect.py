@@ -3,10 +3,8 @@
 from som_service.analysis.encoding import Encoding
 from som_service.analysis.replies import left_out_in_words, rows_in_words, table_facts
 from som_service.analysis.rows import mappable
-from som_service.analysis.tabs import results
 from som_service.jobs.run import Run
 from som_service.messages.analysis import InspectReply, InspectRequest
-from som_service.messages.common import TabName
 from som_service.table import read_table
 from som_service.table.model import RollUpColumns
 from som_service.table.sentences import counted
@@ -25,6 +23,5 @@ def perform(run: Run, request: InspectRequest) -> InspectReply:
         table=table_facts(table, encoding),
         roll_up=table.suggestion
         and table.suggestion.model_dump(include=set(RollUpColumns.model_fields), exclude_none=True),
-        results=TabName.of(*(face for face, _ in results(run.sheet.tabs))),
         decisions=list(table.decisions),
     )

@@ -30,7 +30,7 @@ from som_service.views.rows import rows_tabs
 
 def perform(run: Run, request: PlaceRequest) -> PlaceReply:
     run.begin("reading")
-    result, model_tab = find_result(run.sheet.read_tabs(), request.result)
+    result, model_tab = find_result(run.sheet.read_tabs(merges=True), request.result)
     (entries,) = run.sheet.read_entries(model_tab)
     model = saved.load(Model, entries, REMEDY)
     table = read_table(run, request, like=model.recipe)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from som_service.messages.common import JobRequest, Message, Quality, Reply, Seed, TabName
+from som_service.messages.common import JobRequest, Message, Quality, Reply, Seed
 from som_service.messages.shape import ShapeOptions
 from som_service.messages.table import TableRequest
 
@@ -69,7 +69,6 @@ class InspectReply(Reply):
         description="If the rows look like transactions: the options that would roll them up."
     )
     decisions: list[str] = Field(description="What was decided in reading the table.")
-    results: list[TabName] = Field(description="Results that rows can be placed on, newest first.")
 
 
 class PlaceReply(Reply):

@@ -61,6 +61,8 @@ class PaletteRequest(ShapeOptions, JobRequest):
             raise ValueError(
                 "Only the palette recipe has a rate and a radius. Choose it, or leave them out"
             )
+        if self.recipe == "palette" and self.epochs == 1:
+            raise ValueError("The palette recipe's last epoch changes nothing. Ask for 2 or more")
         return self
 
 

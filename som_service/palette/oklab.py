@@ -5,12 +5,11 @@ from numpy.typing import ArrayLike
 
 from som_core.arrays import Floats, Indices
 from som_core.search import nearest_units
-from som_service.views.colours import Colours, pack, unpack
+from som_service.views.colours import LINEAR_LIGHT, Colours, pack, unpack
 
 JUST_NOTICEABLE = 0.02
 
 _LEVELS = np.arange(256)
-_LINEAR = np.where(_LEVELS <= 10, _LEVELS / 255 / 12.92, ((_LEVELS / 255 + 0.055) / 1.055) ** 2.4)
 _TO_CONES = np.array(
     [
         [0.4122214708, 0.5363325363, 0.0514459929],
@@ -29,13 +28,13 @@ _TO_LAB = np.array(
 
 def to_oklab(colours: ArrayLike) -> Floats:
     """(...) of 0xRRGGBB -> (..., 3): lightness from 0 to 1, green to red, blue to yellow."""
-    points: Floats = np.cbrt(_LINEAR[unpack(colours)] @ _TO_CONES) @ _TO_LAB
+    points: Floats = np.cbrt(LINEAR_LIGHT[unpack(colours)] @ _TO_CONES) @ _TO_LAB
     return points
 
 
 def from_oklab(points: Floats) -> Colours:
     linear = (points @ np.linalg.inv(_TO_LAB)) ** 3 @ np.linalg.inv(_TO_CONES)
-    return pack(np.interp(linear, _LINEAR, _LEVELS))
+    return pack(np.interp(linear, LINEAR_LIGHT, _LEVELS))
 
 
 def distances(first: Floats, second: Floats) -> Floats:

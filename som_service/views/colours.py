@@ -7,7 +7,8 @@ Colours = NDArray[np.int64]  # 0xRRGGBB
 
 _SHIFTS = np.array([16, 8, 0])
 _LEVELS = np.arange(256) / 255
-_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+# Of each sRGB level.
+LINEAR_LIGHT = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
 _EVEN_CONTRAST = 0.179  # the luminance at which black and white ink read equally well (WCAG)
 
 WHITE = 0xFFFFFF
@@ -29,5 +30,5 @@ def unpack(colours: ArrayLike) -> NDArray[np.int64]:
 
 def inks(fills: ArrayLike) -> list[int | None]:
     """White on dark fills, and the default black (None, which costs no bytes) on the others."""
-    luminance = _LINEAR[unpack(fills)] @ [0.2126, 0.7152, 0.0722]
+    luminance = LINEAR_LIGHT[unpack(fills)] @ [0.2126, 0.7152, 0.0722]
     return [WHITE if dark else None for dark in (luminance < _EVEN_CONTRAST).tolist()]

@@ -214,5 +214,6 @@ def test_inspect_tells_roles_and_transforms_and_writes_nothing(service):
         ("D", "category", "dummies", 1),
     ]
     assert all(each["reason"] for each in reply["table"]["columns"])
-    assert (reply["results"], reply["roll_up"]) == (result["tabs"][:1], None)
+    assert reply["roll_up"] is None
+    assert service.run("results")["results"] == result["tabs"][:1]
     assert service.book.revision == revision

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from local_sheets import by_hand
+from local_sheets.a1 import Area
 from sheets_adapter import Entry
 from som_service import saved
 from som_service.analysis.model import Model
@@ -103,3 +104,12 @@ def test_a_model_whose_parts_do_not_fit_is_refused(service, change):
     (block,) = saved.save(model.model_copy(update=change(model))).blocks
     service.book.tab("Segments Model").values.rows[:] = block.values
     assert service.refusal("place", **source)["code"] == "damaged_state"
+
+
+def test_a_merged_cell_counts_for_every_row_that_it_covers(service):
+    analyze(service, customers(), overlay=["Left"])
+    rows = [["Spend", "Plan"], [1100, "Gold"], [50, "Gold"], [300, "Gold"]]
+    where = add(service, rows)
+    by_hand.merge(service.book, service.book.tabs[-1], Area(1, 1, 4, 2))
+    merged = service.run("place", **where)
+    assert listed(service, merged) == listed(service, place(service, rows))

@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import subprocess
@@ -149,3 +150,10 @@ def test_open_serves_the_view_and_tells_how_to_reach_its_sheet(tmp_path):
         assert reply_of(
             *re.search(r"som-sheets (initialize) (\S+)", printed).groups(), **environment
         )["tabs"]
+
+
+def test_open_imports_a_file(tmp_path):
+    (tmp_path / "stock.csv").write_text("item;price\nnut;1,5\n")
+    with listening("open", str(tmp_path / "stock.csv"), "--no-browser") as (_, url):
+        workbook = openpyxl.load_workbook(io.BytesIO(requests.get(f"{url}/view/download").content))
+    assert list(workbook["stock"].values) == [("item", "price"), ("nut", 1.5)]

@@ -110,7 +110,7 @@ def test_a_logo_on_transparent_green_is_one_colour(service):
 def test_the_smallest_pictures_work_on_the_smallest_map(service, recipe, pixels):
     image = upload(saved(two_colours(pixels)))
     reply = service.run(
-        "palette", image=image, recipe=recipe, rows=1, columns=2, epochs=1, gif=True
+        "palette", image=image, recipe=recipe, rows=1, columns=2, epochs=2, gif=True
     )
     assert set(shares(reply)) == codes_in(saved(two_colours(pixels)))
 
