@@ -29,9 +29,12 @@ function runJob_(job, options) {
   try {
     const reply = postJob_(connection, job, options);
     const [tab] = reply.tabs ?? [];
+    if (!tab) return reply;
     // The script may not yet see a tab that the service has just made.
-    if (tab) SpreadsheetApp.getActive().getSheetById(tab.id)?.activate();
-    return reply;
+    SpreadsheetApp.flush();
+    const sheet = SpreadsheetApp.getActive().getSheetById(tab.id);
+    sheet?.activate();
+    return sheet ? reply : { ...reply, message: `${reply.message} Open the tab ${tab.title}.` };
   } finally {
     lock.releaseLock();
   }

@@ -1,6 +1,6 @@
 """50 clients, each on its own spreadsheet, for a minute: `python -m benchmarks.load`.
 
-Fails if any reply is neither the right result nor a refusal with Retry-After.
+Fails if any reply is neither the right result nor a refusal with Retry-After, or if memory grows.
 """
 
 import time
@@ -70,14 +70,15 @@ def main() -> None:
         for _ in range(4):
             time.sleep(SECONDS / 4)
             stack.sheets.log.clear()
-            memory.append(f"{stack.worker_megabytes('VmRSS'):.0f}")
+            memory.append(round(stack.worker_megabytes("VmRSS")))
         answers = [answer for each in clients for answer in each.result()]
     rows = []
     for status in sorted({status for status, _ in answers}):
         times = [seconds for answered, seconds in answers if answered == status]
         rows.append((status, f"{len(times):,}", *map(duration, np.percentile(times, [50, 99]))))
     print(markdown_table(("Status", "Replies", "Median", "99th percentile"), rows))
-    print(f"\nMemory every {SECONDS // 4} s: {', '.join(memory)} MB\n\n{hardware()}")
+    print(f"\nMemory every {SECONDS // 4} s: {memory} MB\n\n{hardware()}")
+    assert memory[-1] < 1.2 * memory[0], "Memory grew."
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from sheets_adapter.errors import SheetsError
 from sheets_adapter.geometry import Box
 from sheets_adapter.picture import Line, Picture, Style, Value
 from sheets_adapter.publishing import publish, raw_values
-from sheets_adapter.redrawing import redraw, show_frame
+from sheets_adapter.redrawing import redraw
 from sheets_adapter.spreadsheet import Spreadsheet
 from sheets_adapter.tabs import NewTab, Tab, add_request, mark_finished
 
@@ -40,6 +40,9 @@ def check_assumptions(spreadsheet: Spreadsheet) -> Iterator[Finding]:
         "Text and notes stay literal in updateCells": lambda: scratch.keeps_text(_LITERAL),
         "Text stays literal in RAW values": scratch.keeps_raw_text,
         "A paste repeats a merge along a row": scratch.tiles_merges,
+        "A merge keeps the value and fill of its first cell": scratch.paints_merges,
+        "Borders may run along part of a merge": scratch.takes_partial_borders,
+        "Tiny cells, filters and unmerging are accepted": scratch.takes_layout,
         "Dates can be told from numbers": scratch.tells_dates,
         "A batch with a taken tab id fails whole": scratch.refuses_taken_tab_id,
         "A batch with a taken metadata id fails whole": scratch.refuses_taken_metadata_id,
@@ -62,6 +65,10 @@ def _line(row: int, *values: Value) -> Picture:
     picture = Picture()
     picture.block(row, 0, [values])
     return picture
+
+
+def _holds_something(item: Any) -> bool:
+    return any(map(_holds_something, item.values())) if isinstance(item, dict) else True
 
 
 class _Scratch:
@@ -117,6 +124,33 @@ class _Scratch:
         pairs = [Box(_MERGES, column, 1, 2) for column in range(0, 8, 2)]
         return sorted(self._found(self.tab).merges) == pairs
 
+    def paints_merges(self) -> bool:
+        picture = Picture()
+        picture.block(_MERGES, 0, [["a", None] * 4], fills=[[0xFF0000, None] * 4])
+        self._draw(picture)
+        cells = self._cells(_MERGES, "userEnteredValue,userEnteredFormat.backgroundColor")
+        painted = {"userEnteredValue": {"stringValue": "a"}}
+        return cells[:8:2] == [painted | {"userEnteredFormat": {"backgroundColor": {"red": 1}}}] * 4
+
+    def takes_partial_borders(self) -> bool:
+        picture = Picture()
+        picture.border(Box(_MERGES, 1, 1, 4), Line(), ["top"])
+        self._draw(picture)
+        return any(map(_holds_something, self._cells(_MERGES, "userEnteredFormat.borders.top")))
+
+    def takes_layout(self) -> bool:
+        picture = Picture(filter=Box(_DATES, 0, 2, 2))
+        picture.unmerge(Box(_MERGES, 0, 1, 8))
+        picture.size_rows(_FILLS, 1, 2)
+        self._draw(picture)
+        fields = "sheets(merges,basicFilter,data.rowMetadata.pixelSize)"
+        (sheet,) = self.sheet.client.get("", ranges=self.tab.range(), fields=fields)["sheets"]
+        height = sheet["data"][0]["rowMetadata"][_FILLS]["pixelSize"]
+        return (height, "merges" in sheet, "basicFilter" in sheet) == (2, False, True)
+
+    def _draw(self, picture: Picture) -> None:
+        self.sheet.client.post(":batchUpdate", batch_body(draw(picture, self.tab.id)))
+
     def tells_dates(self) -> bool:
         def values(dates_as: str) -> Any:
             reply = self.sheet.client.get(
@@ -143,22 +177,17 @@ class _Scratch:
         successor = NewTab(_KIND, Picture(), hidden=True)
         redraw(self.sheet, self.tab, picture, self.companion, successor)
         look = "userEnteredFormat(backgroundColor,textFormat.foregroundColor)"
-        left = str(self._cells(_CLEARED, f"userEnteredValue,{look}"))
-        return "old" not in left and "red" not in left
+        return not any(map(_holds_something, self._cells(_CLEARED, f"userEnteredValue,{look}")))
 
     def refuses_deleted_tab(self) -> bool:
-        try:
-            show_frame(self.sheet, self.tab, _line(_UNTOUCHED, 1), self.companion, _line(0, 1))
-        except SheetsError:
-            return not any(self._cells(_UNTOUCHED, "userEnteredValue"))
-        return False
+        return self._fails_whole(*draw(_line(0, 1), self.companion.id))
 
-    def _fails_whole(self, request: bytes) -> bool:
-        body = batch_body([*draw(_line(_UNTOUCHED, 1), self.tab.id), request])
+    def _fails_whole(self, *requests: bytes) -> bool:
+        body = batch_body([*draw(_line(_UNTOUCHED, 1), self.tab.id), *requests])
         try:
             self.sheet.client.post(":batchUpdate", body)
         except SheetsError as error:
-            if error.code != "refused":
+            if error.code not in ("refused", "changed"):
                 raise
             return not any(self._cells(_UNTOUCHED, "userEnteredValue"))
         return False

@@ -28,6 +28,7 @@ class Patience:
 
     job: float = 240  # inside Cloud Run's 300 and Apps Script's 360
     answer: float = 60
+    frame: float = 4
     retries: float = 65  # Quotas refill each minute.
     first_wait: float = 0.5
     longest_wait: float = 8
@@ -46,7 +47,12 @@ class Client:
     """Calls one spreadsheet with one caller's token."""
 
     def __init__(
-        self, spreadsheet_id: str, token: str, address: str, patience: Patience | None = None
+        self,
+        spreadsheet_id: str,
+        token: str,
+        address: str,
+        patience: Patience | None = None,
+        quota_project: str | None = None,
     ) -> None:
         if not re.fullmatch(SPREADSHEET_ID, spreadsheet_id):  # It goes into the URL unescaped.
             raise failure("not_found")
@@ -66,6 +72,8 @@ class Client:
         session.trust_env = address == GOOGLE  # Proxies are for the way to Google.
         # Google compresses replies only for agents whose name says that they can take it.
         session.headers["User-Agent"] = "som-sheets (gzip)"
+        if quota_project:  # Google refuses a person's gcloud credentials without one.
+            session.headers["X-Goog-User-Project"] = quota_project
         session.mount(address, _CONNECTIONS)
         self._gspread = HTTPClient(None, session=session)  # type: ignore[arg-type]
 
@@ -76,8 +84,8 @@ class Client:
         """The body may be sent again after it has landed, so it must be safe to repeat."""
         self._retried(path, None, body)
 
-    def post_once(self, path: str, body: bytes, seconds: float) -> None:
-        self._send(path, None, body, seconds)
+    def post_briefly(self, path: str, body: bytes) -> None:
+        self._send(path, None, body, self.patience.frame)
 
     def _retried(self, path: str, query: Mapping[str, Any] | None, body: bytes | None) -> bytes:
         send = partial(self._send, path, query, body, self.patience.answer)

@@ -12,8 +12,11 @@ from sheets_adapter.errors import SheetsError
 SCOPES = ["https://www.googleapis.com/auth/spreadsheets"]
 
 
-def access_token(service_account_file: Path | None) -> str:
-    """From the file, or else from application default credentials. It outlasts any job."""
+def sign_in(service_account_file: Path | None) -> tuple[str, str | None]:
+    """A token that outlasts any job, and the project to bill, if the credentials name one.
+
+    They come from the file, or else from application default credentials.
+    """
     try:
         if service_account_file:
             load = service_account.Credentials.from_service_account_file
@@ -29,4 +32,4 @@ def access_token(service_account_file: Path | None) -> str:
             "file with --credentials and share the spreadsheet with that account, or set up "
             "application default credentials.",
         ) from None
-    return str(credentials.token)
+    return str(credentials.token), credentials.quota_project_id

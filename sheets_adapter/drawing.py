@@ -35,10 +35,11 @@ def draw(picture: Picture, tab_id: int) -> Iterator[bytes]:
 
 
 def _preparations(picture: Picture, tab_id: int) -> Iterator[Json]:
+    for box in picture.unmerged:
+        yield {"unmergeCells": {"range": _grid_range(box, tab_id)}}
     for box, values in picture.erased:
         area = _grid_range(box, tab_id)
         fields = "userEnteredValue,userEnteredFormat" if values else "userEnteredFormat"
-        yield {"unmergeCells": {"range": area}}
         yield {"repeatCell": {"range": area, "cell": {}, "fields": fields}}
     for box, every in picture.merges:
         first = _grid_range(box._replace(columns=every or box.columns), tab_id)

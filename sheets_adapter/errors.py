@@ -28,7 +28,8 @@ _EXPLANATIONS = {
     "api_disabled": (
         403,
         "The Google Sheets API is off. In the Apps Script editor, add Google Sheets API under "
-        "Services and save. For the command line, enable it in your credentials' Cloud project.",
+        "Services and save. For the command line, enable it in your credentials' Cloud project, "
+        "or name one with `gcloud auth application-default set-quota-project`.",
     ),
     "scope_missing": (
         403,

@@ -50,6 +50,7 @@ class Block(NamedTuple):
 class Picture:
     """Drawn in the order of the fields below, whatever the order of the calls."""
 
+    unmerged: list[Box] = field(default_factory=list)
     erased: list[tuple[Box, bool]] = field(default_factory=list)
     merges: list[tuple[Box, int | None]] = field(default_factory=list)
     row_heights: list[tuple[range, int]] = field(default_factory=list)
@@ -59,8 +60,11 @@ class Picture:
     borders: list[tuple[Box, Line, Sequence[Side]]] = field(default_factory=list)
     filter: Box | None = None
 
+    def unmerge(self, box: Box) -> None:
+        self.unmerged.append(box)
+
     def erase(self, box: Box, *, values: bool = True) -> None:
-        """Remove formats and merges, and values unless told otherwise. Notes stay."""
+        """Remove formats, and values unless told otherwise. Notes stay."""
         self.erased.append((box, values))
 
     def merge(self, box: Box, every: int | None = None) -> None:
@@ -104,6 +108,7 @@ class Picture:
     def extent(self) -> tuple[int, int]:
         """The rows and columns that a tab needs to hold this picture."""
         boxes = [box for box, _ in (*self.erased, *self.merges, *self.styles)]
+        boxes += self.unmerged
         boxes += [block.box for block in self.blocks] + [box for box, _, _ in self.borders]
         rows = [box.end_row for box in boxes] + [span.stop for span, _ in self.row_heights]
         columns = [box.end_column for box in boxes] + [span.stop for span, _ in self.column_widths]

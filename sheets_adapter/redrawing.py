@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from sheets_adapter.bodies import batch_body
 from sheets_adapter.drawing import draw
-from sheets_adapter.errors import SheetsError, failure
+from sheets_adapter.errors import failure
 from sheets_adapter.picture import Picture
 from sheets_adapter.publishing import planned, require_room
 from sheets_adapter.spreadsheet import Spreadsheet
@@ -22,8 +22,6 @@ from sheets_adapter.tabs import (
     mark_finished,
     update_request,
 )
-
-_FRAME_SECONDS = 1.5
 
 
 def redraw(
@@ -47,21 +45,15 @@ def redraw(
 
 def show_frame(
     spreadsheet: Spreadsheet, tab: Tab, picture: Picture, companion: Tab, state: Picture
-) -> bool:
-    """Draw a whole intermediate state if Google takes it at once. False if it was dropped."""
+) -> None:
+    """Draw a whole intermediate state, with one brief attempt."""
     requests = [
         *_grown(spreadsheet, tab, picture),
         *draw(picture, tab.id),
         *_grown(spreadsheet, companion, state),
         *draw(state, companion.id),
     ]
-    try:
-        spreadsheet.client.post_once(":batchUpdate", batch_body(requests), _FRAME_SECONDS)
-    except SheetsError as error:
-        if not error.passing:
-            raise
-        return False
-    return True
+    spreadsheet.client.post_briefly(":batchUpdate", batch_body(requests))
 
 
 def _grown(spreadsheet: Spreadsheet, tab: Tab, picture: Picture) -> Iterator[bytes]:

@@ -10,6 +10,7 @@ from sheets_adapter import GOOGLE, Patience
 class Settings:
     key: str | None = field(default=None, repr=False)
     sheets_url: str = GOOGLE
+    quota_project: str | None = None  # for the command line's own credentials
     patience: Patience = field(default_factory=Patience)
     frame_seconds: float = 1.0  # Google advises at most one request a second for a spreadsheet.
     jobs_at_once: int = 4

@@ -10,7 +10,7 @@ from som_service.settings import Settings
 from tests.discovery import check_exchange
 
 SERVICE_KEY = "a-long-random-service-key"
-IMPATIENT = Patience(answer=20, retries=1, first_wait=0.005, longest_wait=0.02)
+IMPATIENT = Patience(answer=20, frame=20, retries=1, first_wait=0.005, longest_wait=0.02)
 
 
 def settings_for(sheets, **changes):

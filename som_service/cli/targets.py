@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -81,9 +81,11 @@ def _remote(sheet: str, delivery: Delivery) -> Target:
     if not found or (found[2] and "/d/" not in sheet):
         raise click.UsageError("SHEET is a spreadsheet's address, or the id in it after /d/.")
     gid = re.search(r"gid=(\d+)", found[2] or "")
+    settings = Settings.from_environment()
     token = None if delivery.credentials else os.environ.get("SOM_SHEETS_TOKEN")
     if not token:
-        from sheets_adapter.credentials import access_token
+        from sheets_adapter.credentials import sign_in
 
-        token = access_token(delivery.credentials)
-    return Target(found[1], token, Settings.from_environment(), int(gid[1]) if gid else None)
+        token, project = sign_in(delivery.credentials)
+        settings = replace(settings, quota_project=project)
+    return Target(found[1], token, settings, int(gid[1]) if gid else None)

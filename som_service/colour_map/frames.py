@@ -2,7 +2,7 @@
 
 import time
 
-from sheets_adapter import Picture, show_frame
+from sheets_adapter import Picture, SheetsError, show_frame
 from som_service import saved
 from som_service.colour_map.state import ColourMap
 from som_service.colour_map.tab import MapTab
@@ -22,7 +22,7 @@ class Projector:
     """Each frame is a whole saved state, so a run that dies leaves a map that can go on."""
 
     def __init__(self, place: MapTab, seconds_apart: float) -> None:
-        self.shown = 0
+        self.shown = self.dropped = 0
         self.stopped = False
         self._place = place
         self._seconds_apart = seconds_apart
@@ -31,11 +31,17 @@ class Projector:
     def show(self, picture: Picture, state: ColourMap) -> None:
         place = self._place
         self.let_last_frame_be_seen()
-        if show_frame(place.sheet, place.tab, picture, place.companion, saved.save(state)):
-            self.shown += 1
-            self._next_at = time.monotonic() + self._seconds_apart
+        try:
+            show_frame(place.sheet, place.tab, picture, place.companion, saved.save(state))
+        except SheetsError as error:
+            if not error.passing:
+                raise
+            self.dropped += 1
+            # What quota and patience are left go to the last picture.
+            self.stopped = error.code == "quota" or self.dropped > 1
         else:
-            self.stopped = True  # Google is busy; what quota is left goes to the last picture.
+            self.shown += 1
+        self._next_at = time.monotonic() + self._seconds_apart
 
     def let_last_frame_be_seen(self) -> None:
         time.sleep(max(0, self._next_at - time.monotonic()))

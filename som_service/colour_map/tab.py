@@ -40,29 +40,29 @@ class MapTab:
             raise RefusalError("damaged_state", message)
         entries, stored = sheet.read_entries(tab, companion)
         state = saved.load(ColourMap, stored, _START_AGAIN)
-        view = ColourMapView(state.shape)
-        _refuse_if_shifted(entries, view)
-        return cls(sheet, tab, companion, state, view, entries)
+        return cls(sheet, tab, companion, state, ColourMapView(state.shape), entries)
 
     def save(self, picture: Picture, state: ColourMap) -> None:
         redraw(self.sheet, self.tab, picture, self.companion, state_tab(state))
 
+    def lost_captions(self) -> dict[str, tuple[int, int]]:
+        """The captions that are not in their cells, which shows that the tab was rearranged."""
+        return {
+            text: cell
+            for cell, text in self.view.captions.items()
+            if cell not in self.entries or self.entries[cell].value != text
+        }
 
-def _refuse_if_shifted(entries: Entries, view: ColourMapView) -> None:
-    """After rows or columns are inserted, the cells that were ours may be the user's."""
-    missing = {
-        text: cell
-        for cell, text in view.captions.items()
-        if cell not in entries or entries[cell].value != text
-    }
-    for cell, entry in entries.items():
-        if entry.value in missing:
-            raise RefusalError(
-                "map_moved",
-                f"Rows or columns have been inserted or deleted: the caption of "
-                f"{cell_name(*missing[str(entry.value)])} is now in {cell_name(*cell)}. Undo that. "
-                f"Or: {_START_AGAIN}",
-            )
+    def refuse_if_shifted(self) -> None:
+        lost = self.lost_captions()
+        for cell, entry in self.entries.items():
+            if entry.value in lost:
+                raise RefusalError(
+                    "map_moved",
+                    "Rows or columns have been inserted or deleted: the caption of "
+                    f"{cell_name(*lost[str(entry.value)])} is now in {cell_name(*cell)}. "
+                    "Undo that, or choose Initialize to make a new map.",
+                )
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,7 @@ class Lesson:
             if active:
                 notices.append(f"{active.title} is not a colour map, so {tab.title} was trained.")
         place = MapTab.read(run.sheet, tab)
+        place.refuse_if_shifted()
         typed = typed_units(place.entries, place.view, place.state)
         if typed:
             notices.append(f"Colours that you typed into the map and it learnt from: {len(typed)}.")

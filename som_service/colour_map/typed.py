@@ -2,7 +2,7 @@
 
 import re
 
-from sheets_adapter import Entries, Entry, cell_name, hex_code
+from sheets_adapter import Entries, Entry, Value, cell_name, hex_code
 from som_service.colour_map.state import ColourMap
 from som_service.errors import RefusalError
 from som_service.views.colour_map import SAMPLE, ColourMapView
@@ -11,11 +11,13 @@ HOW_TO_WRITE = "Write a colour as #ff8800, rgb(255, 136, 0) or a name such as or
 
 
 def parse_colour(text: str) -> int | None:
+    text = text.strip()
+    if re.fullmatch("#?[0-9a-fA-F]{6}", text):
+        return int(text[-6:], 16)
     from PIL import ImageColor
 
-    text = text.strip()
     try:
-        levels = ImageColor.getrgb(f"#{text}" if re.fullmatch("[0-9a-fA-F]{6}", text) else text)
+        levels = ImageColor.getrgb(text)
         return int.from_bytes(bytes(levels)) if len(levels) == 3 else None  # Cells have no alpha.
     except ValueError:
         return None
@@ -39,6 +41,16 @@ def typed_units(entries: Entries, view: ColourMapView, state: ColourMap) -> dict
                 "it. Move what it holds elsewhere.",
             )
     return typed
+
+
+def strangers(entries: Entries, view: ColourMapView) -> int:
+    """How many of the map's cells hold something that is not a colour."""
+    values = [entry.value for cell, entry in entries.items() if view.map.holds(*cell)]
+    return sum(value is not None and not _is_colour(value) for value in values)
+
+
+def _is_colour(value: Value) -> bool:
+    return isinstance(value, str) and parse_colour(value) is not None
 
 
 def typed_sample(entries: Entries, state: ColourMap) -> int | None:

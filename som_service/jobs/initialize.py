@@ -2,9 +2,10 @@
 
 import secrets
 
-from sheets_adapter import Box, NewTab, Picture, cell_name, publish
+from sheets_adapter import Box, NewTab, Picture, Spreadsheet, Tab, cell_name, publish
 from som_service.colour_map.state import ColourMap
 from som_service.colour_map.tab import MAP_KIND, MapTab, reply_for, state_tab
+from som_service.colour_map.typed import strangers
 from som_service.errors import RefusalError
 from som_service.jobs.run import Run
 from som_service.messages.colour_map import ColourMapReply, InitializeRequest
@@ -12,6 +13,7 @@ from som_service.shapes import MapShape
 from som_service.views.colour_map import ColourMapView
 
 _SIDE = 11
+_TYPOS = 3  # More cells than this that hold no colour are something pasted, not mistyped.
 
 
 def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
@@ -22,9 +24,8 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
     run.sheet.read_tabs()
     active, old, notices = run.named_tab(request), None, []
     if active and active.kind == MAP_KIND:
-        try:
-            old = MapTab.read(run.sheet, active)
-        except RefusalError:
+        old = _restartable(run.sheet, active)
+        if not old:
             notices.append(
                 f"{active.title} has changed too much to tell its own cells from yours, so it "
                 "was left as it is."
@@ -50,6 +51,15 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
         tab, _ = publish(run.sheet, "Colour map", [NewTab(MAP_KIND, picture), state_tab(state)])
     message = f"Filled the {shape} with random colours, seed {seed}. Now choose Train."
     return reply_for(message, tab, view, state, quality, notices)
+
+
+def _restartable(sheet: Spreadsheet, tab: Tab) -> MapTab | None:
+    """None where the cells that were ours may now hold the user's work."""
+    try:
+        old = MapTab.read(sheet, tab)
+    except RefusalError:
+        return None
+    return None if old.lost_captions() or strangers(old.entries, old.view) > _TYPOS else old
 
 
 def _refuse_to_cover(old: MapTab, new: ColourMapView) -> None:

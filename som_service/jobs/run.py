@@ -17,7 +17,9 @@ class Run:
         settings: Settings,
         on_phase: Callable[[str], object] = str,
     ) -> None:
-        client = Client(spreadsheet_id, token, settings.sheets_url, settings.patience)
+        client = Client(
+            spreadsheet_id, token, settings.sheets_url, settings.patience, settings.quota_project
+        )
         self.sheet = Spreadsheet(client)
         self.settings = settings
         self._on_phase = on_phase

@@ -65,6 +65,8 @@ def perform(run: Run, request: TrainRequest) -> ColourMapReply:
     )
     reply = reply_for(message, place.tab, view, state, quality, lesson.notices)
     reply.frames, reply.gif = projector.shown, gif
+    if projector.dropped:
+        reply.notices.append("Google was busy, so frames were left out. The result is the same.")
     return reply
 
 

@@ -14,14 +14,15 @@ SAMPLE = Box(2, 0)
 STAGES = {"Start": 0.0, "After 10%": 0.1, "After 50%": 0.5, "After 100%": 1.0}
 
 _READ_OUTS = Box(2, 0, 8, 2)
-_LABELS = (
-    "← Distance from the sample to the winner",
-    "← Steps so far",
-    "← Seed",
-    "← Quantization error: lower fits closer",
-    "← Topographic error: 0 is fully ordered",
-    "← Recipe",
-)
+_LABELS = {
+    (2, 1): "↓ The winner's row and column",
+    (4, 1): "← Distance from the sample to the winner",
+    (5, 1): "← Steps so far",
+    (6, 1): "← Seed",
+    (7, 1): "← Quantization error: lower fits closer",
+    (8, 1): "← Topographic error: 0 is fully ordered",
+    (9, 1): "← Recipe",
+}
 _INTRODUCTION = (
     "At each step the cell most like a random colour wins, and it and its neighbours move toward "
     "that colour. In the SOM menu choose Train, or Step for one at a time."
@@ -31,6 +32,7 @@ _LEGEND = (
     "Type a colour into the map, or into A3, and the next run learns from it."
 )
 _CAPTION = Style(ink=MUTED, size=9, valign="middle")
+_LABEL = Style(ink=MUTED, size=9, align="left", wrap="wrap")
 _STAGE_SIDE = 16  # units; larger maps are reduced to it
 _LONG_SIDE = 60  # for a small map that is long, such as a line or a block's slices
 _STAGE_PIXELS = 121
@@ -52,6 +54,7 @@ class ColourMapView:
             (0, 0): "Colour map",
             (0, 2): _INTRODUCTION,
             (1, 0): "Last sample",
+            **_LABELS,
             (self.map.end_row, 2): _LEGEND,
         } | {(1, box.column): title for box, title in zip(self.stages, STAGES, strict=True)}
         self.written = [self.map, _READ_OUTS, *(Box(*cell) for cell in self.captions)]
@@ -62,6 +65,8 @@ class ColourMapView:
         return Winner(cell=cell, row=row + 1, column=column + 1, distance=last.distance)
 
     def erase(self, picture: Picture) -> None:
+        if self.layout.span > 1:
+            picture.unmerge(self.map)
         for box in self.written:
             picture.erase(box)
         for box in self.stages:
@@ -79,15 +84,12 @@ class ColourMapView:
         for box in self.stages:
             picture.size_columns(box.column - 1, 1, _GAP_PIXELS)
             picture.size_columns(box.column, box.columns, -(-_STAGE_PIXELS // box.columns))
+        picture.style(_READ_OUTS, Style(size=11, align="center", valign="middle"))
         for (row, column), text in self.captions.items():
-            picture.text(row, column, text, _CAPTION)
+            picture.text(row, column, text, _LABEL if (row, column) in _LABELS else _CAPTION)
         picture.style(Box(0, 0), Style(ink=0x000000, size=14, bold=True))
         picture.style(Box(1, 0), Style(align="center"))
-        picture.style(_READ_OUTS, Style(size=11, align="center", valign="middle"))
-        label = Style(ink=MUTED, size=9, align="left", wrap="wrap")
-        picture.text(2, 1, "↓ The winner's row and column", label)
         picture.style(Box(2, 1), Style(valign="bottom"))
-        picture.block(4, 1, [[text] for text in _LABELS], style=label)
         for row, pattern in ((4, "0.0"), (5, "#,##0"), (6, "0"), (7, "0.0"), (8, "0.000")):
             picture.style(Box(row, 0), Style(number=pattern))
 

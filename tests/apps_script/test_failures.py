@@ -47,10 +47,11 @@ def test_each_job_gets_only_its_own_saved_options(host, server):
     ]
 
 
-def test_notices_are_shown_and_a_tab_that_the_script_cannot_see_is_no_error(host, server):
+def test_notices_are_shown_and_a_tab_that_the_script_cannot_see_is_named(host, server):
     server.answer({"message": "Done.", "notices": ["Mind."], "tabs": [{"id": 7, "title": "New"}]})
     seen = host.click("Step")
-    assert (seen.toasts[-1], seen.alerts, host.active_tab_id) == ("Done. Mind.", [], 0)
+    assert seen.toasts[-1] == "Done. Open the tab New. Mind."
+    assert (seen.alerts, host.active_tab_id) == ([], 0)
 
 
 BUSY = {"error": {"code": "busy", "message": "The service is full."}}

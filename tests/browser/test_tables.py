@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from local_sheets import by_hand
+from local_sheets import Fault, by_hand
 from som_service import samples
 
 HOSTILE = "<img src=x onerror=document.body.remove()>"
@@ -88,3 +88,24 @@ def test_new_rows_are_placed_and_a_result_is_removed_after_asking(view, book, cu
         view.dialog.get_by_role("button", name=answer).click()
         expect(view.page.locator("#running")).to_be_hidden()
         assert titles(book) == left
+
+
+def test_a_click_straight_after_typing_is_not_lost_while_google_is_slow(view, sheets, customers):
+    sheets.inject(Fault("delay", seconds=0.7))
+    view.sidebar.get_by_label("Table on").fill("A1:H200")
+    view.sidebar.get_by_role("button", name="Map this table").click(delay=100)
+    expect(view.sidebar.locator("#status .done")).to_contain_text("Mapped 199 rows", timeout=30_000)
+
+
+def test_a_new_selection_and_an_emptied_field_leave_no_settings_behind(view, customers):
+    view.sidebar.get_by_text("How to read it").click()
+    view.sidebar.get_by_label("Rows to leave out").fill("7, 9")
+    finish(view, "Map this table", "Mapped 598 rows")
+    view.open_tab("Customers")
+    finish(view, "use the selection", "Found 600 rows")
+    weight = view.sidebar.locator(".column[data-role=number]").first.get_by_label("Weight")
+    for typed in ("5", ""):
+        weight.fill(typed)
+        weight.blur()
+    finish(view, "Map this table", "Mapped 600 rows")
+    assert {column["weight"] for column in view.last_reply()["table"]["columns"]} == {1}

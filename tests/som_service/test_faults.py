@@ -19,6 +19,7 @@ MAP = {"tab": "Colour map"}
 
 # name: the jobs that come before, and the job that suffers
 CASES = {
+    "connect": ([], ("connect", {})),
     "new map": ([], ("initialize", SMALL)),
     "restart": ([("initialize", SMALL)], ("initialize", MAP | {"rows": 4, "seed": 2})),
     "train": ([("initialize", SMALL)], ("train", {"steps": 20})),

@@ -3,15 +3,18 @@ import json
 import re
 import subprocess
 
+import google.auth
 import openpyxl
 import pytest
 import requests
 from click.testing import CliRunner
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
-from flask import Flask
+from flask import Flask, request
+from google.oauth2.credentials import Credentials
 from PIL import Image
 
+from local_sheets import Fault
 from local_sheets.serving import serve_in_thread
 from som_service.cli import main
 from tests.fixtures import SERVICE_KEY
@@ -157,3 +160,13 @@ def test_open_imports_a_file(tmp_path):
     with listening("open", str(tmp_path / "stock.csv"), "--no-browser") as (_, url):
         workbook = openpyxl.load_workbook(io.BytesIO(requests.get(f"{url}/view/download").content))
     assert list(workbook["stock"].values) == [("item", "price"), ("nut", 1.5)]
+
+
+def test_a_persons_default_credentials_name_the_project_to_bill(sheets, book, token, monkeypatch):
+    person = Credentials(token, quota_project_id="my-project")
+    monkeypatch.setattr(Credentials, "refresh", lambda *_: None)
+    monkeypatch.setattr(google.auth, "default", lambda scopes: (person, None))
+    billed, header = [], "X-Goog-User-Project"
+    sheets.inject(Fault(always=True, before=lambda: billed.append(request.headers.get(header))))
+    reply_of("initialize", book.id, SOM_SHEETS_URL=sheets.url)
+    assert billed == ["my-project"] * 2

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from local_sheets import Fault
 from som_service.colour_map import frames
-from tests.fixtures import Caller
+from tests.fixtures import IMPATIENT, Caller
 from tests.som_service.colour_map.cells import codes, contents, value
 
 
@@ -44,17 +46,25 @@ def test_writes_are_a_second_apart(sheets, book, token, tab, monkeypatch):
     assert moments == [100, 101, 102, 103, 104, 105]
 
 
-@pytest.mark.parametrize("kind", [429, 503, "drop"])
-def test_a_failed_frame_is_dropped_not_resent(service, sheets, tab, without_frames, kind):
-    sheets.inject(Fault(kind, on="write", nth=2))
+@pytest.mark.parametrize(
+    ("kinds", "frames", "writes"),
+    [([429], 1, 3), ([503], 4, 6), (["drop"], 4, 6), ([500, 502], 1, 4)],
+)
+def test_a_failed_frame_is_dropped_not_resent(
+    service, sheets, tab, without_frames, kinds, frames, writes
+):
+    for nth, kind in enumerate(kinds, start=2):
+        sheets.inject(Fault(kind, on="write", nth=nth))
     reply = service.run("train", animate=True)
-    assert (reply["frames"], reply["api"]["writes"]) == (1, 3)
+    assert (reply["frames"], reply["api"]["writes"]) == (frames, writes)
+    assert "frames were left out" in reply["notices"][0]
     assert contents(tab) == without_frames
 
 
-def test_a_frame_that_lands_late_cannot_spoil_the_end(service, sheets, tab, without_frames):
+def test_a_frame_that_lands_late_cannot_spoil_the_end(sheets, book, token, tab, without_frames):
     late = sheets.inject(Fault("delay", on="write"))
-    assert service.run("train", animate=True)["frames"] == 0
+    caller = Caller(sheets, book, token, patience=replace(IMPATIENT, frame=0.3))
+    assert caller.run("train", animate=True)["frames"] < 5
     late.release()
     assert late.finished.wait(10)
     assert contents(tab) == without_frames

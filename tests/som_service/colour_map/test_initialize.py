@@ -3,6 +3,7 @@ import re
 import pytest
 
 from local_sheets import by_hand
+from local_sheets.a1 import Area
 from tests.reference import levels
 from tests.som_service.colour_map.cells import codes, contents, fills, position, type_into, value
 
@@ -104,3 +105,33 @@ def test_the_state_of_a_deleted_map_is_cleared_by_the_next_run(service, book):
     by_hand.delete(book, service.tab(service.run("initialize")))
     service.run("initialize")
     assert sum(tab.hidden for tab in book.tabs) == 1
+
+
+def paste_a_table(book, tab):
+    for row in range(2, 6):
+        by_hand.type_into(book, tab, row, 3, f"row {row}")
+
+
+def delete_the_last_rows(book, tab):
+    type_into(book, tab, "D16", "my remark")
+    by_hand.delete_rows(book, tab, 10, 4)
+
+
+def retitle(book, tab):
+    type_into(book, tab, "A1", "My title")
+
+
+@pytest.mark.parametrize("rearrange", [paste_a_table, delete_the_last_rows, retitle])
+def test_a_tab_that_the_user_has_taken_over_is_left_alone(service, book, rearrange):
+    tab = service.tab(service.run("initialize"))
+    rearrange(book, tab)
+    before = contents(tab)
+    assert service.tab(service.run("initialize", tab_id=tab.id)) is not tab
+    assert contents(tab) == before
+
+
+def test_a_users_merge_beside_the_map_survives_a_restart(service, book):
+    tab = service.tab(service.run("initialize"))
+    by_hand.merge(book, tab, Area(0, 0, 1, 2))
+    assert service.tab(service.run("initialize", tab_id=tab.id)) is tab
+    assert tab.merges == [Area(0, 0, 1, 2)]
