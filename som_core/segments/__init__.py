@@ -3,9 +3,9 @@
 The two-level idea is from Vesanto and Alhoniemi, "Clustering of the self-organizing map", 2000.
 """
 
-from som_core.segments.choice import MOST_TRIED, Verdict
+from som_core.segments.choice import Verdict
 from som_core.segments.finding import Segmentation, find_segments
 from som_core.segments.stability import RERUNS
 from som_core.segments.units import Method
 
-__all__ = ["MOST_TRIED", "RERUNS", "Method", "Segmentation", "Verdict", "find_segments"]
+__all__ = ["RERUNS", "Method", "Segmentation", "Verdict", "find_segments"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,15 +10,22 @@ from som_core.arrays import Floats, Indices
 from som_core.segments.borders import Mixture
 from som_core.segments.gaps import Gap, find_gaps
 
-Verdict = Literal["clear", "weak", "none"]
+Verdict = Literal["clear", "weak", "none", "unknown"]
+# Why a count won: by its score, as a finer grouping that is real too, or as a handy slicing.
+Reason = Literal["best", "finer", "slices"]
 
 MOST_TRIED = 10
 
 _RIVAL = 0.8  # of the best silhouette
-_AS_GOOD = 0.9  # the same, among slices of one cloud
+_SLICES = range(3, 6)  # Two halves of a cloud say little, and more than five are hard to use.
+_ROWS_EACH = 4  # on average, or twin rows would pass for segments
+_ENOUGH_ROWS = 50  # With fewer, the lack of a gap says nothing.
 # A gap's evidence, in standard errors. The more places are searched, the more it takes.
 _HINTED, _SHOWN, _SHOWN_ANYWHERE = 1.0, 2.3, 3.2
+_WAIST = 2.8
 _DEEP = 0.6
+# Silhouettes: too low to be clear, high enough to be so, and too high for a few rows of a cloud.
+_LOOSE, _COMPACT, _TIGHT = 0.25, 0.5, 0.85
 _CLEAR_SHARE = 2 / 3
 
 
@@ -43,33 +50,62 @@ class Candidate:
     def has_gap(self, evidence: float) -> bool:
         return any(gap.evidence >= evidence for gap in self.gaps)
 
+    @property
+    def is_real(self) -> bool:
+        """Groups of three or four rows can show no more than the hint of a gap."""
+        if self.silhouette >= _TIGHT and self.all_hinted:
+            return True
+        waisted = self.count == 2 and any(gap.waist >= _WAIST for gap in self.gaps)
+        return waisted or self.has_gap(_SHOWN)
 
-def choose(candidates: list[Candidate], mixture: Mixture) -> tuple[Candidate, bool]:
-    """The best of candidates in rising count, and whether the data has real clusters.
+    @property
+    def all_hinted(self) -> bool:
+        return all(gap.evidence >= _HINTED for gap in self.gaps)
+
+
+class Choice(NamedTuple):
+    candidate: Candidate
+    reason: Reason
+    real: bool  # whether the data has real clusters, even if the candidate misses them
+
+
+def choose(candidates: list[Candidate], mixture: Mixture) -> Choice:
+    """The best of candidates in rising count.
 
     The silhouette favours one wide gap over several narrow ones, and so too often says 2. More
     segments win if they score nearly as well, have a dip between them all, and explain more.
     """
-    best = max(candidates, key=lambda each: each.silhouette)
-    finer = [
+    most = min(MOST_TRIED, max(3, len(candidates[0].points) // _ROWS_EACH))
+    candidates = [each for each in candidates if each.count <= most]
+    ranked = sorted(candidates, key=lambda each: -each.silhouette)
+    best = ranked[0]
+    finer = (
         each
-        for each in candidates
+        for each in ranked
         if each.count > best.count
         and each.silhouette >= _RIVAL * best.silhouette
-        and all(gap.evidence >= _HINTED for gap in each.gaps)
-    ]
-    chosen = max([best, *finer], key=lambda each: mixture.merit(each.groups)) if finer else best
-    if chosen.has_gap(_SHOWN) or any(each.has_gap(_SHOWN_ANYWHERE) for each in candidates):
-        return chosen, True
-    # Slices score much alike whatever their number, and few are easier to use.
-    floor = best.silhouette - (1 - _AS_GOOD) * abs(best.silhouette)
-    return next(each for each in candidates if each.silhouette >= floor), False
+        and each.all_hinted
+        and mixture.merit(each.groups) > mixture.merit(best.groups)
+    )
+    chosen = next(finer, best)
+    real = chosen.is_real or any(each.has_gap(_SHOWN_ANYWHERE) for each in candidates)
+    slices = [each for each in ranked if each.count in _SLICES]
+    if slices and not (chosen.is_real or (real and chosen.count > 2)):
+        return Choice(slices[0], "best" if slices[0] is best else "slices", real)
+    return Choice(chosen, "best" if chosen is best else "finer", real)
 
 
 def verdict_on(candidate: Candidate, real: bool) -> Verdict:
     """Clear where most rows are in segments that have a gap towards each neighbour."""
-    if not real:
+    if candidate.count == 1:
         return "none"
+    few = len(candidate.points) < _ENOUGH_ROWS
+    if not real:
+        return "unknown" if few else "none"
+    if candidate.silhouette < _LOOSE:  # Categories leave gaps even between very mixed segments.
+        return "weak"
+    if few and candidate.silhouette >= _COMPACT and candidate.is_real:
+        return "clear"
     joined = [
         side
         for gap in candidate.gaps

@@ -6,7 +6,7 @@ import numpy as np
 
 from som_core.arrays import Flags, Floats, Indices
 from som_core.segments.axes import Axes
-from som_core.segments.choice import MOST_TRIED, Candidate, Verdict, choose, verdict_on
+from som_core.segments.choice import MOST_TRIED, Candidate, Reason, Verdict, choose, verdict_on
 from som_core.segments.groups import sample
 from som_core.segments.scores import silhouettes
 from som_core.segments.stability import Stability, measure_stability
@@ -22,6 +22,7 @@ class Segmentation:
     unit_segments: Indices  # (n_units,) from 0, the one with most rows first; each has rows
     count: int
     scores: dict[int, float]  # the silhouette of each count that was tried
+    reason: Reason  # for the count that the data suggests
     verdict: Verdict
     stability: Stability
 
@@ -62,7 +63,7 @@ def find_segments(
         for groups, score in zip(groupings.values(), scores, strict=True)
     ]
     candidates.sort(key=lambda each: each.count)
-    chosen, real = choose([each for each in candidates if each.count <= MOST_TRIED], units.mixture)
+    chosen, reason, real = choose(candidates, units.mixture)
     if count:
         chosen = [each for each in candidates if each.count <= count][-1]
 
@@ -71,6 +72,7 @@ def find_segments(
         unit_segments,
         chosen.count,
         {each.count: each.silhouette for each in candidates if each.count > 1},
+        reason,
         verdict_on(chosen, real),
         measure_stability(points, unit_segments[winners[kept]], method, rng),
     )

@@ -3,6 +3,9 @@
 One cloud, whether flat, bell-shaped, tilted or skewed, has one peak along any line. So the rows in
 a tube through two segments' centres are counted along it, and a dip between two peaks is a gap.
 A silhouette cannot tell this: slices of a skewed cloud score higher than many real clusters.
+
+Groups that overlap leave no dip, but a waist: the logarithm of the counts sags between them, which
+that of one cloud does not (Walther, "Detecting the presence of mixing", 2002).
 """
 
 from dataclasses import dataclass
@@ -17,6 +20,8 @@ _FEWEST_ROWS = 3
 _SMOOTHING = 0.14  # of the distance between the centres, which lie at 0 and 1
 _STATIONS = np.linspace(-0.3, 1.3, 33)
 _BETWEEN = slice(6, 27)
+_LEFT, _MIDDLE, _RIGHT = np.ix_(range(2, 11, 2), range(6, 27, 2), range(22, 31, 2))
+_LOPSIDED = 4  # A long tail sags too, so a waist must have a crowd on both sides.
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,7 @@ class Gap:
     sides: tuple[int, int]
     evidence: float  # the dip in standard errors of the counts
     depth: float  # the dip as a share of the lower peak
+    waist: float  # the sag in standard errors
 
 
 def find_gaps(points: Floats, groups: Indices, steps: Floats) -> list[Gap]:
@@ -40,7 +46,7 @@ def find_gaps(points: Floats, groups: Indices, steps: Floats) -> list[Gap]:
     return [
         _gap(points, groups, centres, steps, pair)
         if sizes[list(pair)].min() >= _FEWEST_ROWS
-        else Gap(pair, 0, 0)
+        else Gap(pair, 0, 0, 0)
         for pair in sorted(pairs)
     ]
 
@@ -69,7 +75,8 @@ def _gap(
     # The steps between ratings or levels are no gaps, so smoothing must bridge them.
     direction = whiten @ line / length
     width = max(_SMOOTHING, float(abs(steps @ direction).max()) / 2)
-    return Gap(pair, *_dip(along[in_tube], width))
+    counts = _counts(along[in_tube], width)
+    return Gap(pair, *_dip(counts), _waist(counts))
 
 
 def _whitening(residuals: Floats, steps: Floats) -> Floats:
@@ -82,14 +89,27 @@ def _whitening(residuals: Floats, steps: Floats) -> Floats:
     return np.linalg.inv(np.linalg.cholesky(shape)).T
 
 
-def _dip(along: Floats, width: float) -> tuple[float, float]:
-    """Its evidence and depth."""
+def _counts(along: Floats, width: float) -> Floats:
+    """The rows around each station, so scaled that a count is its own variance."""
     reach = 1 + max(1, 4 * width)
     binned, edges = np.histogram(along, 160, (0.5 - reach, 0.5 + reach))
     kernel = np.exp(-0.5 * ((_STATIONS[:, None] - (edges[1:] + edges[:-1]) / 2) / width) ** 2)
-    counts = 2**0.5 * kernel @ binned  # So scaled, a count is its own variance.
+    return np.asarray(2**0.5 * kernel @ binned + 1e-9)
+
+
+def _dip(counts: Floats) -> tuple[float, float]:
+    """Its evidence and depth."""
     from_left, from_right = np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])
-    peaks, counts = np.minimum(from_left, from_right[::-1])[_BETWEEN] + 1e-9, counts[_BETWEEN]
+    peaks, counts = np.minimum(from_left, from_right[::-1])[_BETWEEN], counts[_BETWEEN]
     evidence = (peaks - counts) / np.sqrt(peaks + counts)
     deepest = evidence.argmax()
     return float(evidence[deepest]), float(1 - counts[deepest] / peaks[deepest])
+
+
+def _waist(counts: Floats) -> float:
+    left, middle, right = counts[_LEFT], counts[_MIDDLE], counts[_RIGHT]
+    way = (_MIDDLE - _LEFT) / (_RIGHT - _LEFT)
+    sags = (1 - way) * np.log(left) + way * np.log(right) - np.log(middle)
+    errors = np.sqrt((1 - way) ** 2 / left + way**2 / right + 1 / middle)
+    fair = (way > 0) & (way < 1) & (abs(np.log(left / right)) <= np.log(_LOPSIDED))
+    return float((fair * sags / errors).max())

@@ -4,7 +4,7 @@ import numpy as np
 
 from som_core import SOM, default_size, fit
 from som_core.arrays import Floats
-from som_core.segments import MOST_TRIED, RERUNS, Segmentation, find_segments
+from som_core.segments import RERUNS, Segmentation, find_segments
 from som_service.analysis.decisions import encoding_decisions
 from som_service.analysis.encoding import Encoding, by_name
 from som_service.analysis.model import Model, distances_to
@@ -149,14 +149,14 @@ def _shape(request: AnalyzeRequest, data: Floats) -> MapShape:
 
 
 def _how_grouped(request: AnalyzeRequest, found: Segmentation) -> str:
-    refined = "k-means, with borders then fitted to each segment's size and shape"
-    method = "Ward's method" if request.method == "ward" else refined
+    refined = "k-means, with borders then fitted to each segment’s size and shape"
+    method = "Ward’s method" if request.method == "ward" else refined
     grouped = f"The units were grouped into {counted(found.count, 'segment')} by {method}"
-    if request.segments is None:
-        best = max(found.scores, key=found.scores.__getitem__, default=found.count)
-        if best < found.count:
-            return f"{grouped}. {best} score higher, but {found.count} also have gaps between them."
-        if best > found.count:
-            return f"{grouped}. {best} score a little higher, but fewer slices are easier to use."
-        return f"{grouped}. Of the counts up to {MOST_TRIED}, this one scores highest."
-    return f"{grouped}. The number asked for was {request.segments}."
+    if request.segments is not None:
+        return f"{grouped}. The number asked for was {request.segments}."
+    reasons = {
+        "best": "No other number that suits this many rows separates them better",
+        "finer": "Fewer would score higher, but would join groups that have a gap between them",
+        "slices": "The best score marks no real divide, so the best of 3 to 5 slices was taken",
+    }
+    return f"{grouped}. {reasons[found.reason]}."

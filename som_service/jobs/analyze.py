@@ -75,6 +75,8 @@ def _refuse_earlier_segments(table: Table) -> None:
 def _notices(analysis: Analysis, request: AnalyzeRequest) -> Iterator[str]:
     count = len(analysis.segments)
     if request.segments and count < request.segments:
-        yield (f"You asked for {request.segments} segments, but the rows make only {count}.")
+        yield f"You asked for {request.segments} segments, but the rows make only {count}."
     if analysis.verdict == "none":
-        yield "The data has no real clusters: the segments are slices of one cloud of rows."
+        yield "The data shows no real clusters: the segments are slices of one cloud of rows."
+    if analysis.verdict == "unknown":
+        yield "There are too few rows to tell whether the segments are real clusters."

@@ -11,7 +11,7 @@ from som_service.messages.table import TableRequest
 MAX_SEGMENTS = 30
 
 Method = Literal["k-means", "ward"]
-Verdict = Literal["clear", "weak", "none"]  # Does the data fall into real clusters?
+Verdict = Literal["clear", "weak", "none", "unknown"]  # Does the data fall into real clusters?
 
 
 class InspectRequest(TableRequest):
@@ -80,7 +80,9 @@ class PlaceReply(Reply):
 class AnalyzeReply(PlaceReply):
     seed: int
     quality: Quality
-    clusters: Verdict = Field(description="How far the data falls into real clusters.")
+    clusters: Verdict = Field(
+        description="How far the data falls into real clusters; unknown with too few rows to tell."
+    )
     stability: float = Field(description="Mean adjusted Rand index with other seeds' segments.")
     agreement: dict[str, float] = Field(
         description="Adjusted Rand index between the segments and each category overlay."

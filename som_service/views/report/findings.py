@@ -82,15 +82,17 @@ def _verdict(analysis: Analysis) -> str:
     asked = ", the number asked for" * analysis.count_was_given
     return {
         "clear": f"The rows fall into {count} clear segments{asked}.",
-        "weak": f"The rows fall into {count} segments{asked}. They overlap, so rows near a border "
-        "could belong to either side.",
-        "none": f"The data has no real clusters. The {count} segments are handy slices of one "
-        "continuous spread, not natural groups.",
+        "weak": f"The rows fall into {count} segments{asked}. Not all stand apart: where they "
+        "overlap, a row near the border could belong to either side.",
+        "none": "The data shows no real clusters: any groups in it run into each other without a "
+        f"gap. The {count} segments are handy slices of one cloud of rows, like age bands.",
+        "unknown": f"The rows are sorted into {count} segments{asked}. There are too few rows to "
+        "tell whether these are real clusters or slices of one cloud.",
     }[analysis.verdict]
 
 
 def _stability(analysis: Analysis) -> str:
-    if len(analysis.segments) == 1 or not analysis.stability_seeds:
+    if len(analysis.segments) == 1:
         return ""
     if analysis.stability >= _STABLE:
         return "Repeat runs find much the same segments."

@@ -55,8 +55,23 @@ CLOUDS = {
 
 
 @pytest.mark.parametrize("cloud", CLOUDS)
-def test_one_cloud_has_no_real_clusters(cloud):
-    assert segment(CLOUDS[cloud](np.random.default_rng(0)))[0].verdict == "none"
+def test_one_cloud_has_no_real_clusters_and_gets_a_handy_number_of_slices(cloud):
+    found, _ = segment(CLOUDS[cloud](np.random.default_rng(0)))
+    assert found.verdict == "none"
+    assert 3 <= found.count <= 5
+
+
+def test_a_few_rows_are_clear_if_their_groups_are_tight_and_otherwise_too_few_to_tell():
+    tight, _ = segment(groups_at([[0, 0], [9, 0], [0, 9]], [3, 3, 3], 0.3)[0])
+    assert (tight.count, tight.verdict) == (3, "clear")
+    loose, _ = segment(np.random.default_rng(0).normal(size=(20, 3)))
+    assert loose.verdict == "unknown"
+
+
+def test_groups_that_overlap_without_a_dip_are_not_called_one_cloud():
+    rows, _ = groups_at([[0, 0, 0], [1.6, 1.6, 1.6]], [2200, 800])
+    found, _ = segment(rows)
+    assert (found.count, found.verdict) == (2, "weak")
 
 
 def test_slices_of_a_round_cloud_are_unstable():

@@ -29,6 +29,17 @@ def test_segments_agree_with_published_classes(service):
     assert np.mean(with_own_count) >= 0.78
 
 
+def test_species_are_not_split_again_by_sex(service):
+    reply = service.run("analyze", **source(service, "penguins.csv"), overlay=["species"])
+    assert reply["agreement"]["species"] > 0.9
+
+
+def test_one_large_segment_with_no_divide_gives_way_to_more(service):
+    options = source(service, "online_retail_2010-12-01_to_06.csv")
+    segments = service.run("analyze", **options, group_by="CustomerID")["segments"]
+    assert 3 <= len(segments) <= 5
+
+
 def test_birds_make_a_segment(service):
     columns = listed(service, service.run("analyze", **source(service, "animals.csv")))
     pairs = set(zip(columns["Segment"], columns["feathers"], strict=True))

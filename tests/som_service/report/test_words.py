@@ -53,8 +53,9 @@ def test_users_text_stays_literal(report_of):
 @pytest.mark.parametrize(
     ("fields", "words"),
     [
-        ({"verdict": "none"}, "The data has no real clusters."),
-        ({"verdict": "weak"}, "They overlap"),
+        ({"verdict": "none"}, "The data shows no real clusters"),
+        ({"verdict": "unknown"}, "too few rows to tell"),
+        ({"verdict": "weak"}, "Not all stand apart"),
         ({"stability": 0.3}, "treat the borders with caution"),
         ({"unusual_rows": []}, "None: every row is close"),
         ({}, "“Kind” matches the segments closely"),
