@@ -1,13 +1,13 @@
 """The geometry of a map, as data: nothing outside this module knows one shape from another."""
 
 import math
+import operator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
+from functools import cached_property, reduce
 
 import numpy as np
 
-from som_core.arrays import Flags, Floats, Indices
+from som_core.arrays import Flags, Floats, Indices, run_starts
 from som_core.checks import whole_number
 from som_core.geodesic import geodesic_sphere
 
@@ -25,7 +25,7 @@ class Lattice:
     periods: Floats  # (n_axes,): the length after which an axis wraps round, or infinity
     positions: Floats  # (n_units, 2): row and column in a flat drawing, from 0
     edges: Indices  # (n_edges, 2): units that share a side, the lower number first
-    contacts: Indices  # (n_contacts, 2): the same for units that share a side or a corner
+    reach: float  # Units this close share a side or a corner.
 
     @classmethod
     def rectangular(cls, rows: int, columns: int, torus: bool = False) -> "Lattice":
@@ -42,11 +42,12 @@ class Lattice:
                 f"and bottom fit together. Use {rows + 1}."
             )
         half_steps = np.column_stack([row, 2 * column + row % 2])
-        edges = _pairs(half_steps, (rows, 2 * columns), [(0, 2), (1, 1), (1, -1)], torus)
+        steps = np.array([(0, 2), (1, 1), (1, -1)])
+        edges = _pairs(half_steps, (rows, 2 * columns), steps, torus)
         positions = half_steps * [1, 0.5]
         spacing = np.array([math.sqrt(3) / 2, 1])
         periods = spacing * ((rows, columns) if torus else np.inf)
-        return cls(positions * spacing, periods, positions, edges, edges)
+        return cls(positions * spacing, periods, positions, edges, reach=1.25)
 
     @classmethod
     def line(cls, n: int) -> "Lattice":
@@ -68,20 +69,17 @@ class Lattice:
         """A geodesic sphere of 10 × frequency² + 2 units, drawn as rings of latitude."""
         _check_size(10 * whole_number("frequency", frequency) ** 2 + 2)
         coordinates, positions, edges = geodesic_sphere(frequency)
-        return cls(coordinates, np.full(3, np.inf), positions, edges, edges)
+        return cls(coordinates, np.full(3, np.inf), positions, edges, reach=1.25)
 
     @classmethod
     def _box(cls, cells: Indices, positions: Floats, wrap: bool) -> "Lattice":
         shape = tuple(cells[-1] + 1)
-        origin = (0,) * len(shape)
-        forwards = [step for step in product((-1, 0, 1), repeat=len(shape)) if step > origin]
-        straight = [step for step in forwards if sum(map(abs, step)) == 1]
         return cls(
             coordinates=cells.astype(float),
             periods=np.array(shape, float) if wrap else np.full(len(shape), np.inf),
             positions=positions,
-            edges=_pairs(cells, shape, straight, wrap),
-            contacts=_pairs(cells, shape, forwards, wrap),
+            edges=_pairs(cells, shape, np.eye(len(shape), dtype=np.intp), wrap),
+            reach=math.sqrt(len(shape) + 0.25),
         )
 
     def __repr__(self) -> str:
@@ -98,20 +96,23 @@ class Lattice:
 
     def squared_distances(self, first: Units, second: Units = slice(None)) -> Floats:
         """Straight-line distances, squared. Arrays of units broadcast against each other."""
-        squares: Floats = sum(gap * gap for gap in self._gaps(first, second))  # type: ignore[assignment]
-        return squares
+        return reduce(operator.add, (gap * gap for gap in self._gaps(first, second)))
 
     def manhattan_distances(self, first: Units, second: Units = slice(None)) -> Floats:
         """Distances summed over the axes. Arrays of units broadcast against each other."""
-        lengths: Floats = sum(self._gaps(first, second))  # type: ignore[assignment]
-        return lengths
+        return reduce(operator.add, self._gaps(first, second))
 
     def touches(self, first: Indices, second: Indices) -> Flags:
         """Whether each pair is one unit, or two that share a side or a corner."""
-        known = self.contacts @ [self.n_units, 1]
-        asked = np.minimum(first, second) * self.n_units + np.maximum(first, second)
-        touching: Flags = np.isin(asked, known) | (first == second)
-        return touching
+        return self.squared_distances(first, second) <= self.reach**2
+
+    def spaced(self, step: int) -> Indices:
+        """An even selection of units, about `step` apart, in order."""
+        scaled = (self.coordinates.T - self.coordinates[self.n_units // 2, :, None]) / step
+        nearest = np.rint(scaled)
+        cells = self.n_units ** np.arange(len(scaled)) @ nearest.astype(np.intp)
+        order = np.lexsort((np.abs(scaled - nearest).sum(axis=0), cells))
+        return np.sort(order[run_starts(cells[order])])
 
     def _gaps(self, first: Units, second: Units) -> list[Floats]:
         return [
@@ -141,17 +142,15 @@ def _cells(**sides: int) -> Indices:
     return np.indices(shape, dtype=np.intp).reshape(len(shape), -1).T
 
 
-def _pairs(
-    cells: Indices, shape: tuple[int, ...], steps: list[tuple[int, ...]], wrap: bool
-) -> Indices:
+def _pairs(cells: Indices, shape: tuple[int, ...], steps: Indices, wrap: bool) -> Indices:
     """Each pair of cells that are one of `steps` apart, once and in order."""
     n_units = len(cells)
     unit_at = np.full(shape, -1)
     unit_at[tuple(cells.T)] = np.arange(n_units)
-    targets = cells.T[:, :, None] + np.transpose(steps)[:, None]  # (n_axes, n_units, n_steps)
+    targets = cells.T[:, :, None] + steps.T[:, None]  # (n_axes, n_units, n_steps)
     wrapped = targets % np.reshape(shape, (-1, 1, 1))
     first, step = np.nonzero((targets == wrapped).all(axis=0) | wrap)
     second = unit_at[tuple(wrapped)][first, step]
     codes = np.minimum(first, second) * n_units + np.maximum(first, second)
     codes = np.sort(codes[first != second])
-    return np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], n_units))
+    return np.column_stack(np.divmod(codes[run_starts(codes)], n_units))

@@ -3,45 +3,72 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from som_core import checks
 from som_core.arrays import Floats, Indices
 from som_core.lattice import Lattice
+from som_core.parallel import each, pieces
+from som_core.search import nearest_units, squared_lengths
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    winners: Indices
-    distances: Floats
-    quantization_error: float
-    topographic_error: float
+    """How some rows sit on a map."""
+
+    winners: Indices  # (n_rows,)
+    distances: Floats  # (n_rows,): from each row to its winner, over the columns present
+    quantization_error: float  # the mean of those distances
+    topographic_error: float  # the share of rows whose best two units do not touch
 
 
 @dataclass(frozen=True, eq=False)
 class SOM:
-    codebook: Floats  # (n_units, n_features)
+    """In every method, `data` is (n_rows, n_features) and NaN marks a missing value."""
+
+    codebook: Floats  # (n_units, n_features), in the data's own units
     lattice: Lattice
 
-    def match(self, data: Floats, weights: Floats | None = None) -> Match:
-        centre = self.codebook.mean(axis=0)
-        units, present = self.codebook - centre, ~np.isnan(data)
-        scores = present @ (units**2).T - 2 * np.nan_to_num(data - centre) @ units.T
-        best = scores.argmin(axis=1)
-        scores[np.arange(len(data)), best] = np.inf
-        distances = np.sqrt(np.nansum((data - self.codebook[best]) ** 2, axis=1))
-        apart = ~self.lattice.touches(best, scores.argmin(axis=1))
-        errors = [float(np.average(each, weights=weights)) for each in (distances, apart)]
-        return Match(best, distances, *errors)
+    def __post_init__(self) -> None:
+        checked = checks.codebook("codebook", self.codebook, self.lattice.n_units)
+        object.__setattr__(self, "codebook", checked)
 
-    def winners(self, data: Floats) -> Indices:
-        return self.match(data).winners
+    def winners(self, data: ArrayLike) -> Indices:
+        """(n_rows,): each row's nearest unit. A tie goes to the first."""
+        winners: Indices = nearest_units(self.codebook, self._table(data), ranks=1)[0]
+        return winners
 
-    def hits(self, data: Floats, weights: Floats | None = None) -> Floats | Indices:
-        return np.bincount(self.winners(data), weights, self.lattice.n_units)
+    def match(self, data: ArrayLike, weights: ArrayLike | None = None) -> Match:
+        """Winners, distances and both errors, from one search."""
+        table = self._table(data)
+        if not len(table):
+            raise ValueError("data has no rows, so there is nothing to measure.")
+        shares = checks.weights(weights, len(table))
+        winners, runners_up = nearest_units(self.codebook, table, ranks=2)
 
-    def quantization_error(self, data: Floats, weights: Floats | None = None) -> float:
+        def measure(piece: slice) -> Floats:
+            return squared_lengths(table[piece] - self.codebook.take(winners[piece], axis=0))
+
+        distances = np.sqrt(np.concatenate(each(measure, pieces(*table.shape))))
+        apart = ~self.lattice.touches(winners, runners_up)
+        return Match(
+            winners,
+            distances,
+            quantization_error=float(np.average(distances, weights=shares)),
+            topographic_error=float(np.average(apart, weights=shares)),
+        )
+
+    def hits(self, data: ArrayLike, weights: ArrayLike | None = None) -> Floats | Indices:
+        """(n_units,): how many rows each unit wins, or the sum of their weights."""
+        winners = self.winners(data)
+        return np.bincount(winners, checks.weights(weights, len(winners)), self.lattice.n_units)
+
+    def quantization_error(self, data: ArrayLike, weights: ArrayLike | None = None) -> float:
+        """The mean distance from a row to its winner."""
         return self.match(data, weights).quantization_error
 
-    def topographic_error(self, data: Floats, weights: Floats | None = None) -> float:
+    def topographic_error(self, data: ArrayLike, weights: ArrayLike | None = None) -> float:
+        """The share of rows whose best two units share neither a side nor a corner."""
         return self.match(data, weights).topographic_error
 
     def u_matrix(self) -> Floats:
@@ -50,3 +77,10 @@ class SOM:
         lengths = np.linalg.norm(self.codebook[edges[:, 0]] - self.codebook[edges[:, 1]], axis=1)
         totals = np.bincount(edges.ravel(), lengths.repeat(2), n_units)
         return totals / np.maximum(np.bincount(edges.ravel(), minlength=n_units), 1)
+
+    def component_planes(self) -> Floats:
+        """(n_features, n_units): each column's value across the map."""
+        return self.codebook.T.copy()
+
+    def _table(self, data: ArrayLike) -> Floats:
+        return checks.table("data", data, self.codebook.shape[1])

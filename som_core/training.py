@@ -1,48 +1,103 @@
 """Fit a map to data."""
 
+from collections import deque
 from collections.abc import Iterator
-from typing import Any
+from typing import Literal, TypedDict, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from som_core import checks, starts
 from som_core.arrays import Floats
+from som_core.batch import train_batch
+from som_core.decay import exponential, inverse, linear
 from som_core.lattice import Lattice
-from som_core.neighbourhoods import gaussian
+from som_core.neighbourhoods import bubble, gaussian
+from som_core.parallel import one_blas_thread
+from som_core.sampling import Sampler
+from som_core.schedule import Schedule, default_radii
 from som_core.som import SOM
+from som_core.stepwise import train_stepwise
+
+METHODS = {"batch": train_batch, "online": train_stepwise}
+STARTS = {"pca": starts.pca, "sample": starts.sampled, "random": starts.random}
+NEIGHBOURHOODS = {"gaussian": gaussian, "bubble": bubble}
+DECAYS = {"exponential": exponential, "linear": linear, "inverse": inverse}
 
 
-def default_size(data: Floats) -> tuple[int, int]:
-    side = max(2, round((5 * len(data) ** 0.5) ** 0.5))
-    return side, side
+class Options(TypedDict, total=False):
+    """The keywords of `fit`. Where there is a choice of names, the first is the default."""
+
+    seed: int
+    epochs: int | None  # whole passes over every row; by default, rounds on samples
+    weights: ArrayLike | None  # (n_rows,); a weight of 2 equals a repeated row
+    method: Literal["batch", "online"]
+    start: Literal["pca", "sample", "random"] | Floats  # or a codebook
+    neighbourhood: Literal["gaussian", "bubble"]
+    decay: Literal["exponential", "linear", "inverse"]
+    radius: float | None  # in units, in the first round
+    final_radius: float | None  # Larger gives a smoother map, smaller a closer fit.
+
+
+def fit(data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[Options]) -> SOM:
+    """Train a map on `data`, (n_rows, n_features), where NaN marks a missing value.
+
+    Without a lattice, the map is a rectangle of `default_size(data)`. See `Options` for the rest.
+    """
+    lattice, codebooks = _train(data, lattice, **options)
+    return SOM(deque(codebooks, maxlen=1).pop(), lattice)
 
 
 def fit_stages(
-    data: Floats,
-    lattice: Lattice | None = None,
+    data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[Options]
+) -> Iterator[SOM]:
+    """The map after each round of `fit`, or each of its epochs. The last is what `fit` returns."""
+    chosen, codebooks = _train(data, lattice, **options)
+    return (SOM(codebook, chosen) for codebook in codebooks)
+
+
+def default_size(data: ArrayLike) -> tuple[int, int]:
+    """Rows and columns for about 5 √n_rows units, wider as the data is longer."""
+    with one_blas_thread:
+        return starts.size_for(Sampler(checks.training_table(data), None))
+
+
+def _train(
+    data: ArrayLike,
+    lattice: Lattice | None,
     *,
     seed: int = 0,
     epochs: int | None = None,
-    weights: Floats | None = None,
+    weights: ArrayLike | None = None,
+    method: str = "batch",
     start: str | Floats = "pca",
-    final_radius: float = 1.15,
-) -> Iterator[SOM]:
-    data = np.asarray(data, float)
-    lattice = lattice or Lattice.rectangular(*default_size(data))
-    filled = np.where(np.isnan(data), np.nanmean(data, axis=0), data)
-    mass = ~np.isnan(data) * (np.ones(len(data)) if weights is None else weights)[:, None]
-    codebook = filled[np.random.default_rng(seed).integers(len(data), size=lattice.n_units)]
-    if not isinstance(start, str):
-        codebook = start
-    squares = lattice.squared_distances(np.arange(lattice.n_units)[:, None])
-    for radius in np.geomspace(max(lattice.extent / 3, final_radius), final_radius, epochs or 12):
-        winners = SOM(codebook, lattice).winners(data)
-        sums, counts = np.zeros((2, *codebook.shape))
-        np.add.at(sums, winners, filled * mass)
-        np.add.at(counts, winners, mass)
-        influence = gaussian(squares, radius) + 1e-200
-        codebook = influence @ sums / (influence @ counts)
-        yield SOM(codebook, lattice)
+    neighbourhood: str = "gaussian",
+    decay: str = "exponential",
+    radius: float | None = None,
+    final_radius: float | None = None,
+) -> tuple[Lattice, Iterator[Floats]]:
+    if not isinstance(lattice, Lattice | None):
+        raise ValueError("lattice must be a Lattice, such as Lattice.rectangular(10, 15).")
+    table = checks.training_table(data)
+    rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
+    train = checks.one_of("method", method, METHODS)
+    influence = checks.one_of("neighbourhood", neighbourhood, NEIGHBOURHOODS)
 
+    with one_blas_thread:
+        sampler = Sampler(table, checks.weights(weights, len(table)))
+        lattice = lattice or Lattice.rectangular(*starts.size_for(sampler))
+        if isinstance(start, str):
+            codebook = checks.one_of("start", start, STARTS)(sampler, lattice, rng)
+        else:
+            codebook = checks.codebook("start", start, lattice.n_units, table.shape[1])
 
-def fit(data: Floats, lattice: Lattice | None = None, **options: Any) -> SOM:
-    return list(fit_stages(data, lattice, **options))[-1]
+    ordered = isinstance(start, str) and start == "pca"
+    schedule = Schedule(
+        lattice.n_units,
+        influence,
+        checks.one_of("decay", decay, DECAYS),
+        *checks.radii(radius, final_radius, default_radii(lattice, influence, ordered)),
+        epochs=None if epochs is None else checks.whole_number("epochs", epochs),
+        lead_in=ordered and radius is None,
+    )
+    return lattice, train(codebook, sampler, lattice, schedule, rng)

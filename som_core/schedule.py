@@ -1,0 +1,73 @@
+"""How wide the neighbourhood is in each round, and how much data that round needs."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from som_core.decay import Decay
+from som_core.lattice import Lattice
+from som_core.neighbourhoods import Neighbourhood, bubble
+
+SHRINK = 1.085  # of the radius, from one round to the next
+LAST_DROP = 1.2  # A larger last step fits the rows closely and leaves the map no time to fold.
+FEWEST_ROUNDS, MOST_ROUNDS = 6, 40
+ROWS_PER_PATCH = 9  # A patch is radius × radius units.
+LAST_ROWS_PER_UNIT = (6, 12)
+FEWEST_ROWS, FEWEST_LAST_ROWS = 256, 2048
+
+
+@dataclass(frozen=True)
+class Round:
+    radius: float
+    rows: int | None  # the size of the sample, or None for every row
+    spacing: int = 1  # Only units this far apart compete to be winners.
+
+
+@dataclass(frozen=True)
+class Schedule:
+    n_units: int
+    neighbourhood: Neighbourhood
+    decay: Decay
+    radius: float
+    final_radius: float
+    epochs: int | None
+    lead_in: bool  # Sampled rounds may come before the epochs, if those are too few for the radius.
+
+    def rounds(self) -> list[Round]:
+        settled = min(self.radius, LAST_DROP * self.final_radius)
+        count = min(2 + round(math.log(self.radius / settled, SHRINK)), MOST_ROUNDS)
+        if self.epochs is None:
+            count = max(count, FEWEST_ROUNDS)
+        else:
+            count = max(count, self.epochs) if self.lead_in else self.epochs
+        progress = np.arange(count - 1) / max(count - 2, 1)
+        radii = [*self.decay(self.radius, settled, progress).tolist(), self.final_radius]
+
+        last_sizes: list[int | None] = [None] * (self.epochs or 0) or [
+            max(rows * self.n_units, FEWEST_LAST_ROWS) for rows in LAST_ROWS_PER_UNIT
+        ]
+        early = count - len(last_sizes)
+        return [*map(self._rough, radii[:early]), *map(Round, radii[early:], last_sizes)]
+
+    def _rough(self, radius: float) -> Round:
+        """A wide neighbourhood blurs all detail, so few rows and few units are enough."""
+        blur = max(radius / widening(self.neighbourhood), 1)
+        rows = max(int(ROWS_PER_PATCH * self.n_units / blur**2), FEWEST_ROWS)
+        return Round(radius, rows, spacing=int(blur + 0.25))
+
+
+def widening(neighbourhood: Neighbourhood) -> float:
+    """A bubble must be this much wider than a bell to blur about as much."""
+    return 1.7 if neighbourhood is bubble else 1.0
+
+
+def default_radii(
+    lattice: Lattice, neighbourhood: Neighbourhood, ordered: bool
+) -> tuple[float, float]:
+    """The first and the final radius. A start that is already `ordered` needs less of the first."""
+    first = lattice.extent * (0.2 if ordered else 0.4)
+    # A small map is pulled in by its border and needs a tighter end: 1.0 at 8 × 8, 1.25 at 40 × 40.
+    final = 0.745 * max(lattice.n_units, 25) ** 0.07
+    scale = widening(neighbourhood)
+    return scale * max(first, LAST_DROP * final), scale * final
