@@ -59,8 +59,8 @@ class Smoother:
                 grid = bell @ grid.reshape(-1, side, after)
             else:
                 grid = grid.reshape(-1, side) @ bell
-        grid = grid.reshape(n_planes, n_cells)
-        return grid.take(self.cells, axis=1) if has_holes else grid
+        planes: Floats = grid.reshape(n_planes, n_cells)
+        return planes[:, self.cells] if has_holes else planes
 
     def _by_pair(self, totals: Floats, radius: float) -> Floats:
         sources = np.flatnonzero(totals.any(axis=0))

@@ -1,0 +1,55 @@
+"""The engine alone: time and memory as rows grow, and winner search against the machine's limit."""
+
+import tracemalloc
+from functools import partial
+
+import numpy as np
+
+from benchmarks.timing import best_times, duration, hardware, markdown_table
+from benchmarks.workloads import MAIN, curved_mixture
+from som_core import Lattice, fit
+from som_core.arrays import Floats
+
+SIDE = 2000  # of the square matrices whose product shows the machine's rate
+
+
+def train_and_measure(data: Floats, epochs: int | None) -> None:
+    fit(data, Lattice.rectangular(30, 30), epochs=epochs).match(data)
+
+
+def growth() -> str:
+    lines = []
+    for n_rows in (125_000, 250_000, 500_000, 1_000_000):
+        data = curved_mixture(n_rows, 20, seed=0)
+        for epochs in (None, 10):
+            run = partial(train_and_measure, data, epochs)
+            seconds = best_times({"run": run}, repeats=3)["run"]
+            tracemalloc.start()
+            run()
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            times = duration(seconds), duration(seconds / n_rows)
+            lines.append((f"{n_rows:,} × 20", epochs or "default", *times, f"{peak / 1e6:.0f} MB"))
+    header = ["Rows, on 30 × 30", "Epochs", "`fit` and `match`", "A row", "Memory beyond the input"]
+    return markdown_table(header, lines)
+
+
+def search_rate() -> str:
+    square = np.random.default_rng(0).random((SIDE, SIDE), np.float32)
+    product = best_times({"run": partial(np.matmul, square, square)}, repeats=20)["run"]
+    machine = 2 * SIDE**3 / product
+    lines = []
+    for workload in MAIN:
+        data = workload.make()
+        som = fit(data, Lattice.rectangular(workload.rows, workload.columns))
+        seconds = best_times({"run": partial(som.winners, data)}, repeats=15)["run"]
+        rate = 2 * len(data) * som.codebook.size / seconds
+        lines.append(
+            (workload.title(), duration(seconds), f"{rate / 1e9:.0f}", f"{rate / machine:.0%}")
+        )
+    share = f"Share of a float32 matrix product ({machine / 1e9:.0f} GFLOP/s)"
+    return markdown_table(["Workload", "`winners`", "GFLOP/s", share], lines)
+
+
+if __name__ == "__main__":
+    print(hardware(), growth(), search_rate(), sep="\n\n")
