@@ -7,6 +7,7 @@ import numpy as np
 
 from sheets_adapter import Box, NewTab, Picture, Style, Value
 from som_core import Lattice
+from som_service.analysis.decisions import listing
 from som_service.analysis.result import Placement
 from som_service.analysis.rows import labels
 from som_service.table.model import Column, Table
@@ -17,6 +18,8 @@ SOURCE_ROW = "Source row"
 RESULT_HEADERS = ("Segment", "Segment name", "Unit row", "Unit column", "Distance", "Unusual")
 
 _MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
+_MOST_BYTES = 13_000_000  # seven requests; only a list's first label may go beyond
+_RESULT_BYTES = 30  # of a line, without its labels and its segment's name
 _MOST_COPIED_CELLS = 20_000
 _KEY_COLUMNS = 3
 _MOST_DRAWN_LINES = 5000
@@ -46,9 +49,12 @@ def rows_tabs(
         np.array(["no", "yes"], object)[placement.unusual.astype(np.intp)].tolist(),
     ]
     room = max(1, _MOST_CELLS // len(table.source_rows) - 1 - len(results))
+    keys = _keys(table, room, _RESULT_BYTES + _bytes_each(results[1]))
+    if others := [column.name for column in labels(table) if column not in keys]:
+        note += f"\n\nTo keep this long list quick to write, it leaves out {listing(others)}."
     columns = [
         Listed(SOURCE_ROW, table.source_rows.tolist()),
-        *map(_copied, labels(table)[:room]),
+        *map(_copied, keys),
         *(
             Listed(header, cells, "0.00" if header == "Distance" else None)
             for header, cells in zip(RESULT_HEADERS, results, strict=True)
@@ -57,9 +63,32 @@ def rows_tabs(
     ]
     picture, lines = _list(columns)
     if note:
-        picture.block(0, 0, notes=[[note]])
+        picture.block(0, 0, notes=[[note.strip()]])
     rows = NewTab("rows", picture, "Rows", gridlines=True, frozen_rows=1, table=lines)
     return [rows, *_left_out(table)]
+
+
+def _keys(table: Table, room: int, used: float) -> list[Column]:
+    """The labels that fit, in the table's order. Short ones that tell rows apart fit first."""
+
+    def cost(column: Column) -> tuple[bool, float]:
+        some = _some(column.cells)
+        return len(set(some)) < len(some), _bytes_each(column.cells)
+
+    kept: list[Column] = []
+    for column in sorted(labels(table), key=cost)[:room]:
+        used += _bytes_each(column.cells)
+        if not kept or used * len(table.source_rows) <= _MOST_BYTES:
+            kept.append(column)
+    return [column for column in labels(table) if column in kept]
+
+
+def _some(cells: Sequence[Value]) -> Sequence[Value]:
+    return cells[:: max(1, len(cells) // 500)]
+
+
+def _bytes_each(cells: Sequence[Value]) -> float:
+    return float(np.mean([len(f'"{cell}",'.encode(errors="replace")) for cell in _some(cells)]))
 
 
 def _carried(table: Table, room: int) -> list[Column]:
@@ -122,7 +151,7 @@ def _list(columns: Sequence[Listed]) -> tuple[Picture, list[Sequence[Value]]]:
 
 
 def _width(column: Listed) -> int:
-    some = column.cells[:: max(1, len(column.cells) // 500)]
+    some = _some(column.cells)
     longest = max((len(cell) for cell in some if isinstance(cell, str)), default=9)
     # The filter's button covers the end of a header.
     return min(_WIDEST, max(7 * longest + 16, 7 * min(len(column.header), 30) + 52))

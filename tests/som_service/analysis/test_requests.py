@@ -36,5 +36,18 @@ def test_a_hundred_thousand_rows_of_twelve_columns_take_twelve_requests(sheets, 
     assert requests_for(sheets, service, table(100_000, 12)) <= 12
 
 
+def test_long_labels_give_way_to_the_key_in_a_long_list(sheets, service):
+    rows = [["Company name", "Id", "Email", "Contact name", "Spend"]]
+    for n in range(100_000):
+        firm = f"Amalgamated Wholesale Trading Company number {n}"
+        mail = f"purchasing.department.{n}@amalgamated-wholesale.example"
+        rows.append([firm, f"C{n}", mail, f"Head of purchasing at branch {n}", n * 7 % 1000 / 8])
+    labels = rows[0][:4]
+    assert len(analyze(service, rows, label=labels)["tabs"]) == 2
+    assert len(sheets.log) <= 12
+    tab = service.book.tab("Segments Rows")
+    assert [tab.value(0, column) for column in (1, 2, 3)] == ["Id", "Contact name", "Segment"]
+
+
 def test_a_large_map_with_ten_planes_takes_no_request_per_cell_or_plane(sheets, service):
     assert requests_for(sheets, service, table(300, 11), rows=30) <= 6
