@@ -5,7 +5,7 @@ The two-level idea is from Vesanto and Alhoniemi, "Clustering of the self-organi
 
 from som_core.segments.choice import Verdict
 from som_core.segments.finding import Segmentation, find_segments
-from som_core.segments.stability import RERUNS
+from som_core.segments.stability import RERUNS, TRAINED_SHARE
 from som_core.segments.units import Method
 
-__all__ = ["RERUNS", "Method", "Segmentation", "Verdict", "find_segments"]
+__all__ = ["RERUNS", "TRAINED_SHARE", "Method", "Segmentation", "Verdict", "find_segments"]

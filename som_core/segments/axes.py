@@ -26,7 +26,10 @@ class Axes:
         return cls(centre, directions, directions * (_steps(some) * (1 + dummies))[:, None])
 
     def project(self, rows: Floats) -> Floats:
-        return (rows - self.centre.astype(rows.dtype)) @ self.directions.astype(rows.dtype)
+        directions = self.directions.astype(rows.dtype)
+        points: Floats = rows @ directions  # Centred afterwards, which spares a copy of the rows.
+        points -= self.centre.astype(rows.dtype) @ directions
+        return points
 
 
 def _principal_directions(centred: Floats, rng: np.random.Generator) -> Floats:

@@ -19,12 +19,12 @@ MOST_TRIED = 10
 _RIVAL = 0.8  # of the best silhouette
 _SLICES = range(3, 6)  # Two halves of a cloud say little, and more than five are hard to use.
 _ROWS_EACH = 4  # on average, or twin rows would pass for segments
-_ENOUGH_ROWS = 50  # With fewer, the lack of a gap says nothing.
+_ENOUGH_ROWS = 40  # With fewer, the lack of a gap says nothing.
 # A gap's evidence, in standard errors. The more places are searched, the more it takes.
 _HINTED, _SHOWN, _SHOWN_ANYWHERE = 1.0, 2.3, 3.2
 _WAIST = 2.8
 _DEEP = 0.6
-# Silhouettes: too low to be clear, high enough to be so, and too high for a few rows of a cloud.
+# Silhouettes: of mixed segments, of compact ones, and one too high for a few rows of a cloud.
 _LOOSE, _COMPACT, _TIGHT = 0.25, 0.5, 0.85
 _CLEAR_SHARE = 2 / 3
 
@@ -102,14 +102,14 @@ def verdict_on(candidate: Candidate, real: bool) -> Verdict:
     few = len(candidate.points) < _ENOUGH_ROWS
     if not real:
         return "unknown" if few else "none"
-    if candidate.silhouette < _LOOSE:  # Categories leave gaps even between very mixed segments.
-        return "weak"
     if few and candidate.silhouette >= _COMPACT and candidate.is_real:
         return "clear"
+    # Categories leave shallow gaps even between very mixed segments.
+    if_shallow = _SHOWN if candidate.silhouette >= _LOOSE else np.inf
     joined = [
         side
         for gap in candidate.gaps
-        if gap.evidence < (_HINTED if gap.depth >= _DEEP else _SHOWN)
+        if gap.evidence < (_HINTED if gap.depth >= _DEEP else if_shallow)
         for side in gap.sides
     ]
     apart = ~np.isin(candidate.point_groups, joined)

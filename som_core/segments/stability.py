@@ -14,7 +14,7 @@ from som_core.training import default_size, fit
 
 RERUNS = 4
 _MOST_ROWS = 1200
-_TRAINED_SHARE = 0.8
+TRAINED_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def measure_stability(
 
 
 def _rerun(points: Floats, count: int, method: Method, rng: np.random.Generator) -> Indices:
-    trained = sample(len(points), ceil(_TRAINED_SHARE * len(points)), rng)
+    trained = sample(len(points), ceil(TRAINED_SHARE * len(points)), rng)
     lattice = Lattice.rectangular(*default_size(points))
     som = fit(points[trained], lattice, seed=int(rng.integers(2**32)))
     winners = som.winners(points)

@@ -4,7 +4,7 @@ import numpy as np
 
 from som_core import SOM, default_size, fit
 from som_core.arrays import Floats
-from som_core.segments import RERUNS, Segmentation, find_segments
+from som_core.segments import Segmentation, find_segments
 from som_service.analysis.decisions import encoding_decisions
 from som_service.analysis.encoding import Encoding, by_name
 from som_service.analysis.model import Model, distances_to
@@ -24,6 +24,8 @@ from som_service.table.sentences import counted
 from som_service.table.words import fold
 
 _MOST_DEFAULT_UNITS = 900  # More are hard to read, and make time grow faster than the rows.
+# A row costs units × features to place, so a wide table's default map is smaller.
+_MOST_DEFAULT_WEIGHTS, _UNITS_AT_ANY_WIDTH = 40_000, 200
 _MOST_WEIGHTS = 2_000_000  # units × features: about 11 MB in the hidden tab
 
 
@@ -104,13 +106,11 @@ def analyse(table: Table, request: AnalyzeRequest) -> tuple[Analysis, Model]:
                 zip(names, summariser.members, found.stability.per_segment, strict=True)
             )
         ],
-        method=request.method,
         count_was_given=request.segments is not None,
         scores=found.scores,
         silhouette=found.scores.get(found.count, 0.0),
         verdict=found.verdict,
         stability=found.stability.overall,
-        stability_seeds=RERUNS,
         decisions=[*decisions, _how_grouped(request, found)],
     )
     return analysis, model
@@ -137,7 +137,8 @@ def encoded(table: Table) -> tuple[Table, Encoding, Floats]:
 
 def _shape(request: AnalyzeRequest, data: Floats) -> MapShape:
     rows, columns = default_size(data)
-    shrink = min(1, (_MOST_DEFAULT_UNITS / (rows * columns)) ** 0.5)
+    most = np.clip(_MOST_DEFAULT_WEIGHTS // data.shape[1], _UNITS_AT_ANY_WIDTH, _MOST_DEFAULT_UNITS)
+    shrink = min(1, (int(most) / (rows * columns)) ** 0.5)
     shape = MapShape.chosen(request, round(shrink * rows), round(shrink * columns))
     if shape.lattice.n_units * data.shape[1] > _MOST_WEIGHTS:
         raise RefusalError(
@@ -155,8 +156,8 @@ def _how_grouped(request: AnalyzeRequest, found: Segmentation) -> str:
     if request.segments is not None:
         return f"{grouped}. The number asked for was {request.segments}."
     reasons = {
-        "best": "No other number that suits this many rows separates them better",
+        "best": "Of the numbers tried, none that suits this many rows scores higher",
         "finer": "Fewer would score higher, but would join groups that have a gap between them",
-        "slices": "The best score marks no real divide, so the best of 3 to 5 slices was taken",
+        "slices": "The top score marks no real divide, so the best number from 3 to 5 was taken",
     }
     return f"{grouped}. {reasons[found.reason]}."

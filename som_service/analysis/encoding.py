@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from som_core.arrays import Flags, Floats, Indices
 from som_core.features import DUMMY, LIMIT, Scale, common_levels, fit_scale, is_constant
+from som_core.segments.scores import cross_table
 from som_service.messages.common import Message
 from som_service.table.model import Column
 from som_service.table.words import fold
@@ -85,22 +86,34 @@ class CategoryCode(Message):
         folded = map(fold, column.levels)
         return np.array([known.get(f, pool.get(_checksum(f), -1)) for f in folded], np.intp)
 
-    def indicators(self, column: Column) -> Floats:
-        """(n_rows, width) of 0 and 1. A row with no known level is blank."""
-        assert column.codes is not None
-        slots = self.slots(column)
-        if column.ticks is None:
-            ones = np.append(slots, -1)[column.codes, None] == np.arange(self.width)
-        else:
-            ones = np.column_stack(
-                [column.ticks[:, slots == slot].any(axis=1) for slot in range(self.width)]
-            )
-        indicators: Floats = ones.astype(np.float32)
-        indicators[~ones.any(axis=1)] = np.nan
-        return indicators
-
     def encode(self, column: Column) -> Floats:
-        return self.indicators(column) * (self.weight * self.dummy)
+        """A row with no known level is blank."""
+        size = np.float32(self.weight * self.dummy)
+        if column.ticks is not None:
+            ticks = self._ticks(column)
+            return np.where(ticks.any(axis=1, keepdims=True), size * ticks, np.nan)
+        features = size * np.eye(self.width + 1, self.width, dtype=np.float32)
+        features[-1] = np.nan
+        return features.take(self._row_slots(column), axis=0)
+
+    def tally(self, column: Column, groups: Indices, count: int) -> tuple[Indices, Indices]:
+        """Each group's rows with each level, (count, width), and with any level, (count,)."""
+        if column.ticks is not None:
+            ticks = self._ticks(column)
+            rows, slots = ticks.nonzero()
+            sizes = np.bincount(groups[ticks.any(axis=1)], minlength=count)
+            return cross_table(groups[rows], slots, (count, self.width)), sizes
+        counts = cross_table(groups, self._row_slots(column) + 1, (count, self.width + 1))[:, 1:]
+        return counts, counts.sum(axis=1)
+
+    def _row_slots(self, column: Column) -> Indices:
+        assert column.codes is not None
+        return np.append(self.slots(column), -1)[column.codes]
+
+    def _ticks(self, column: Column) -> Flags:
+        assert column.ticks is not None
+        slots = self.slots(column)
+        return np.column_stack([column.ticks[:, slots == s].any(axis=1) for s in range(self.width)])
 
     def decode(self, features: Floats) -> Floats:
         return (features / (self.weight * self.dummy)).clip(0, 1)

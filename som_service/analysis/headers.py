@@ -10,24 +10,30 @@ _FILLER = frozenset(
     re.findall(
         r"\w+",
         """a about an and any are as at be been by can could did do does for from had has have how
-        i if in is it its many me much my of often on or our please rate should that the their
-        there these this to us usually was we were what when where which who why will with would
-        you your""",
+        i if in is it its many me much my normally of often on or our please rate should that the
+        their there these this to us usually was we were what when where which who why will with
+        would you your""",
     )
 )
+# What follows one of these only qualifies the subject, so a long header is best cut there.
+_QUALIFIERS = frozenset({"compared", "during", "for", "if", "in", "than", "when", "while", "with"})
+_MEASURES = {
+    "likely": "likelihood to",
+    "important": "importance of",
+    "satisfied": "satisfaction with",
+}
 
 
 def short_headers(headers: Sequence[str]) -> list[str]:
     """No two come out alike."""
     words = [_words(header) for header in headers]
-    long = [each for each in words if len(" ".join(each)) > _LONGEST]
+    long = [each for each in words if not _fits(each)]
     # What many long headers repeat, such as the firm that a survey asks about, tells none apart.
     uses = Counter(word for each in long for word in {word.casefold() for word in each})
     repeated = {word for word, count in uses.items() if count > max(2, len(long) / 3)}
-    cores = [_core(each, repeated) if each in long else each for each in words]
     choices = [
-        [_leading(core), _ends(core), shortened(header, 2 * _LONGEST), header]
-        for core, header in zip(cores, headers, strict=True)
+        [*_abridged(each, repeated), shortened(header, 2 * _LONGEST), header]
+        for each, header in zip(words, headers, strict=True)
     ]
     taken = [Counter(choice.casefold() for choice in level) for level in zip(*choices, strict=True)]
     return [
@@ -47,14 +53,40 @@ def shortened(text: str, longest: int = _LONGEST) -> str:
 def _words(header: str) -> list[str]:
     # A grid question in a form has its item in square brackets. Round ones hold a unit.
     item = re.search(r"\[(.{4,})\]\s*$", header)
-    text = re.sub(r"^\s*Q?\d+[.):]\s+|\([^()]*\)", " ", item[1] if item else header)
+    text = item[1] if item else header.partition("? ")[0]  # An instruction may follow a question.
+    text = re.sub(r"^\s*Q?\d+[.):]\s+|\([^()]*\)", " ", text)
+    text = re.sub(r"\s([a-z]{2} )?\d{1,4}([./-])\d\d?\2\d{2,4}\b", " ", text)  # "on 31.12.2025"
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", text)
     words = [word for word in (part.strip("?:,.!") for part in text.split()) if word]
     if len(words) > 1 and words[-1] in _UNITS:
         words.pop()
-    # In a sentence, a capital after the first word marks a name.
-    plain = len(words) if len(words) <= 3 or text.istitle() else 1
-    return [w.lower() if w.istitle() and len(w) > 1 else w for w in words[:plain]] + words[plain:]
+    if len(words) > 2 and words[0].casefold() in ("mean", "average", "avg"):
+        words.pop(0)
+    # In a sentence, a capital after the first word marks a name, or a language that has many.
+    has_names = any(word.istitle() for word in words[1:])
+    plain = len(words) if len(words) <= 3 or text.istitle() else int(not has_names)
+    return [w.lower() if w[1:].islower() else w for w in words[:plain]] + words[plain:]
+
+
+def _abridged(words: list[str], repeated: set[str]) -> tuple[str, str]:
+    """The best short form, and one for headers that start alike."""
+    if _fits(words) and not {"you", "your"} & {word.casefold() for word in words}:
+        return " ".join(words), _ends(words)
+    core = _core(words, repeated)
+    dashes = [at for at in range(1, len(words) - 1) if words[at] in ("-", "–", "—")]
+    if dashes:  # "Population in 2020 - under 18"
+        topic, item = _core(words, set())[:1], words[dashes[-1] + 1 :]
+        return f"{_leading(topic)} ({_leading(item)})", _ends(core)
+    start = words.index(core[0]) + 1
+    cut = next((at for at in range(start, len(words)) if words[at] in _QUALIFIERS), None)
+    first, *rest = _core(words[:cut], repeated)
+    if rest and words[0].casefold() == "how":
+        first = _MEASURES.get(first, first)
+    return _leading([first, *rest]), _ends(core)
+
+
+def _fits(words: list[str]) -> bool:
+    return len(" ".join(words)) <= _LONGEST
 
 
 def _core(words: list[str], repeated: set[str]) -> list[str]:
@@ -63,12 +95,12 @@ def _core(words: list[str], repeated: set[str]) -> list[str]:
 
 
 def _leading(words: list[str]) -> str:
-    count = len(words)
-    while count > 1 and len(" ".join(words[:count])) > _LONGEST:
-        count -= 1
-    return shortened(" ".join(words[:count]))
+    """In any language, a short word at the cut is likely to dangle."""
+    kept = words
+    while len(kept) > 1 and (not _fits(kept) or (kept != words and len(kept[-1]) <= 3)):
+        kept = kept[:-1]
+    return shortened(" ".join(kept))
 
 
 def _ends(words: list[str]) -> str:
-    """For headers that start alike."""
     return f"{shortened(words[0])} … {shortened(' '.join(words[-2:]))}" if len(words) > 3 else ""

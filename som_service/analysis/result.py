@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from som_core import Lattice
 from som_core.arrays import Floats, Indices
-from som_service.messages.analysis import Method, Verdict
+from som_service.messages.analysis import Verdict
 from som_service.messages.common import Quality
 from som_service.shapes import MapShape
 from som_service.table.model import Table
@@ -35,7 +35,7 @@ class Amounts:
     """A column that has one number per unit and per segment. NaN: no row has a value there.
 
     A date is a serial number, as in Sheets. A rate is the share, from 0 to 1, of the rows that
-    have `level`: it shows a 0/1 flag (`level` is None) or a category with two levels.
+    have `level`: it shows a column of 0 and 1 (`level` is None) or another with two levels.
     """
 
     name: str
@@ -47,6 +47,7 @@ class Amounts:
     overall: float
     per_segment: Floats  # (n_segments,)
     contrasts: Floats  # (n_segments,) segment less overall, in standard deviations: for tints
+    leads: Floats  # the same of the means, since the median of a count moves in jumps: for names
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Analysis:
 
     placement: Placement
     row_names: list[str] | None  # from the best label column; None if there is no label
-    unusual_rows: list[UnusualRow]  # up to ten of those marked unusual, furthest first
+    unusual_rows: list[UnusualRow]  # the few furthest from their unit, unusual or not
     unusual_distance: float  # rows further than this from their unit are unusual
 
     hits: Indices  # (n_units,) rows on each unit; 0 marks a dead unit
@@ -122,13 +123,11 @@ class Analysis:
     overlays: list[Overlay]
 
     segments: list[Segment]
-    method: Method
     count_was_given: bool
     scores: dict[int, float]  # silhouette (-1 to 1, higher is better) for each count tried
     silhouette: float  # of the segments above; 0 if there is only one
     verdict: Verdict  # with "none", the segments are slices of one cloud
     stability: float  # mean adjusted Rand index with other seeds, each on 80 % of the rows
-    stability_seeds: int  # how many other seeds were tried
 
     decisions: list[str]  # sentences on encoding, map and segments; the table holds its own
 

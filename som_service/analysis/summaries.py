@@ -6,7 +6,6 @@ import numpy as np
 
 from som_core.arrays import Floats, Indices
 from som_core.features import LIMIT
-from som_core.segments.groups import group_sums
 from som_core.segments.scores import adjusted_rand, cross_table
 from som_service.analysis.encoding import CategoryCode, Code, NumberCode, code_for
 from som_service.analysis.result import Agreement, Amounts, Overlay, Shares, Summary
@@ -33,7 +32,7 @@ class Summariser:
     def plane(self, column: Column, code: Code, features: Floats) -> Summary:
         """`features` is the column's part of the codebook."""
         if isinstance(code, CategoryCode):
-            return self._shares(code, code.indicators(column), code.decode(features))
+            return self._shares(code, column, code.decode(features))
         assert column.values is not None
         per_unit = code.decode(features).clip(np.nanmin(column.values), np.nanmax(column.values))
         return self._amounts(code, column.values, per_unit)
@@ -45,19 +44,21 @@ class Summariser:
             return None
         if isinstance(code, NumberCode):
             assert column.values is not None
-            per_unit = _means(column.values[:, None], self.winners, self.n_units)[:, 0]
+            per_unit = _means(column.values, self.winners, self.n_units)
             flags = np.nan_to_num(column.values, nan=-1) if code.kind == "flag" else None
             levels = None if flags is None else flags.astype(np.intp)
             summary: Summary = self._amounts(code, column.values, per_unit)
         else:
-            indicators = code.indicators(column)
             levels = None if code.several else column.codes
-            summary = self._shares(code, indicators, _means(indicators, self.winners, self.n_units))
+            summary = self._shares(
+                code, column, _ratios(*code.tally(column, self.winners, self.n_units))
+            )
         return Overlay(summary, None if levels is None else self._agreement(levels))
 
     def _amounts(self, code: NumberCode, values: Floats, per_unit: Floats) -> Amounts:
         scores, logged = code.scale.scores(values), code.scale.knee is not None
-        excess = np.nanmean(abs(scores - scores.clip(-LIMIT, LIMIT)))
+        tamed = scores.clip(-LIMIT, LIMIT)
+        excess = np.nanmean(abs(scores - tamed))
         by_median = logged or excess > _PULL_OF_EXTREMES
         average = np.median if by_median else np.mean
         groups = [values[rows] for rows in self.members] + [values]
@@ -65,9 +66,10 @@ class Summariser:
         averages = np.array([average(group) if len(group) else np.nan for group in known])
         per_segment, overall = averages[:-1], averages[-1:]
         if code.kind == "flag":
-            contrasts = _share_contrasts(per_segment, overall)
+            leads = contrasts = _share_contrasts(per_segment, overall)
         else:
             contrasts = code.scale.scores(per_segment) - code.scale.scores(overall)
+            leads = _means(tamed - np.nanmean(tamed), self.segments, len(self.members))
         return Amounts(
             name=code.name,
             kind="rate" if code.kind == "flag" else code.kind,
@@ -78,25 +80,29 @@ class Summariser:
             overall=float(overall[0]),
             per_segment=per_segment,
             contrasts=np.nan_to_num(contrasts),
+            leads=np.nan_to_num(leads),
         )
 
-    def _shares(self, code: CategoryCode, indicators: Floats, per_unit: Floats) -> Summary:
-        per_segment = _means(indicators, self.segments, len(self.members))
-        overall = _means(indicators, np.zeros_like(self.segments), 1)[0]
+    def _shares(self, code: CategoryCode, column: Column, per_unit: Floats) -> Summary:
+        counts, sizes = code.tally(column, self.segments, len(self.members))
+        per_segment, overall = _ratios(counts, sizes), counts.sum(axis=0) / sizes.sum()
         contrasts = np.nan_to_num(_share_contrasts(per_segment, overall))
         if code.width != 2 or code.several:
             return Shares(code.name, code.names, per_unit, overall, per_segment, contrasts)
-        shown = 0 if ANSWERS.get(fold(code.levels[0])) else 1  # "Yes", or else the rarer one
+        is_flag = set(code.names) == {"0", "1"}
+        is_yes = code.names[0] == "1" if is_flag else ANSWERS.get(fold(code.names[0]))
+        shown = 0 if is_yes else 1  # "Yes", or else the rarer one
         return Amounts(
             name=code.name,
             kind="rate",
-            level=code.names[shown],
+            level=None if is_flag else code.names[shown],
             per_unit=per_unit[:, shown],
             logged=False,
             statistic="mean",
             overall=float(overall[shown]),
             per_segment=per_segment[:, shown],
             contrasts=contrasts[:, shown],
+            leads=contrasts[:, shown],
         )
 
     def _agreement(self, levels: Indices) -> Agreement:
@@ -116,13 +122,14 @@ def _guessed(counts: Indices, totals: Indices) -> float:
     return float(counts[leaders][votes[leaders] - 1 >= runners_up - 1e-9].sum())
 
 
-def _means(data: Floats, groups: Indices, count: int) -> Floats:
-    """Of rows that are blank either throughout or nowhere."""
-    known = ~np.isnan(data[:, 0])
-    if not known.all():
-        data, groups = data[known], groups[known]
-    sizes = np.bincount(groups, minlength=count)
-    return group_sums(data, groups, count) / np.where(sizes, sizes, np.nan)[:, None]
+def _means(values: Floats, groups: Indices, count: int) -> Floats:
+    known = ~np.isnan(values)
+    sums, sizes = (np.bincount(groups[known], each, count) for each in (values[known], None))
+    return _ratios(sums[:, None], sizes)[:, 0]
+
+
+def _ratios(sums: Floats | Indices, sizes: Floats | Indices) -> Floats:
+    return np.asarray(sums / np.where(sizes, sizes, np.nan)[:, None])
 
 
 def _share_contrasts(per_segment: Floats, overall: Floats) -> Floats:

@@ -8,7 +8,8 @@ from som_service.analysis.result import Placement, UnusualRow
 from som_service.table.model import Column, Table
 from som_service.table.words import fold
 
-_LISTED = 10
+_FEWEST_LISTED, _MOST_LISTED = 5, 10
+_ON_ITS_UNIT = 0.005  # a distance that reads as 0.00
 
 
 def unusual_distance(distances: Floats, encoding: Encoding) -> float:
@@ -23,15 +24,18 @@ def outliers(distances: Floats, unusual: Flags) -> Indices:
     return _furthest(distances, unusual, max(2, len(distances) // 200))
 
 
-def _furthest(distances: Floats, unusual: Flags, count: int) -> Indices:
-    marked = np.flatnonzero(unusual)
-    return marked[np.argsort(-distances[marked], kind="stable")[:count]]
+def _furthest(distances: Floats, among: Flags, count: int) -> Indices:
+    rows = np.flatnonzero(among)
+    if len(rows) > count:
+        rows = rows[distances[rows] >= np.partition(distances[rows], -count)[-count]]
+    return rows[np.argsort(-distances[rows], kind="stable")[:count]]
 
 
 def most_unusual(
     table: Table, encoding: Encoding, data: Floats, codebook: Floats, placement: Placement
 ) -> list[UnusualRow]:
-    furthest = _furthest(placement.distances, placement.unusual, _LISTED)
+    count = int(placement.unusual.sum().clip(_FEWEST_LISTED, _MOST_LISTED))
+    furthest = _furthest(placement.distances, placement.distances > _ON_ITS_UNIT, count)
     parts, columns = list(encoding.parts()), by_name(table.columns)
     starts = [features.start for _, features in parts]
     listed = []
@@ -49,6 +53,10 @@ def _values(code: Code, column: Column, row: int, unit: Floats) -> tuple[float |
     if isinstance(code, CategoryCode):
         assert column.codes is not None
         own = [column.codes[row]] if column.ticks is None else np.flatnonzero(column.ticks[row])
-        return ", ".join(column.levels[int(level)] for level in own), code.names[unit.argmax()]
+        value = ", ".join(column.levels[int(level)] for level in own)
+        if code.names[unit.argmax()] == value:  # The unit is mixed, and this level barely leads.
+            return value, "Mixed"
+        return value, code.names[unit.argmax()]
     assert column.values is not None
-    return float(column.values[row]), float(code.decode(unit))
+    typical = np.clip(code.decode(unit), np.nanmin(column.values), np.nanmax(column.values))
+    return float(column.values[row]), float(typical)

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sheets_adapter import Box, Style
+from som_core.segments import RERUNS, TRAINED_SHARE
 from som_service.analysis.result import Analysis
 from som_service.table.model import Column, Reconciliation
-from som_service.table.sentences import counted, rows_named
+from som_service.table.sentences import rows_named
 from som_service.views.report.figures import Digits
 from som_service.views.report.page import LEFT, Page
 from som_service.views.report.scales import PANEL, segment_colours
 from som_service.views.report.tables import Cell, Field, Row, draw_table
 from som_service.views.report.text import Font, quoted, shorten
 
+_DISTANCE_PIXELS = 90
 _MOST_NAMES = 400  # in one group of columns
 _NAMES_PIXELS = 4000  # of names in one cell
 
@@ -20,26 +22,20 @@ _NAMES_PIXELS = 4000  # of names in one cell
 def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
     shown, total = analysis.unusual_rows, int(analysis.placement.unusual.sum())
     if not shown:
-        page.section("Unusual rows", "None: every row is close to what is typical of its cell.")
-        return
-    caption = (
-        "Rows far from what is typical of their cell: special cases, or slips in the data. "
-        f"A distance over {analysis.unusual_distance:.2f} counts as unusual."
-    )
-    if total > len(shown):
-        caption += (
-            f" These are the furthest {len(shown)} of {total:,}; the Rows tab marks them all."
+        page.section(
+            "The most unusual rows", "None: every row is just like the others near it on the map."
         )
-    page.section("Unusual rows", caption)
+        return
+    page.section("The most unusual rows", _about_unusual(len(shown), total, analysis))
     names, colours = analysis.row_names, segment_colours(len(analysis.segments)).tolist()
     fields = [
         Field("Segment", 72, "center"),
         Field("First line" if analysis.table.reconciliation else "Source row", 90, "center", "0"),
-        *[Field("Name", 220)] * bool(names),
+        *[Field("Name or id", 220)] * bool(names),
         Field("Stands out most in"),
         Field("Its value", 170, "right"),
-        Field("Typical of its cell", 170, "right"),
-        Field("Distance", 90, "right", "#,##0.00"),
+        Field("Typical nearby", 170, "right"),
+        Field("Distance", _DISTANCE_PIXELS, "right", "#,##0.00"),
     ]
     rows: list[Row] = []
     for each in shown:
@@ -48,7 +44,22 @@ def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
         row += [names[each.row]] if names else []
         values = [_value(value, each.is_date) for value in (each.value, each.expected)]
         rows.append([*row, each.column, *values, each.distance])
-    draw_table(page, fields, rows)
+    body = draw_table(page, fields, rows)
+    if total:
+        left = body.end_column - page.across(_DISTANCE_PIXELS)
+        page.picture.style(Box(body.row, left, min(total, len(shown))), Style(bold=True))
+
+
+def _about_unusual(shown: int, total: int, analysis: Analysis) -> str:
+    start = (
+        "The rows furthest from what is typical of their part of the map. A distance over "
+        f"{analysis.unusual_distance:.2f} counts as unusual, and may be a special case or a slip."
+    )
+    if not total:
+        return f"{start} No row is that far."
+    if total > shown:
+        return f"{start} There are {total:,} such rows, and the Rows tab marks them all."
+    return f"{start} Such distances are in bold."
 
 
 def _value(value: float | str, is_date: bool) -> Cell:
@@ -59,7 +70,7 @@ def _value(value: float | str, is_date: bool) -> Cell:
 
 def draw_quality(page: Page, analysis: Analysis) -> None:
     page.section("How far to trust it")
-    quality, seeds = analysis.quality, analysis.stability_seeds
+    quality = analysis.quality
     rows: list[Row] = [
         [
             "Separation (silhouette)",
@@ -69,9 +80,9 @@ def draw_quality(page: Page, analysis: Analysis) -> None:
         ],
         [
             "Stability (adjusted Rand index)",
-            analysis.stability if seeds else None,
-            f"Agreement with the segments from {counted(seeds, 'other random start')}. "
-            "1 is identical, and 0 is chance.",
+            analysis.stability,
+            f"Agreement with {RERUNS} repeat runs, each from another start and on a random "
+            f"{TRAINED_SHARE:.0%} of the rows. 1 is identical, and 0 is chance.",
         ],
         [
             "Disorder (topographic error)",
@@ -98,8 +109,8 @@ def _draw_scores(page: Page, analysis: Analysis) -> None:
         return
     page.subsection(
         "Other numbers of segments",
-        "Higher is better, and this report’s number is marked. To use another, map the table "
-        "again and ask for that number of segments.",
+        "Higher is better separated, which is not always more useful: “Method” below says why the "
+        "marked number was taken. To use another, map the table again and ask for it.",
     )
     mark = int(segment_colours(1)[0])
     width = min(90, (page.width - 230) // len(scores) - page.column_pixels / 2)

@@ -1,6 +1,6 @@
 """The top of the report: what was found, in a few plain sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +22,7 @@ def draw_findings(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.rows(16)
     count = counted(len(analysis.segments), "segment")
-    page.paragraph(f"{shorten(table.tab.title, 60)}: {count}", TITLE)
+    page.paragraph(f"{count} in {shorten(table.tab.title, 60)}", TITLE)
     page.paragraph(_scope(analysis), replace(CAPTION, size=10))
     page.rows(12)
     top = page.rows(10).row
@@ -82,8 +82,8 @@ def _verdict(analysis: Analysis) -> str:
     asked = ", the number asked for" * analysis.count_was_given
     return {
         "clear": f"The rows fall into {count} clear segments{asked}.",
-        "weak": f"The rows fall into {count} segments{asked}. Not all stand apart: where they "
-        "overlap, a row near the border could belong to either side.",
+        "weak": f"The rows fall into {count} segments{asked}. They overlap in places, so a row "
+        "near a border could belong to either side.",
         "none": "The data shows no real clusters: any groups in it run into each other without a "
         f"gap. The {count} segments are handy slices of one cloud of rows, like age bands.",
         "unknown": f"The rows are sorted into {count} segments{asked}. There are too few rows to "
@@ -104,21 +104,22 @@ def _stability(analysis: Analysis) -> str:
 def _remarks(analysis: Analysis) -> Iterator[str]:
     table = analysis.table
     if unusual := int(analysis.placement.unusual.sum()):
-        yield f"{counted(unusual, 'row')} {'is' if unusual == 1 else 'are'} unlike the rest."
+        verb = "is" if unusual == 1 else "are"
+        yield f"{counted(unusual, 'row')} {verb} unlike the rest: see “The most unusual rows”."
     if left_out := sum(len(part.rows) for part in table.left_out):
         rows = counted(left_out, "line" if table.reconciliation else "row")
         was = "was" if left_out == 1 else "were"
-        yield f"{rows} {was} left out, for reasons given at the end."
+        share = percent(left_out / table.rows_read)
+        yield f"{rows} ({share}) {was} left out, for reasons given at the end."
 
 
 def overlay_sentences(analysis: Analysis, overlay: Overlay, in_full: bool = False) -> Iterator[str]:
     summary, agreement = overlay.summary, overlay.agreement
     name = quoted(summary.name)
     if isinstance(summary, Amounts):
-        yield _extremes(summary)
+        yield _extremes(summary, analysis.segments)
         if not in_full:
             return
-        name = "It"
     if agreement:
         yield f"{name} {_fit(agreement)}"
     if agreement and in_full:
@@ -133,23 +134,25 @@ def overlay_sentences(analysis: Analysis, overlay: Overlay, in_full: bool = Fals
         )
 
 
-def _extremes(summary: Amounts) -> str:
+def _extremes(summary: Amounts, segments: Sequence[Segment]) -> str:
     name, values = quoted(summary.name), summary.per_segment
-    if summary.level:
-        name = f"The share of {quoted(summary.level)} in {name}"
-    elif summary.kind == "rate":
-        name = f"The share of rows with {name}"
-    else:
-        name = f"The {'median' if summary.statistic == 'median' else 'average'} of {name}"
     if np.isnan(values).all():
-        return f"{quoted(summary.name)} has no value in the mapped rows."
+        return f"{name} has no value in the mapped rows."
     words = Digits.suiting([summary.overall, *values], summary.kind).text
     low, high = int(np.nanargmin(values)), int(np.nanargmax(values))
+    overall = words(summary.overall)
+    if summary.level:
+        start = f"{name} is {quoted(summary.level)} in {overall} of all rows. The share is"
+    elif summary.kind == "rate":
+        start = f"{name} is 1 in {overall} of all rows. The share is"
+    else:
+        average = "median" if summary.statistic == "median" else "average"
+        start = f"The {average} of {name} is {overall}. It is"
     if words(values[low]) == words(values[high]):
-        return f"{name} is {words(values[low])} in every segment."
+        return f"{start} the same in every segment."
     return (
-        f"{name} runs from {words(values[low])} in segment {low + 1} to {words(values[high])} in "
-        f"segment {high + 1}, against {words(summary.overall)} overall."
+        f"{start} highest in segment {high + 1}, {quoted(segments[high].name)}, at "
+        f"{words(values[high])}, and lowest in segment {low + 1}, at {words(values[low])}."
     )
 
 
@@ -158,7 +161,10 @@ def _fit(agreement: Agreement) -> str:
     if agreement.adjusted_rand >= 0.7:
         return "matches the segments closely, though the map never saw it."
     if errors_saved >= 0.6:
-        return "is easy to guess from a row’s place on the map, though the segments differ from it."
+        segments = (
+            "partly follow it" if agreement.adjusted_rand >= 0.3 else "divide the rows otherwise"
+        )
+        return f"is easy to guess from a row’s place on the map. The segments {segments}."
     if errors_saved >= 0.1 or agreement.adjusted_rand >= 0.2:
         return "can partly be guessed from a row’s place on the map."
     return "is hard to guess from a row’s place on the map."

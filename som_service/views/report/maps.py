@@ -66,7 +66,7 @@ def _introduction(analysis: Analysis, tiles: Tiles) -> str:
     sentences = [
         "Each row sits in one cell, and rows that are alike sit close together. The map has no "
         "axes: only nearness counts. Every picture shows the same map, with dark lines between "
-        "segments.",
+        "segments. The cells of “Rows in each cell” have notes with their count and a few rows.",
         _EDGES.get(analysis.shape.name.removeprefix("hexagonal-"), ""),
         pooling(tiles),
     ]
@@ -111,7 +111,7 @@ def _gaps(analysis: Analysis, tiles: Tiles) -> Panel:
     gaps = tiles.mean(analysis.u_matrix)
     return Panel(
         "Gaps between neighbours (U-matrix)",
-        "Dark ridges are real divides; pale areas are alike.",
+        "Darker is a bigger step. Look for ridges along borders.",
         Scale.over(gaps, scales.GAPS).fills(gaps),
         Legend(Bar(scales.GAPS, ["Like its neighbours", "", "Unlike its neighbours"])),
     )
@@ -130,7 +130,7 @@ def _counts(analysis: Analysis, frame: Frame) -> Panel:
     bar = scale.bar(lambda count: counted(round(count), "row"))
     return Panel(
         "Rows in each cell",
-        "Darker holds more rows. Point at a cell to see a few.",
+        "Darker holds more. Point at a cell here for a few of its rows.",
         scale.fills(hits),
         Legend(bar, no_rows(tiles)),
         values=[count or None for count in tiles.hits.tolist()] if fitting else None,

@@ -61,7 +61,7 @@ def draw_planes(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     page.section(
         "Column by column",
         "The same map, coloured by one column at a time. Columns with the same pattern go "
-        "together, and stand side by side. Cells without rows take after their neighbours. "
+        "together, and stand side by side. Values are smoothed over neighbouring cells. "
         f"{pooling(tiles)}".strip(),
     )
     shown = [analysis.planes[index] for index in analysis.plane_order if index in chosen]
@@ -124,7 +124,7 @@ def _caption(summary: Amounts) -> str:
 
 
 def _share_of(level: str) -> str:
-    return f"Share of {quoted(shorten(level, 40))}"
+    return f"Share of rows with {quoted(shorten(level, 40))}"
 
 
 def _ramp(title: str, caption: str, values: Floats, kind: str, logged: bool = False) -> Panel:

@@ -8,7 +8,9 @@ import numpy as np
 
 from sheets_adapter import Box, Line, Style
 from som_core.arrays import Floats
+from som_core.segments import TRAINED_SHARE
 from som_service.analysis.result import Amounts, Analysis, Segment, Summary
+from som_service.analysis.traits import is_unnamed
 from som_service.views.colours import WHITE
 from som_service.views.report.figures import Digits
 from som_service.views.report.page import CAPTION, LEFT, Page
@@ -36,11 +38,14 @@ class _Trait(NamedTuple):
 
 
 def draw_segments(page: Page, analysis: Analysis) -> None:
-    page.section(
-        "The segments",
+    caption = (
         "Largest first, each named after what sets it apart. “Found again” is how much of a "
-        "segment comes back when the map is made from another random start.",
+        "segment comes back when the map is made again from another start, with a random "
+        f"{1 - TRAINED_SHARE:.0%} of the rows left out."
     )
+    if any(column.trained and is_unnamed(column) for column in analysis.table.columns):
+        caption += " Columns without a header go by their letter: add headers for plainer names."
+    page.section("The segments", caption)
     colours = segment_colours(len(analysis.segments)).tolist()
     _draw_sizes(page, analysis.segments, colours)
     _draw_profile(page, analysis, colours)
@@ -74,11 +79,12 @@ def _draw_sizes(page: Page, segments: Sequence[Segment], colours: Sequence[int])
 def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> None:
     shown = most_telling(analysis, _MOST_COLUMNS)
     for levels in (3, 2):
-        traits = [trait for index in shown for trait in _traits(analysis.planes[index], levels)]
+        seen: set[bytes] = set()
+        traits = [each for at in shown for each in _traits(analysis.planes[at], levels, seen)]
         if len(traits) <= _MOST_LINES:
             break
     for overlay in analysis.overlays[:_MOST_OVERLAYS]:
-        own = _traits(overlay.summary, _OVERLAY_LEVELS)
+        own = _traits(overlay.summary, _OVERLAY_LEVELS, set())
         traits += [each._replace(name=f"{each.name} (overlay)") for each in own]
     page.subsection(
         "What is typical of each segment",
@@ -119,8 +125,11 @@ def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> Non
         page.paragraph(remark, CAPTION, spacing=8)
 
 
-def _traits(summary: Summary, levels: int) -> Iterator[_Trait]:
-    """One line for a number, and one for each of a category's most telling levels."""
+def _traits(summary: Summary, levels: int, seen: set[bytes]) -> Iterator[_Trait]:
+    """One line for a number, and one for each of a category's most telling levels.
+
+    A level that many columns share, such as "No internet service", gives way once it is `seen`.
+    """
     if isinstance(summary, Amounts):
         name = _with_level(summary.name, summary.level) if summary.level else summary.name
         name += " (median)" * (summary.statistic == "median")
@@ -128,7 +137,10 @@ def _traits(summary: Summary, levels: int) -> Iterator[_Trait]:
         yield _Trait(name, digits, summary.overall, summary.per_segment, summary.contrasts)
         return
     spread = np.ptp(np.nan_to_num(summary.per_segment), axis=0)
-    for level in sorted(np.argsort(-spread, kind="stable")[:levels]):
+    keys = [column.tobytes() for column in np.ascontiguousarray(summary.per_unit.T.round(4))]
+    repeats = np.array([key in seen for key in keys])
+    seen.update(keys)
+    for level in sorted(np.lexsort((-spread, repeats))[: min(levels, max(1, (~repeats).sum()))]):
         shares = summary.per_segment[:, level]
         yield _Trait(
             _with_level(summary.name, summary.levels[level]),

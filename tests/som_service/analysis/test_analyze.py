@@ -169,6 +169,13 @@ def test_one_cloud_is_said_to_have_no_real_clusters(service):
     assert "no real clusters" in reply["notices"][-1]
 
 
+def test_the_furthest_rows_are_listed_even_if_none_is_unusual(service, drawn):
+    reply = analyze(service, np.random.default_rng(0).random((200, 4)).round(3))
+    furthest = sorted(listed(service, reply)["Distance"], reverse=True)[:5]
+    assert reply["unusual_rows"] == 0
+    assert [round(row.distance, 2) for row in drawn[0].unusual_rows] == furthest
+
+
 def test_neither_blanks_nor_a_long_tail_pass_for_clusters(service):
     rng = np.random.default_rng(0)
     holed = np.where(rng.random((2000, 3)) < 0.3, None, rng.normal(size=(2000, 3)).round(3))

@@ -18,6 +18,11 @@ def names(reply):
         ("COGS", "COGS"),
         ("3. How would you rate the delivery speed?", "delivery speed"),
         ("How far do you agree with these statements? [Staff are kind]", "staff are kind"),
+        ("2. What is your age?", "age"),
+        ("How likely are you to recommend us in the next year?", "likelihood to recommend"),
+        ("Rate the bread compared to other local bakeries", "bread"),
+        ("Population at the last census - under 18 (%)", "population (under 18)"),
+        ("A5", "A5"),
         ("顧客単価", "顧客単価"),
         ("(%)", "(%)"),
     ],
@@ -44,6 +49,15 @@ def test_flags_name_what_a_segment_has_before_what_it_lacks(service):
     found = names(analyze(service, rows, segments=3))
     assert found[:2] == ["Aquatic, no fur", "Has fur, not aquatic"]
     assert set(found[2].lower().split(", ")) == {"not aquatic", "no fur"}
+
+
+def test_codes_read_as_words(service, drawn):
+    rng = np.random.default_rng(0)
+    rows = [[n % 2, *(n % 2 + rng.normal(0, 0.6, 3)).round(2).tolist()] for n in range(200)]
+    found = names(analyze(service, [["Member", "a", "b", "c"], *rows], segments=2))
+    assert drawn[0].table.columns[0].role == "category"
+    assert sorted("no member" in name for name in found) == [False, True]
+    assert drawn[0].planes[0].level is None
 
 
 def test_segments_that_share_their_strongest_trait_are_told_apart(service):

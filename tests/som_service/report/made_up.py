@@ -23,7 +23,8 @@ NAMES = ("High spend, few visits", "Low spend", "Young, many visits, mostly on t
 def amounts(name, per_unit, count, kind="number", logged=False):
     per_segment = np.linspace(np.nanmin(per_unit), np.nanmax(per_unit), count)
     overall, contrasts = float(per_segment.mean()), np.linspace(-1.5, 1.5, count)
-    return Amounts(name, kind, None, per_unit, logged, "mean", overall, per_segment, contrasts)
+    figures = overall, per_segment, contrasts, contrasts
+    return Amounts(name, kind, None, per_unit, logged, "mean", *figures)
 
 
 def shares(name, levels, leaders, count):
@@ -85,13 +86,11 @@ def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, heade
             Segment(id, f"{NAMES[id % 3]} {id}", sizes[id], sizes[id] / rows, 0.9)
             for id in range(1, count + 1)
         ],
-        "method": "k-means",
         "count_was_given": False,
         "scores": {count: 0.5 - count / 50 for count in range(2, 11)},
         "silhouette": 0.44,
         "verdict": "clear",
         "stability": 0.9,
-        "stability_seeds": 3,
         "decisions": ["Numbers were standardised."],
     }
     return Analysis(**fields | more)

@@ -136,4 +136,4 @@ def test_a_level_that_leads_everywhere_is_shown_as_a_share(report_of):
         country, per_unit=np.column_stack([0.8 - french / 2, french, 0.2 - french / 2])
     )
     report = report_of(made_up(columns=1, planes=[country]))
-    assert "Share of “France”" in report.words
+    assert "Share of rows with “France”" in report.words

@@ -40,7 +40,7 @@ def test_the_report_agrees_with_the_reply_on_the_made_up_customers(service):
         number, _, _, size, _ = (cell.text for cell in report.line(segment["name"]))
         assert (number, size) == (str(segment["id"]), str(segment["rows"]))
     cancelled = sum(row[-1] == "Yes" for row in rows) / len(rows)
-    assert f"against {cancelled:.0%} overall" in report.words
+    assert f"“Yes” in {int(100 * cancelled + 0.5)}% of all rows" in report.words
 
 
 def test_the_seed_decides_the_made_up_customers():

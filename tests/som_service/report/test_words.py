@@ -15,7 +15,7 @@ def texts(cells):
 def test_sections_come_in_reading_order(report_of):
     report = report_of(made_up())
     headings = ["Result", "The map", "The segments", "Column by column", "Overlays"]
-    headings += ["Unusual rows", "How far to trust it", "How this report was made"]
+    headings += ["The most unusual rows", "How far to trust it", "How this report was made"]
     rows = [report.find(heading).area.top for heading in headings]
     assert rows == sorted(rows)
 
@@ -55,9 +55,9 @@ def test_users_text_stays_literal(report_of):
     [
         ({"verdict": "none"}, "The data shows no real clusters"),
         ({"verdict": "unknown"}, "too few rows to tell"),
-        ({"verdict": "weak"}, "Not all stand apart"),
+        ({"verdict": "weak"}, "They overlap in places"),
         ({"stability": 0.3}, "treat the borders with caution"),
-        ({"unusual_rows": []}, "None: every row is close"),
+        ({"unusual_rows": []}, "None: every row is just like"),
         ({}, "“Kind” matches the segments closely"),
         ({}, "rows 2–4 and 96"),
         ({}, "Blank cells were skipped."),
