@@ -16,7 +16,7 @@ DATE_ORDER = Question(
     "--date-order",
     "is a date that can be read in more than one order",
     {"dmy": "the day first", "mdy": "the month first", "ymd": "the year first"},
-    "Add --date-order day_first or month_first, or write the dates like 2024-01-31.",
+    "Add --date-order day_first, month_first or year_first, or write dates like 2024-01-31.",
 )
 
 _MONTH_NAMES = (
@@ -148,7 +148,7 @@ def _reader(form: Form, order: str) -> Reader:
 class Dates:
     """The cells of a column that are dates or times."""
 
-    def __init__(self, column: Column) -> None:
+    def __init__(self, column: Column, option: str | None) -> None:
         self.column = column
         self.forms = {
             shape: form
@@ -158,7 +158,7 @@ class Dates:
         self.evidence = Evidence(column)
         self._is_dates = False
         self._drop_durations()
-        self._weigh()
+        self._weigh(option)
 
     def _select(self, test: Callable[[Form], bool]) -> list[tuple[str, Form]]:
         forms = {shape: form for shape, form in self.forms.items() if test(form)}
@@ -173,7 +173,7 @@ class Dates:
         if any(_seconds(text, form) is None for text, form in times):
             self._drop(lambda form: "y" not in form.parts)
 
-    def _weigh(self) -> None:
+    def _weigh(self, option: str | None) -> None:
         found = self._select(lambda form: "first" in form.parts)
         distinct = {text[form.parts["date"]]: (text, form) for text, form in reversed(found)}
         days = {
@@ -187,7 +187,8 @@ class Dates:
         if all(form.short_year for _, form in found) and not (is_dates and _are_dates(days)):
             self._drop(lambda form: "first" in form.parts)
             return
-        orders = _possible_orders(days)
+        orders = _possible_orders(days, option)
+        evidence.impossible = None if "ymd" in orders else "ymd"
         for text, readings in days.items():
             fits = {order: day for order in orders if (day := readings[order]) is not None}
             if len(fits) == 1:
@@ -220,7 +221,7 @@ def _are_dates(days: _Days) -> bool:
     return real >= 0.9 * len(days) and not versions
 
 
-def _possible_orders(days: _Days) -> list[str]:
+def _possible_orders(days: _Days, option: str | None) -> list[str]:
     """A short year may come first, if that fits every date and draws them closer together."""
     spans = {}
     for order in DATE_ORDER.answers:
@@ -228,6 +229,8 @@ def _possible_orders(days: _Days) -> list[str]:
         if len(found) == len(days):
             spans[order] = max(found) - min(found)
     year_first = spans.pop("ymd", None)
+    if year_first is not None and option == "ymd":
+        return ["ymd"]
     if year_first is not None and all(3 * year_first < span for span in spans.values()):
         return ["dmy", "mdy", "ymd"]
     return ["dmy", "mdy"]

@@ -1,6 +1,6 @@
 """Settles what one cell cannot tell: its decimal mark, or whether its day or month comes first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from local_sheets.a1 import column_name
@@ -25,6 +25,7 @@ class Evidence:
     proofs: dict[str, str] = field(default_factory=dict)  # answer -> a text that allows no other
     doubtful: str | None = None  # a text whose value depends on the answer
     custom: str | None = None  # the answer that is usual for texts written like this
+    impossible: str | None = None  # an answer that cannot apply, whatever the option says
 
 
 def settle(
@@ -39,11 +40,11 @@ def settle(
     answers: list[str | None] = []
     inferred: dict[str, list[int]] = {}
     for evidence in columns:
-        answer: str | None = option
+        answer = None if option == evidence.impossible else option
         if len(evidence.proofs) == 1:
             (answer,) = evidence.proofs
-        elif evidence.doubtful and not option:
-            answer = _only(proven) or evidence.custom or _only(customs)
+        elif evidence.doubtful and not answer:
+            answer = _only(proven - {evidence.impossible}) or evidence.custom or _only(customs)
             if evidence.proofs or not answer:
                 raise _ambiguous(question, evidence, evidence.doubtful)
             inferred.setdefault(answer, []).append(evidence.column.index)
@@ -56,7 +57,7 @@ def settle(
     return answers
 
 
-def _only(answers: set[str]) -> str | None:
+def _only(answers: Collection[str | None]) -> str | None:
     return next(iter(answers)) if len(answers) == 1 else None
 
 

@@ -19,6 +19,8 @@ from local_sheets.importing.archive import Archive
 from local_sheets.importing.errors import FileError
 from local_sheets.workbook import Tab, Workbook
 
+_COVER_CELLS = 100  # the most that a sheet of notes or contents has side by side
+
 
 class Excel:
     def __init__(self, archive: Archive, source: calamine.CalamineWorkbook) -> None:
@@ -51,18 +53,19 @@ class Excel:
         )
 
     def _first_table(self, notices: list[str]) -> Tab:
-        """A cover sheet of notes, one cell a row, gives way to a later sheet with columns."""
+        """A cover sheet gives way to a later sheet with a far larger table."""
         visible = [title for title, hidden in self._hidden.items() if not hidden]
         chosen: tuple[Tab, list[str]] | None = None
+        size = 0
         for title in visible:
             said: list[str] = []
             tab = self._tab(title, said)
             filled = [len(row) - row.count(None) for row in tab.values.rows]
-            if sum(count > 1 for count in filled) > 1:
-                chosen = tab, said
+            cells = sum(count for count in filled if count > 1)
+            if any(filled) and (not chosen or cells > 4 * size):
+                chosen, size = (tab, said), cells
+            if size > _COVER_CELLS:
                 break
-            if any(filled):
-                chosen = chosen or (tab, said)
         if not chosen:
             raise FileError(
                 "empty_file",

@@ -48,7 +48,7 @@ def typed(
     for column in columns:
         _check_lengths(column)
     numbers = [Numbers(column, separator) for column in columns]
-    dates = [Dates(column) for column in columns]
+    dates = [Dates(column, date_order) for column in columns]
     marks = settle(DECIMAL_MARK, [found.evidence for found in numbers], decimal, notices)
     orders = settle(DATE_ORDER, [found.evidence for found in dates], date_order, notices)
     if mixed := [at for at, found in enumerate(numbers) if len(found.currencies) > 1]:

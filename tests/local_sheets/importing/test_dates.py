@@ -97,3 +97,9 @@ def test_a_short_year_that_may_come_first_is_not_guessed(read):
     text = "a,b\nx,24-01-31\ny,24-02-03\nz,24-03-15\n"
     assert read.refusal(text).code == "ambiguous_date"
     assert read(text, date_order="ymd")[1][1] == JANUARY_31
+
+
+def test_the_year_comes_first_when_asked_and_only_where_it_can(read):
+    assert read.column("24-01-15", "13-02-20", date_order="ymd") == [45306, 41325]
+    both = "a,b\n24-01-31,01/02/2024\n24-02-01,03/04/2024\n"
+    assert read.refusal(both, date_order="ymd").code == "ambiguous_date"

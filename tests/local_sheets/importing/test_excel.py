@@ -100,3 +100,8 @@ def test_a_saved_workbook_reopens_with_its_hidden_text_exact(tmp_path):
     first, model = import_workbook(Workbook("Reopened"), tmp_path / "saved.xlsx")
     assert (first.hidden, model.hidden, model.title) == (False, True, "Model")
     assert model.values.rows == [[text] for text in texts]
+
+
+def test_a_cover_sheet_of_keys_and_values_gives_way(read, save):
+    data = [["a", "b"], *([at, at + 1] for at in range(20))]
+    assert read(save(workbook(Cover=[["Author", "Finance"], ["Version", 3]], Data=data))) == data
