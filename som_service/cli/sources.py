@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from local_sheets.workbook import Tab, Workbook
 
 _FILE_OPTIONS = ("encoding", "separator")
-_DATE_ORDERS = {"day_first": "dmy", "month_first": "mdy"}
+_DATE_ORDERS = {"day_first": "dmy", "month_first": "mdy", "year_first": "ymd"}
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 

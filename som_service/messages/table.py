@@ -8,7 +8,7 @@ from som_service.messages.common import JobRequest, Options
 
 Role = Literal["number", "category", "date", "label", "overlay", "ignore"]
 Transform = Literal["log", "none"]
-DateOrder = Literal["day_first", "month_first"]
+DateOrder = Literal["day_first", "month_first", "year_first"]
 DecimalMark = Literal["point", "comma"]
 
 # A header, in any case and spacing, or a column letter. A header wins over a letter.

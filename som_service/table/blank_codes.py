@@ -8,7 +8,7 @@ import numpy as np
 from som_service.table.model import Floats
 from som_service.table.sentences import number_text
 
-_NINES = re.compile(r"-?(9+[789]|888+|777+)(\.9+)?|-(9|1|77|88)")
+_NINES = re.compile(r"-?(9+[789]|888+|777+)(\.9+)?|-(9|1|77|88|[1-8]999+)")
 _ROUND_NEGATIVE = re.compile(r"-[1-9]00+")
 
 
@@ -20,7 +20,7 @@ def detect(columns: Sequence[Floats]) -> list[list[float]]:
         sorted(
             code
             for code, is_sure in found.items()
-            if is_sure or (code in sure and code not in (-1, -9, 99))
+            if is_sure or (code in sure and code not in (-1, -9, 9, 99))
         )
         for found in suspects
     ]
@@ -31,9 +31,17 @@ def _looks_like_a_code(number: float) -> bool:
     return bool(_NINES.fullmatch(text) or _ROUND_NEGATIVE.fullmatch(text))
 
 
+def _is_short_scale_with_nines(values: Floats) -> bool:
+    scale = np.unique(values[values < 9])
+    is_short = len(scale) > 1 and scale[-1] <= 5 and (np.diff(scale) == 1).all()
+    return bool(is_short and np.count_nonzero(values == 9) >= 3)
+
+
 def _suspects(values: Floats) -> dict[float, bool]:
     """Code-like values that stand apart at either end, and whether they pile up far away."""
     ends = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    if ends[0] in (0, 1) and ends[1] == 9:
+        return {9.0: True} if _is_short_scale_with_nines(values) else {}
     if not any(map(_looks_like_a_code, ends)):
         return {}
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)

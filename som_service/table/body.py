@@ -8,7 +8,7 @@ import numpy as np
 from sheets_adapter import Box, Tab
 from som_service.jobs.run import Run
 from som_service.messages.table import TableRequest
-from som_service.table.cells import Cells
+from som_service.table.cells import WORD, Cells
 from som_service.table.grid import read_grid
 from som_service.table.header import column_names
 from som_service.table.layout import find_layout
@@ -16,8 +16,8 @@ from som_service.table.limits import check_size
 from som_service.table.model import Indices, LeftOut, TableRecipe
 from som_service.table.rows import sort_out
 from som_service.table.selection import select
-from som_service.table.sentences import Account, counted, listed, rows_named
-from som_service.table.words import fold
+from som_service.table.sentences import Account, counted, listed, rows_named, short
+from som_service.table.words import REMARK, fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,8 @@ def read_body(run: Run, request: TableRequest, like: TableRecipe | None, account
     area = Box(top - 1, places[0], bottom - top + 1, len(places))
     header_row = None if header is None else int(grid.rows[header])
     account.decide(
-        f"{counted(len(read), 'row')} of {area.a1} {'was' if len(read) == 1 else 'were'} read, "
-        "whether or not hidden or filtered."
+        f"{counted(len(read), 'row')} of {area.a1} {'was' if len(read) == 1 else 'were'} read. "
+        "Hidden and filtered rows count too."
     )
     if header_row is None:
         account.decide("There is no header row, so the columns are named by their letters.")
@@ -81,4 +81,22 @@ def read_body(run: Run, request: TableRequest, like: TableRecipe | None, account
     for each in left_out:
         account.warn(f"Left out, {each.reason}: {rows_named(each.rows)}.")
     columns = {at: outline.columns[at - layout.left].take(positions) for at in places}
+    if not REMARK.within(names[0]) and (filled := _fill_down(columns[places[0]])):
+        account.warn(
+            f"{short(names[0])} names each group of rows only once, so the name is carried down "
+            f"into {counted(filled, 'empty cell')}."
+        )
     return Body(grid.tab, header_row, area, names, columns, rows, left_out)
+
+
+def _fill_down(cells: Cells) -> int:
+    """As in a pivot table, where a first column names a group in its first row only."""
+    heads = np.flatnonzero(cells.codes >= 0)
+    are_names = np.isnan(cells.numbers).all() and (cells.text_kinds == WORD).all()
+    if not are_names or not 2 <= len(heads) == len(cells.texts) <= len(cells.codes) / 2:
+        return 0
+    sizes = np.diff(heads, append=len(cells.codes))
+    if heads[0] or np.mean(sizes == 1) > 0.2:
+        return 0
+    cells.codes = np.repeat(cells.codes[heads], sizes)
+    return len(cells.codes) - len(heads)

@@ -29,7 +29,7 @@ def build(content: Content, found: Verdict, choice: Choice) -> Column:
         levels = levels_of(content, found.separator)
         reason = found.reason
         if levels.merged and found.role != "ignore":
-            reason += " Spellings that differ only in case or spaces are one level."
+            reason += " Spellings of one word, such as Yes, yes and Y, are one level."
         column = replace(column, codes=levels.codes, levels=levels.names, ticks=levels.ticks)
         return counted_blanks(replace(column, reason=reason))
     values = (
@@ -125,6 +125,11 @@ def report_values(contents: Sequence[Content], account: Account) -> None:
         "blank (to change that, set the blank codes)",
     )
     tell(
+        True,
+        {each: each.marked for each in numbers if each.marked is not None},
+        "A number with a mark or a word, such as <5 or 1.2M, is read as that number",
+    )
+    tell(
         False,
         {each: _spelt_blank(each) for each in contents},
         "Placeholders such as NA or a dash are read as blank",
@@ -143,6 +148,11 @@ def report_values(contents: Sequence[Content], account: Account) -> None:
         elif content.kind == "date" and content.date_order:
             order = content.date_order.replace("_", " ")
             account.decide(f"Dates stored as text in {short(content.name)} are read {order}.")
+    if serials := [short(content.name) for content in numbers if content.may_be_dates]:
+        account.warn(
+            f"The numbers of {listed(serials)} could be dates that have lost their format. If so, "
+            "set the role to date."
+        )
     if ticked := [short(content.name) for content in valued if content.blank_is_no]:
         account.decide(f"A mark means yes and an empty cell no in {listed(ticked)}.")
 

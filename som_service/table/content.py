@@ -11,7 +11,7 @@ import numpy as np
 from sheets_adapter import column_name
 from som_service.errors import RefusalError
 from som_service.messages.table import DateOrder, DecimalMark
-from som_service.table import dates
+from som_service.table import dates, words
 from som_service.table.cells import (
     AMOUNT,
     BLANK,
@@ -25,12 +25,13 @@ from som_service.table.cells import (
     Cells,
     spaced,
 )
+from som_service.table.marks import without_marks
 from som_service.table.model import Flags, Floats, Indices
 from som_service.table.numbers import LARGEST, TextNumbers
-from som_service.table.words import DATE as DATE_WORDS
 from som_service.table.words import fold
 
 _TICKS = {*"x✓✔☑✅○y1", "yes", "true", "ja", "oui", "si", "sí", "да"}
+_RECENT = 32_874, 51_136  # the serials of 1990 and 2040
 _CODE = re.compile(r"\s*(?=.*\d\d\d)(?:0\d+|[\w./-]*[^\W\d][\w./-]*)\s*")
 
 
@@ -50,11 +51,17 @@ class Content:
     values: Floats = field(default_factory=lambda: np.empty(0))  # unless the kind is text
     affix: str = ""
     doubt: RefusalError | None = None  # stands only if the values are used
+    marked: Flags | None = None  # the cells that were numbers only without their marks
+    may_be_dates: bool = False  # numbers in the range of recent serials
     swapped: int = 0  # dates whose day and month the spreadsheet had exchanged
 
     @property
     def letter(self) -> str:
         return column_name(self.place)
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.name == f"Column {self.letter}"
 
     def first_cell(self, chosen: Flags) -> str:
         return f"{self.letter}{self.rows[chosen.argmax()]}"
@@ -109,7 +116,7 @@ class Content:
 
 def interpret(content: Content, serials: Floats | None, wanted: str | None, is_new: bool) -> None:
     """Set the kind and the values. `wanted` is "number" or "date" where the kind is settled."""
-    cells = content.cells
+    cells = without_marks(content.cells, are_numbers=wanted == "number")
     typed = np.zeros(len(cells.codes), bool)
     if serials is not None:
         typed = ~np.isnan(serials) & (cells.codes >= 0)
@@ -128,7 +135,9 @@ def interpret(content: Content, serials: Floats | None, wanted: str | None, is_n
         content.kind, content.form = "number", "ticks"
         content.values = np.fmax(cells.spread(truths, np.nan), cells.numbers)
     elif wanted or (numbers and _mostly_numbers(cells, counts, numbers)):
-        _read_numbers(content, typed, wanted)
+        _read_numbers(content, cells, typed, wanted)
+    if content.kind == "date":
+        content.values = dates.without_placeholders(content.values)
     if not wanted or not filled:
         return
     # A user may choose to take dates for numbers.
@@ -145,16 +154,16 @@ def interpret(content: Content, serials: Floats | None, wanted: str | None, is_n
 def _mostly_numbers(cells: Cells, counts: Indices, numbers: float) -> bool:
     """Whether the other texts are slips among numbers, not codes or the names of levels."""
     is_word = (cells.text_kinds >= WORD) & ~np.isin(cells.text_kinds, (NUMBER, AMOUNT))
-    words = list(compress(cells.texts, is_word.tolist()))
-    if len(words) < 100:
-        is_word[is_word] = [word.strip().lower() not in NO_NUMBER for word in words]
-        words = list(compress(cells.texts, is_word.tolist()))
+    texts = list(compress(cells.texts, is_word.tolist()))
+    if len(texts) < 100:
+        is_word[is_word] = [text.strip().lower() not in NO_NUMBER for text in texts]
+        texts = list(compress(cells.texts, is_word.tolist()))
     strays = counts[is_word].sum()
     if not strays:
         return True
     known = cells.numbers[~np.isnan(cells.numbers)]
-    variety = len(np.unique(known[:5000])) + len(cells.texts) - len(words)
-    sample = spaced(words, 50)
+    variety = len(np.unique(known[:5000])) + len(cells.texts) - len(texts)
+    sample = spaced(texts, 50)
     codes = [word.strip() for word in sample if len(word) < 40 and _CODE.fullmatch(word)]
     if 2 * len(codes) > len(sample) and (known % 1 == 0).all():
         size = np.median(np.log10(np.abs(known) + 0.5) // 1 + 1) if len(known) else 0
@@ -162,11 +171,12 @@ def _mostly_numbers(cells: Cells, counts: Indices, numbers: float) -> bool:
             return False
     if variety <= 12 and strays > max(1, 0.02 * numbers):  # 1, 2, 3 and "4 or more"
         return False
-    return bool(strays <= numbers / 4 or (len(words) <= 3 < variety and strays <= 3 * numbers))
+    return bool(strays <= numbers / 4 or (len(texts) <= 3 < variety and strays <= 3 * numbers))
 
 
-def _read_numbers(content: Content, typed_dates: Flags, wanted: str | None) -> None:
-    cells = content.cells
+def _read_numbers(content: Content, cells: Cells, typed_dates: Flags, wanted: str | None) -> None:
+    if cells is not content.cells:
+        content.marked = cells.where(cells.text_kinds != content.cells.text_kinds) & ~typed_dates
     texts = TextNumbers(cells.texts)
     if mark := texts.proven_mark():
         content.decimal_mark = mark
@@ -191,8 +201,12 @@ def _numbers_as_dates(content: Content, must: bool) -> None:
     """Dates that have lost their format, or that a program wrote as numbers."""
     values = content.values
     low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
-    named = must or DATE_WORDS.within(content.name)
-    if (named or high - low > 10_000) and (days := dates.from_digits(values)) is not None:
+    is_recent = _RECENT[0] < low <= high < _RECENT[1]
+    is_free = not content.affix and not words.names_a_measure(content.name)
+    # A header such as Created is weaker evidence than Date, so the values must be recent.
+    is_event = is_free and words.EVENT.ends(content.name) and (is_recent or 1e9 < low < high < 2e9)
+    named = must or is_event or words.DATE.within(content.name)
+    if (named or high - low > 60) and (days := dates.from_digits(values)) is not None:
         content.kind, content.values = "date", days
     elif named and 3e8 < low <= high < 4e12:  # seconds or milliseconds since 1970
         per_day = 86_400 * (1000 if low > 1e11 else 1)
@@ -201,6 +215,8 @@ def _numbers_as_dates(content: Content, must: bool) -> None:
         content.kind = "date"
     elif must:
         content.values = np.full_like(values, np.nan)
+    elif is_recent and is_free and len(distinct := np.unique(values[values > 0])) > 4:
+        content.may_be_dates = bool((distinct % 1 == 0).all() and (distinct % 10).any())
 
 
 def _read_dates(content: Content, typed: Floats) -> None:
@@ -214,7 +230,7 @@ def _read_dates(content: Content, typed: Floats) -> None:
     kinds = cells.spread(cells.text_kinds, 0)
     if np.count_nonzero(kinds == TIME) > np.count_nonzero(kinds > BLANK) / 2:
         content.kind, content.form, content.values = "number", "hours", typed * 24
-        content.values[as_text] = rest.spread(np.array(list(map(dates.hours, rest.texts))), np.nan)
+        content.values[as_text] = rest.spread(dates.all_hours(rest.texts), np.nan)
         return
     content.kind = "date"
     content.values = np.where(
@@ -224,17 +240,17 @@ def _read_dates(content: Content, typed: Floats) -> None:
     if not len(as_text):
         return
     texts = dates.TextDates(rest.texts)
+    is_settled = content.date_order == "year_first" and texts.fit_year_first()
     if not content.date_order and dates.may_start_with_year(rest.texts):
         content.doubt = RefusalError(
             "unclear_date",
             f"The date in {content.letter}{content.rows[as_text[0]]} is stored as text, and could "
-            "begin with its year. Write the years with four digits or, if the year comes last, "
-            "set the date order.",
+            "begin with its year. Set the date order to year_first, day_first or month_first.",
         )
-    elif proven := texts.proven_order():
+    elif not is_settled and (proven := texts.proven_order()):
         content.date_order = proven
         _mend_swapped(content, typed)
-    elif texts.doubtful.any() and not content.date_order:
+    elif not is_settled and texts.doubtful.any() and content.date_order in (None, "year_first"):
         content.date_order = dates.TextDates(spaced(cells.texts, 300)).proven_order()
         if not content.date_order:
             cell = f"{content.letter}{content.rows[as_text[rest.where(texts.doubtful).argmax()]]}"
@@ -265,12 +281,19 @@ def _only_ticks(content: Content, filled: float) -> bool:
     if not 0 < filled <= 0.8 * len(cells.codes) or len(cells.texts) > 3:
         return False
     is_one = (cells.numbers == 1) | np.isnan(cells.numbers)
-    return bool(is_one.all()) and all(text.strip().lower() in _TICKS for text in cells.texts)
+    return bool(is_one.all()) and all(_are_ticks(content))
+
+
+def _are_ticks(content: Content) -> list[bool]:
+    """Survey tools give each answer a column, and tick it by repeating the answer."""
+    name = fold(content.name)
+    texts = map(fold, content.cells.texts)
+    return [text in _TICKS or text == name or name.endswith(f" {text}") for text in texts]
 
 
 def _read_ticks(content: Content) -> None:
     cells = content.cells
-    ticked = cells.where([text.strip().lower() in _TICKS for text in cells.texts])
+    ticked = cells.where(_are_ticks(content))
     content.kind, content.form, content.blank_is_no = "number", "ticks", True
     content.values = (ticked | (cells.numbers == 1)).astype(float)
 

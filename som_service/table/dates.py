@@ -62,6 +62,16 @@ def hours(text: str) -> float:
     return _hours(match) if match else math.nan
 
 
+def all_hours(texts: Sequence[str]) -> Floats:
+    """A stopwatch shows 45:10 and then 1:02:30, so its two parts are minutes and seconds."""
+    found = np.array(list(map(hours, texts)))
+    is_short = np.array([text.count(":") == 1 for text in texts], bool)
+    short, long = found[is_short], found[~is_short & ~np.isnan(found)]
+    if len(long) and long.max() < 24 and (short >= 24).any() and not (short >= 60).any():
+        found[is_short] /= 60
+    return found
+
+
 def _hours(match: re.Match[str]) -> float:
     hour, minute, second, half = match.groups()
     whole = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
@@ -107,6 +117,14 @@ def _serial(year: str, month: int, day: int) -> float:
         return math.nan
 
 
+def _year_first(text: str) -> float:
+    """Reads 24-01-31 as 2024-01-31. NaN for a date of any other form."""
+    if not (match := _SHORT_PARTS.match(text := text.strip())):
+        return math.nan
+    year, month, day = match.groups()
+    return serials(f"{day}/{month}/{year}{text[match.end() :]}")[0]
+
+
 def _all_serials(texts: Sequence[str]) -> Floats:
     """(n_texts, 2). Timestamps are all distinct, so the usual form goes to NumPy in one call."""
     if all(map(_ISO.fullmatch, texts)):
@@ -121,12 +139,18 @@ class TextDates:
     """The distinct texts of one column."""
 
     def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
         self._day_first, self._month_first = _all_serials(texts).T
         self.doubtful = np.abs(self._day_first - self._month_first) > 0
 
     def values(self, order: DateOrder | None) -> Floats:
+        if order == "year_first" and self.fit_year_first():
+            return np.array(list(map(_year_first, self._texts)))
         days: Floats = self._month_first if order == "month_first" else self._day_first
         return days
+
+    def fit_year_first(self) -> bool:
+        return bool(np.isnan(list(map(_year_first, self._texts[:500]))).mean() < 0.1)
 
     def proven_order(self) -> DateOrder | None:
         """The one order under which every date is valid."""
@@ -170,6 +194,16 @@ def from_digits(numbers: Floats) -> Floats | None:
         return None
     days = [_serial(str(n // 10_000), n // 100 % 100, n % 100) for n in map(int, distinct)]
     return None if np.isnan(days).any() else np.interp(numbers, distinct, days) + 0 * numbers
+
+
+def without_placeholders(days: Floats) -> Floats:
+    """Programs write the day from which they count, in 1900 or 1970, for a missing date."""
+    is_origin = np.isin(days, (0, 1, 2, UNIX_EPOCH))
+    if is_origin.any() and (others := days[~is_origin & ~np.isnan(days)]).size:
+        gap = others.min() - days[is_origin].max()
+        if gap > max(3650, np.ptp(others) / 4):
+            return np.where(is_origin, np.nan, days)
+    return days
 
 
 def date_text(serial: float) -> str:

@@ -10,7 +10,11 @@ from som_service.table.outline import Outline
 from som_service.table.series import is_numbering
 from som_service.table.words import fold
 
-_NOT_A_NAME = re.compile(rf"[(\[{{].*[)\]}}]|{UNIT}|[^\w]+|USD|EUR|GBP")
+_NOT_A_NAME = re.compile(
+    rf"[(\[{{].*[)\]}}]|{UNIT}|[^\w]+|USD|EUR|GBP|\w{{1,4}}/\w{{1,3}}|[Dd]eg ?[A-Z]?|[hk]?Pa|mbar"
+    r"|pp[mb]|m?V|[Vv]olts|k?Hz|dB|rpm"
+)
+_ONLY_AN_ANSWER = re.compile(r"(open-ended )?(response|answer)", re.IGNORECASE)
 
 
 def names_row(outline: Outline, last: int) -> int:
@@ -28,7 +32,7 @@ def names_row(outline: Outline, last: int) -> int:
         return last
     units = sum(_NOT_A_NAME.fullmatch(text) is not None for text in lower)
     adds_little = len(set(lower)) < 0.7 * len(upper) or 2 * units > len(lower)
-    return last - 1 if adds_little else last
+    return names_row(outline, last - 1) if adds_little else last
 
 
 def column_names(outline: Outline, header: int | None, left: int) -> tuple[list[str], bool]:
@@ -46,6 +50,7 @@ def _with_groups(names: list[str], above: list[str]) -> list[str]:
     counts = Counter(map(fold, names))
     completed, group = [], ""
     for name, upper in zip(names, above, strict=True):
+        name = "" if upper and _ONLY_AN_ANSWER.fullmatch(name) else name
         if upper:
             group = upper if name and name != upper else ""
         repeated = name and group and counts[fold(name)] > 1

@@ -161,7 +161,17 @@ def _header(outline: Outline, bands: list[list[int]]) -> tuple[int | None, int]:
         if (in_words[:, last + 1] > BLANK).any() or outline.kinds[0, last + 1] != EMPTY:
             break
         last += 1  # units, or the lower of two header rows
+    last += _completes_header(outline, last)
     return names_row(outline, last), last + 1
+
+
+def _completes_header(outline: Outline, header: int) -> bool:
+    """Whether the next row names the columns that this one leaves open, as under a question."""
+    if header + 1 >= outline.bulk[0] or outline.values[header + 1]:
+        return False
+    upper, lower = (outline.kinds[outline.types > 0, row] for row in (header, header + 1))
+    gaps = upper == EMPTY
+    return bool(gaps.any() and not gaps[0] and lower[0] == EMPTY and (lower[gaps] >= WORD).all())
 
 
 def _first_row(outline: Outline) -> int:

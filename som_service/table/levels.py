@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ class Levels(NamedTuple):
     codes: Indices
     names: list[str]
     ticks: Flags | None = None
-    merged: int = 0  # spellings that differ from another only in case or spaces
+    merged: int = 0  # spellings that were taken for another's level
 
 
 def levels_of(content: Content, separator: str | None = None) -> Levels:
@@ -52,9 +52,13 @@ def levels_of(content: Content, separator: str | None = None) -> Levels:
     for answers, count in zip(parts, counts, strict=True):
         for answer in answers:
             variants.setdefault(fold(answer), Counter())[answer] += count
+    initials = _initials(variants)
+    for letter, word in initials.items():
+        variants[word].update(dict.fromkeys(variants.pop(letter), 0))
     keys = sorted(variants, key=lambda key: -variants[key].total())
     keys = sorted(keys[:_MOST_TICKS] if separator else keys, key=_natural)
     place = {key: at for at, key in enumerate(keys)}
+    place |= {letter: place[word] for letter, word in initials.items()}
     places = [[place[key] for key in map(fold, answers) if key in place] for answers in parts]
     firsts = np.array([*(found[0] if found else -1 for found in places), -1], np.intp)
     names = [" ".join(variants[key].most_common(1)[0][0].split()) for key in keys]
@@ -64,6 +68,16 @@ def levels_of(content: Content, separator: str | None = None) -> Levels:
     for spelling, found in enumerate(places):
         ticks[spelling, found] = True
     return Levels(firsts[codes], names, ticks[codes])
+
+
+def _initials(levels: Collection[str]) -> dict[str, str]:
+    """Y and N beside Yes and No: each lone letter must begin just one of a few words."""
+    letters = [key for key in levels if len(key) == 1] if len(levels) <= 8 else []
+    words = [key for key in levels if key.isalpha() and len(set(key)) > 1] if letters else []
+    begun = {letter: [word for word in words if word[0] == letter] for letter in letters}
+    if all(letter.isascii() and len(found) == 1 for letter, found in begun.items()):
+        return {letter: word for letter, (word,) in begun.items() if len(word) > 2 or word == "no"}
+    return {}
 
 
 def _split(text: str, separator: str | None) -> list[str]:

@@ -44,13 +44,14 @@ def is_constant(known: Floats) -> bool:
     return bool(np.ptp(known) <= 1e-14 * np.abs(known).max())
 
 
-def judge_numbers(contents: Sequence[Content], first_place: int) -> list[Verdict]:
+def judge_numbers(contents: Sequence[Content], table: Sequence[Content]) -> list[Verdict]:
+    """`contents` are the table's columns of numbers."""
     columns = list(map(Figures, contents))
     scales = Counter(column.high for column in columns if column.is_small)
     many_long = sum(column.is_long for column in columns) > max(2, len(columns) / 2)
     return [
         _unusable(column)
-        or _as_id(column, column.content.place - first_place, many_long)
+        or _as_id(column, table, many_long)
         or _as_codes(column, columns, scales)
         or verdict.number("Times, in hours." if column.content.form == "hours" else "Numbers.")
         for column in columns
@@ -63,7 +64,8 @@ def _unusable(column: Figures) -> Verdict | None:
     return verdict.unused("number", verdict.CONSTANT) if is_constant(column.known) else None
 
 
-def _as_id(column: Figures, position: int, many_long: bool) -> Verdict | None:
+def _as_id(column: Figures, table: Sequence[Content], many_long: bool) -> Verdict | None:
+    position = column.content.place - table[0].place
     name, count = column.content.name, len(column.known)
     if not column.is_whole or column.low < 0 or column.content.affix:
         return None
@@ -75,9 +77,12 @@ def _as_id(column: Figures, position: int, many_long: bool) -> Verdict | None:
         if column.variety > min(_MOST_CODES, count / 2) or (is_party and column.variety > 2):
             return verdict.label("Its header and its values are those of an id.")
         return verdict.category(f"It has {column.variety} codes.")
-    if words.names_a_measure(name):
+    if words.names_a_measure(name) or len(table) == 1:
         return None
     is_unique, rises = column.variety == count >= 5, bool((steps >= 0).all())
+    is_unnamed = table[0].is_unnamed and not table[1].is_unnamed
+    if is_unique and not position and (is_unnamed or words.ROW_NUMBER.whole(name)):
+        return verdict.label("It numbers the rows, as a program's export does.")
     if (
         is_unique
         and span == count

@@ -13,16 +13,16 @@ import numpy as np
 from som_service.messages.table import DecimalMark
 from som_service.table.model import Floats
 
-_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|RM|Rs\.?|kr\.?|zł|Kč|円|元"
+CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|RM|Rs\.?|kr\.?|zł|Kč|円|元"
 UNIT = (
     r"[kmc]?[gml]|km|lbs?|oz|ft|in|mi|mph|km/h|kWh?|[KMGT]B|°[CF]?|m2|sq ?ft|ms|s|sec|mins?|h|hrs?"
     r"|(?:minute|hour|day|week|month|year|yr)s?|pcs"
 )
 _WRITTEN = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+−–])? ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[-−])?"
+    rf"(?P<open>\()?(?P<sign>[-+−–])? ?(?P<before>{CURRENCY})? ?(?P<late_sign>[-−])?"
     r"(?P<digits>[0-9](?:[0-9.,'’ ]{0,30}[0-9])?|[.,][0-9]{1,30})"
     r"(?P<power>[eE][-+][0-9]{1,3}|(?<=[.,][0-9])[eE][0-9]{1,2})?"
-    rf" ?(?:(?P<after>%|{_CURRENCY})|(?P<unit>{UNIT}))?(?P<end_sign>-)?(?(open)\))"
+    rf" ?(?:(?P<after>%|{CURRENCY})|(?P<unit>{UNIT}))?(?P<end_sign>-)?(?(open)\))"
 )
 # A leading zero or a sixteenth digit makes a code of it.
 _WHOLE = r"(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{0}'’ ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"

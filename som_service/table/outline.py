@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from som_service.table.cells import AMOUNT, DATE, EMPTY, FLAG, NO_NUMBER, NUMBER, TIME, WORD, Cells
-from som_service.table.model import Indices
+from som_service.table.marks import unmarked
+from som_service.table.model import Flags, Indices
 
 _VALUE_KINDS = (NUMBER, DATE, FLAG, TIME, AMOUNT)
 
@@ -29,7 +30,7 @@ class Outline:
             if kind > WORD:
                 suits = (kinds == kind) | (kinds == NUMBER)
                 self.values += suits
-                self.names += (kinds >= WORD) & ~suits & ~_says_no_number(cells)
+                self.names += (kinds >= WORD) & ~suits & ~_stand_ins(cells)
 
     def _bulk(self, first_chosen: int, cursor: int | None) -> Indices:
         """Rows that are surely data: the lower part of the largest run, or of the cursor's."""
@@ -79,10 +80,13 @@ def _type(kinds: np.ndarray) -> int:
     return WORD if counts[WORD] else EMPTY
 
 
-def _says_no_number(cells: Cells) -> np.ndarray | np.bool_:
-    # "x" and "*" also make good headers, so only longer spellings count here.
-    if len(cells.texts) > 1000:
-        return np.False_
-    return cells.where(
-        [len(text) > 2 and text.strip().lower() in NO_NUMBER for text in cells.texts]
-    )
+def _stand_ins(cells: Cells) -> Flags:
+    """Cells such as "unknown" or "<5", which are neither plain values nor names."""
+    found = np.zeros(len(cells.texts), bool)
+    for code in np.flatnonzero(cells.text_kinds == WORD)[:200]:
+        text = cells.texts[code]
+        # "x" and "*" also make good headers, so only longer spellings count here.
+        is_no_number = len(text) > 2 and text.strip().lower() in NO_NUMBER
+        # Above all other text, "65+" is more likely a name.
+        found[code] = is_no_number or (code > 0 and unmarked(text) is not None)
+    return cells.where(found)

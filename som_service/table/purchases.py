@@ -67,7 +67,8 @@ class Finder:
         ranked = []
         for content in self._free("number", "text"):
             is_named = words.BASKET.within(content.name) and words.names_a_key(content.name)
-            if is_named or _may_be_a_key(content, self._found[content]):
+            is_address = words.CONTACT.within(content.name) or words.EMAIL.within(content.name)
+            if is_named or (not is_address and _may_be_a_key(content, self._found[content])):
                 keys = np.where(customers < 0, -1, content.keys)
                 count = np.count_nonzero(np.bincount(keys[keys >= 0]))
                 fits = count > customers.max() + 1 and is_constant_within(keys, customers)
@@ -85,7 +86,7 @@ class Finder:
             found = [
                 each for each in named(words.AMOUNT) if not words.SIDE_AMOUNT.within(each.name)
             ]
-            return sorted(found, key=lambda each: not _is_net(each.name))
+            return sorted(found, key=lambda each: (_is_mostly_zero(each), not _is_net(each.name)))
 
         def prices() -> list[Content]:
             plain = [each for each in named(words.PRICE) if each not in amounts()]
@@ -155,6 +156,10 @@ class Finder:
         self._choose("price" if is_price else "amount", money)
 
 
+def _is_mostly_zero(content: Content) -> bool:
+    return bool(np.mean(content.values == 0) > 0.5)
+
+
 def _is_net(name: str) -> bool:
     return not {"gross", "subtotal", "brutto"}.intersection(words.tokens(name))
 
@@ -183,6 +188,10 @@ def _grows_with(money: Floats, quantity: Floats) -> bool:
     return bool(np.polyfit(np.log(quantity[both]), np.log(money[both]), 1)[0] > 0.35)
 
 
+def _first_text(content: Content) -> str:
+    return content.cells.text(int(content.blank.argmin()))
+
+
 def suggest(found: dict[Content, Verdict]) -> Suggestion | None:
     """A roll-up by the id that repeats most like a customer's."""
     ranked = []
@@ -194,17 +203,24 @@ def suggest(found: dict[Content, Verdict]) -> Suggestion | None:
         is_other = (
             words.BASKET.within(name) or words.PRODUCT.within(name) or words.CONTACT.within(name)
         )
-        if not (is_customer or (judged.role == "label" and not is_other)):
+        is_email = content.kind == "text" and words.EMAIL.ends(name) and "@" in _first_text(content)
+        if not (is_customer or is_email or (judged.role == "label" and not is_other)):
             continue
         cells = content.cells
         texts = np.count_nonzero(~np.isin(cells.text_kinds, (BLANK, ERROR)))
         count = texts + len(np.unique(cells.numbers[~np.isnan(cells.numbers)]))
         if 3 <= count <= np.count_nonzero(~content.blank) / 1.3:
             columns = Finder(found, {"group_by": content}).complete()
-            is_numbered = any(map(str.isdigit, cells.text(int(content.blank.argmin()))))
-            if is_customer or columns.basket or (columns.date and is_numbered):
-                is_id = words.names_a_key(name)
-                ranked.append(((not is_customer, not columns.basket, not is_id), content, columns))
+            is_id = is_email or any(map(str.isdigit, _first_text(content)))
+            has_sales = columns.date and (columns.amount or columns.price)
+            if is_customer or columns.basket or (is_id and has_sales):
+                rank = (
+                    not is_customer,
+                    not is_email,
+                    not columns.basket,
+                    not words.names_a_key(name),
+                )
+                ranked.append((rank, content, columns))
     if not ranked:
         return None
     _, content, columns = min(ranked, key=lambda entry: entry[0])

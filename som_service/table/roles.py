@@ -18,11 +18,11 @@ from som_service.table.verdict import Verdict
 def judge(contents: Sequence[Content], set_aside: set[str]) -> list[Verdict]:
     """`set_aside` names the columns that the user keeps out of training."""
     numbers = [content for content in contents if content.kind == "number"]
-    found = dict(zip(numbers, judge_numbers(numbers, contents[0].place), strict=True))
+    found = dict(zip(numbers, judge_numbers(numbers, contents), strict=True))
     for content in contents:
         if content.kind != "number":
             found[content] = judge_text(content) if content.kind == "text" else _judge_date(content)
-    unnamed = [content for content in contents if content.name == f"Column {content.letter}"]
+    unnamed = [content for content in contents if content.is_unnamed]
     for content in unnamed if 2 * len(unnamed) < len(contents) else ():
         if found[content].role != "ignore" and content.blank.mean() > 0.8:
             found[content] = verdict.unused(found[content].holds, "It has no header and few cells.")

@@ -18,6 +18,7 @@ from som_service.table.model import (
     RollUpColumns,
     Tally,
 )
+from som_service.table.non_purchases import cancelled, customer_keys
 from som_service.table.numbers import pattern_for
 from som_service.table.purchases import is_constant_within
 from som_service.table.sentences import Account, counted, listed, short
@@ -51,8 +52,8 @@ def roll_up(
     quantity, amount = values.get("quantity"), values.get("amount", values.get("price"))
     if amount is not None and quantity is not None and "amount" not in parts:
         amount = amount * quantity
-    keys = customer.keys
-    kept, unused = _sort_lines(keys, quantity, amount)
+    keys = customer_keys(customer, account)
+    kept, unused = _sort_lines(keys, quantity, amount, cancelled(columns, len(keys), account))
     lines = np.flatnonzero(kept)
     _, firsts, groups = np.unique(keys[lines], return_index=True, return_inverse=True)
     groups, firsts = np.argsort(np.argsort(firsts))[groups], lines[np.sort(firsts)]
@@ -91,7 +92,7 @@ def roll_up(
         parts=[tally("Rolled up", kept), *(tally(what, unused[what]) for what in unused)],
     )
     _report(reconciliation, account)
-    if len(firsts) < (seen := int(keys.max(initial=-1)) + 1):
+    if len(firsts) < (seen := len(np.unique(keys[keys >= 0]))):
         account.decide(
             f"Not mapped, for want of a purchase: {counted(seen - len(firsts), 'customer')}."
         )
@@ -118,18 +119,19 @@ def roll_up(
 _REASONS = {
     "No customer": "a line with no customer",
     "Returns": "a return",
+    "Cancelled": "a line that is marked as cancelled, failed or refunded",
     "No quantity": "a line with a quantity of 0",
     "No amount": "a line with no amount",
 }
 
 
 def _sort_lines(
-    keys: Indices, quantity: Floats | None, amount: Floats | None
+    keys: Indices, quantity: Floats | None, amount: Floats | None, undone: Flags
 ) -> tuple[Flags, dict[str, Flags]]:
     """The purchases, and the other lines under the first reason that applies."""
     ones = np.ones(len(keys))
     quantity, amount = (ones if each is None else each for each in (quantity, amount))
-    tests = keys < 0, (quantity < 0) | (amount < 0), quantity == 0, np.isnan(amount)
+    tests = keys < 0, (quantity < 0) | (amount < 0), undone, quantity == 0, np.isnan(amount)
     kept, unused = np.ones(len(keys), bool), {}
     for what, applies in zip(_REASONS, tests, strict=True):
         if (chosen := applies & kept).any():

@@ -44,6 +44,7 @@ def sort_out(
     leave(_notes(outline, left) & ~kept, "a note, or a name without values")
     named, totals = _totals(outline, np.flatnonzero(left))
     leave(totals & ~kept, "a total or average of other rows")
+    leave(_footer(outline, left) & ~kept, "a closing line unlike the rows above")
     leave(skipped, "left out as asked")
     if 0 < np.count_nonzero(doubtful := named & left & ~kept) <= 10:
         account.decide(
@@ -113,6 +114,18 @@ def _notes(outline: Outline, body: Flags) -> Flags:
         after = slice(outline.run_ends[outline.run_of(last)], None)
         notes[after] |= (width[after] < narrowest) | (values[after] == 0)
     return notes
+
+
+def _footer(outline: Outline, body: Flags) -> Flags:
+    """Last rows, such as a closing balance, that lack the first cell and half of the others."""
+    footer: Flags = body & (2 * outline.width <= outline.usual_width)
+    first = outline.kinds[(outline.types > 0).argmax()]
+    footer &= first == EMPTY
+    rows = np.flatnonzero(body & ~footer)
+    if len(rows) < 10 or footer[: rows[-1]].any() or (first[rows] == EMPTY).any():
+        return np.zeros(len(footer), bool)
+    footer &= (outline.width < outline.width[rows].min()) & (footer.sum() <= 3)
+    return footer
 
 
 def _totals(outline: Outline, rows: Indices) -> tuple[Flags, Flags]:

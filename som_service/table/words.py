@@ -4,10 +4,17 @@ import re
 import unicodedata
 from functools import lru_cache
 
+_TYPOGRAPHY = str.maketrans("\u2010\u2012–—−\u2018’“”", "-----''\"\"")
+
 
 def fold(text: str) -> str:
-    """The form in which texts are compared: case, width and spacing are set aside."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """The form in which texts are compared.
+
+    Case, width, spacing, the style of dashes and quotes, and a last full stop are set aside.
+    """
+    text = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    text = " ".join(text.casefold().split()).replace(" -", "-").replace("- ", "-")
+    return text.rstrip("., ") or text
 
 
 def plain(text: str) -> str:
@@ -48,11 +55,12 @@ class Words:
 
 
 KEY = Words(
-    "id no nr num number # code key ref reference uuid guid sku ean upc isbn ssn *nummer *nr "
+    "id no nr num number # code key ref reference uid uuid guid sku ean upc isbn ssn *nummer *nr "
     "*numero codigo codice kod identifier identifiant customerid custid clientid userid orderid "
     "productid rowid номер код *番号 *コード *id番号 *编号 *号码 *번호 *코드"
 )
 NUMBER = Words("no nr num number #")
+ROW_NUMBER = Words("index idx unnamed row")
 KEY_FIRST = Words("id code cod codigo codice kod identifiant код номер")
 CONTACT = Words(
     "zip zipcode postcode postal postalcode plz postleitzahl cep pincode phone telephone "
@@ -62,6 +70,20 @@ CUSTOMER = Words(
     "customer* cust custid client clientid cliente member user userid account buyer shopper guest "
     "patient donor subscriber kunde kunden* klant* klient kund клиент* покупател* *顧客* *会員* "
     "*客户* *고객*"
+)
+EMAIL = Words("email mail courriel correo")
+NOBODY = Words(
+    "guest guestcustomer guestcheckout guestuser walkin walkincustomer anonymous anon unknown none "
+    "nocustomer nonmember cash cashsale cashcustomer notset undefined gast anonym unbekannt "
+    "laufkunde laufkundschaft barverkauf invite anonyme inconnu invitado anonimo desconocido "
+    "ospite гость ゲスト 非会員 游客 散客 비회원"
+)
+STATUS = Words("*status state type *typ statut etat estado stato tipo статус *状態 *状态 *区分")
+UNDONE = Words(
+    "refund refunded return returned cancelled canceled cancellation void voided failed declined "
+    "chargeback creditnote storno storniert retoure erstattet annule annulee rembourse "
+    "remboursee cancelado cancelada anulado anulada devolucion reembolso annullato возврат "
+    "отменен отменён 返品 取消 キャンセル 退款"
 )
 BASKET = Words(
     "invoice invoiceno order orderid basket receipt transaction txn ticket bill cart booking "
@@ -86,7 +108,7 @@ AMOUNT = Words(
 )
 SIDE_AMOUNT = Words(
     "discount tax vat shipping freight profit margin fee tip unit rabatt *steuer mwst remise tva "
-    "descuento iva %"
+    "descuento iva refund* return* due outstanding erstatt* rembours* reembols* %"
 )
 MEASURE = Words(
     "age count counts rating rate score scores stars points income salary cost balance weight "
@@ -108,6 +130,10 @@ REMARK = Words(
     "observac* opmerking* комментари* примечани* *備考 *备注"
 )
 DATE = Words("date *datum fecha дата timestamp datetime *日付 *日期 *日時 *날짜")
+EVENT = Words(
+    "joined created updated modified registered signup hired renewal expiry expires since "
+    "birthday birthdate dob born at on day when time ts"
+)
 OTHER_DATE = Words(
     "birth* dob born ship* deliver* due signup joined registered registration expiry geburt* "
     "liefer* nacimiento naissance"

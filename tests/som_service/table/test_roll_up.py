@@ -174,3 +174,32 @@ def test_new_transactions_need_the_saved_columns(read):
     renamed = read.tab([["Bill", *HEADER[1:]], *LINES])
     assert read.refusal(renamed, recipe).code == "missing_column"
     assert len(read(renamed, recipe, basket="Bill").source_rows) == 3
+
+
+@pytest.mark.parametrize("nobody", ["Guest", "Walk-in", 0, -1])
+def test_guests_are_not_one_large_customer(read, nobody):
+    rows = [["Who", "Paid"], [11, 5], [12, 7.5], [nobody, 15], [13, 1], [nobody, 2]]
+    table = read(rows, group_by="Who")
+    assert (table.columns[0].cells, list(left_out(table).values())) == ([11, 12, 13], [[4, 6]])
+
+
+def test_ids_may_count_from_zero(read):
+    rows = [["Who", "Paid"], [0, 5], [1, 7.5], [2, 15], [0, 1]]
+    assert read(rows, group_by="Who").columns[0].cells == [0, 1, 2]
+
+
+def test_a_failed_payment_is_no_spend_and_a_refunded_amount_is_not_the_amount(read):
+    rows = [["Who", "Amount refunded", "Amount", "Status"]]
+    rows += [[who, 0, 10.5, "Paid"] for who in "abcab"] + [["a", 4, 4, "Refunded"]]
+    rows += [["b", 0, 50, "failed"]]
+    parts = read(rows, group_by="Who").reconciliation.parts
+    assert [(part.what, part.amount) for part in parts] == [("Rolled up", 52.5), ("Cancelled", 54)]
+    assert read(rows, group_by="Who", ignore=["Status"]).reconciliation.parts[0].amount == 106.5
+
+
+def test_an_email_address_is_a_customer_and_a_postcode_no_basket(read):
+    lines = [
+        [f"#{order}", f"{who}@example.com", *rest, f"0{order}"] for who, order, *rest in made_up()
+    ]
+    found = read([["Name", "Email", "Date", "Qty", "Price", "Zip"], *lines]).suggestion
+    assert (found.group_by, found.basket) == ("Email", "Name")
