@@ -2,12 +2,13 @@
 
 import tracemalloc
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.timing import best_times, duration, hardware, markdown_table
 from benchmarks.workloads import MAIN, curved_mixture
-from som_core import Lattice, fit
+from som_core import Lattice, fit, shortlists
 from som_core.arrays import Floats
 
 SIDE = 2000  # of the square matrices whose product shows the machine's rate
@@ -42,13 +43,16 @@ def search_rate() -> str:
     for workload in MAIN:
         data = workload.make()
         som = fit(data, Lattice.rectangular(workload.rows, workload.columns))
-        seconds = best_times({"run": partial(som.winners, data)}, repeats=15)["run"]
-        rate = 2 * len(data) * som.codebook.size / seconds
-        lines.append(
-            (workload.title(), duration(seconds), f"{rate / 1e9:.0f}", f"{rate / machine:.0%}")
-        )
-    share = f"Share of a float32 matrix product ({machine / 1e9:.0f} GFLOP/s)"
-    return markdown_table(["Workload", "`winners`", "GFLOP/s", share], lines)
+        run = {"run": partial(som.winners, data)}
+        with patch.object(shortlists, "LEAST_SAVING", np.inf):
+            every_unit = best_times(run, repeats=15)["run"]
+        share = 2 * len(data) * som.codebook.size / every_unit / machine
+        as_shipped = duration(best_times(run, repeats=15)["run"])
+        lines.append((workload.title(), duration(every_unit), f"{share:.0%}", as_shipped))
+    of_machine = f"Share of a float32 matrix product ({machine / 1e9:.0f} GFLOP/s)"
+    return markdown_table(
+        ["Workload", "Measuring every unit", of_machine, "With shortlists"], lines
+    )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ from som_core.lattice import Lattice
 from som_core.parallel import each, one_blas_thread, pieces
 from som_core.sampling import Sample, Sampler
 from som_core.schedule import Schedule
-from som_core.search import Rows, Search
+from som_core.screening import Rows, layout
+from som_core.search import Search
 from som_core.smoothing import Smoother
 
 KEPT_VALUES = 5_000_000  # A sample up to this size is prepared once for all rounds that use it.
@@ -74,6 +75,7 @@ class _Tally:
         self.sampler, self.sample = sampler, sample
         self.n_features = sampler.data.shape[1]
         self.n_planes = self.n_features + (self.n_features if sampler.has_gaps else 1)
+        self._order = layout(self.n_features)
         self._pieces = pieces(len(sample.rows), self.n_features, n_units)
         self._kept: dict[int, tuple[Rows, Floats]] = {}
         self._keeps = len(sample.rows) * self.n_planes <= KEPT_VALUES
@@ -81,23 +83,27 @@ class _Tally:
     def totals(self, search: Search) -> Floats:
         """(n_planes, n_units)"""
         n_units = len(search.codebook)
-        plane_starts = np.arange(0, self.n_planes * n_units, n_units)[:, None]
+        search.expect(len(self.sample.rows), lambda some: self.sampler.take(self.sample.rows[some]))
+        order = self._order
+        plane_step, unit_step = (n_units, 1) if order == "C" else (1, self.n_planes)
+        plane_starts = plane_step * np.arange(self.n_planes)[:, None]
 
         def add_up(piece: slice) -> Floats:
             rows, amounts = self._kept.get(piece.start) or self._prepare(piece)
-            slots = plane_starts + search.near_enough(rows)
-            sums = np.bincount(slots.ravel(), amounts.ravel(), self.n_planes * n_units)
+            slots = np.add(plane_starts, unit_step * search.near_enough(rows), order=order)
+            sums = np.bincount(slots.ravel(order), amounts.ravel(order), self.n_planes * n_units)
             return sums.astype(float, copy=False)
 
         groups = slices(len(self._pieces), max(KEPT_VALUES // (self.n_planes * n_units), 2))
         sums = chain.from_iterable(each(add_up, self._pieces[group]) for group in groups)
-        return reduce(operator.iadd, sums).reshape(self.n_planes, n_units)
+        return reduce(operator.iadd, sums).reshape((self.n_planes, n_units), order=order)
 
     def _prepare(self, piece: slice) -> tuple[Rows, Floats]:
         values, centre = self.sampler.take(self.sample.rows[piece]), self.sampler.centre
-        amounts = np.empty((self.n_planes, len(values)))
+        amounts = np.empty((self.n_planes, len(values)), order=self._order)
         amounts[self.n_features :] = 1
-        offsets = np.subtract(values.T, centre[:, None], out=amounts[: self.n_features], order="C")
+        offsets = amounts[: self.n_features]
+        np.subtract(values.T, centre[:, None], out=offsets, order=self._order)
         if self.sampler.has_gaps:
             missing = np.isnan(offsets)
             offsets[missing] = amounts[self.n_features :][missing] = 0

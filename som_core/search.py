@@ -1,12 +1,6 @@
 """Find the units nearest to each row: quickly in float32, then exactly where that is too close.
 
-    |row - unit|² = row · (-2 unit) + |row|² · 1 + 1 · |unit|²
-
-so all squared distances are one matrix product of the rows' terms and the units' terms. With
-missing values, the last pair becomes present · unit², feature by feature. Rounding in that product
-has a known bound, and a row whose best scores lie within it is settled by plain subtraction.
-
-Arrays named `planes` are transposed, (n_features, n), so that NumPy's inner loops are long.
+A row whose best scores lie within the bound on rounding is settled by plain subtraction.
 """
 
 from collections.abc import Callable
@@ -16,40 +10,9 @@ import numpy as np
 
 from som_core import checks
 from som_core.arrays import Floats, Indices, middle, slices
-from som_core.parallel import each, pieces
-
-SCORES_AT_ONCE = 200_000  # They stay in a core's own cache.
-_INFINITY = np.float32(np.inf).view(np.int32)
-
-Precision = type[np.floating[Any]]
-
-
-class Rows:
-    """Some rows of the data, centred and laid out for the product."""
-
-    @np.errstate(over="ignore", invalid="ignore")
-    def __init__(self, values: Floats, centre: Floats, precision: Precision = np.float32) -> None:
-        n_rows, n_features = values.shape
-        self.values = values
-        self.terms = np.empty((n_features + 2, n_rows), precision)
-        planes, self.norms = self.terms[:n_features], self.terms[n_features]
-        np.subtract(values.T, centre[:, None], out=planes, order="C")
-        np.einsum("ij,ij->j", planes, planes, out=self.norms)
-        self.terms[-1] = 1
-        self.complete = not np.isnan(self.norms.max())
-        if not self.complete:
-            missing = np.isnan(planes)
-            planes[missing] = 0
-            np.einsum("ij,ij->j", planes, planes, out=self.norms)
-            self.terms = np.vstack([self.terms[:-1], ~missing])
-
-    def rounding(self, squares: Floats) -> Floats:
-        """How far rounding can move two scores of about `squares` against each other."""
-        limits = np.finfo(self.terms.dtype)
-        # A score's terms sum to (|row| + |unit|)² at most, and |unit| <= |row| + distance.
-        size = (2 * np.sqrt(self.norms) + np.sqrt(np.abs(squares))) ** 2
-        bound: Floats = (2 * len(self.terms) + 4) * (limits.eps * size + limits.tiny)
-        return bound
+from som_core.parallel import each, one_blas_thread, pieces
+from som_core.screening import SCORES_AT_ONCE, Rows, screen, terms_for
+from som_core.shortlists import PILOT_ROWS, Shortlists, worth_trying
 
 
 class Search:
@@ -58,6 +21,18 @@ class Search:
     def __init__(self, codebook: Floats, centre: Floats) -> None:
         self.codebook, self.centre = codebook, centre
         self._terms: dict[tuple[np.dtype[Any], bool], Floats] = {}
+        self._shortlists: Shortlists | None = None
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def expect(self, n_rows: int, take: Callable[[slice], Floats], ranks: int = 1) -> None:
+        """Make shortlists, if a pilot of the rows to come shows that they will pay."""
+        if worth_trying(n_rows, *self.codebook.shape[::-1]):
+            pilot = Rows(take(slice(0, n_rows, n_rows // PILOT_ROWS)), self.centre)
+            if pilot.complete:
+                terms = self._unit_terms(pilot)
+                self._shortlists = Shortlists.tried_on(
+                    pilot, self.codebook, self.centre, terms, ranks
+                )
 
     @np.errstate(over="ignore", invalid="ignore")
     def nearest(self, rows: Rows, ranks: int, check: Callable[[Indices], None]) -> Indices:
@@ -83,30 +58,9 @@ class Search:
         return np.asarray(winners)
 
     def _screen(self, rows: Rows, ranks: int, and_next: bool) -> tuple[Indices, Floats]:
-        """The best `ranks` units in float32 and their scores; on request, the next score too."""
-        unit_terms = self._unit_terms(rows)
-        n_rows, n_units = len(rows.values), len(self.codebook)
-        step = min(n_rows, max(SCORES_AT_ONCE // n_units, 1))
-        units = np.empty((ranks, n_rows), np.intp)
-        # Positive floats are ordered as their bits are, and integers compare faster.
-        kept = np.empty((ranks + and_next, n_rows), np.int32)
-        scores = np.empty((step, n_units), np.float32)
-        bits, row_starts = scores.view(np.int32), np.arange(0, scores.size, n_units)
-        flat = bits.reshape(-1)
-        for first in range(0, n_rows, step):
-            part = slice(first, first + step)
-            if (left := n_rows - first) < step:
-                scores, bits, row_starts = scores[:left], bits[:left], row_starts[:left]
-                flat = flat[: bits.size]
-            np.matmul(rows.terms[:, part].T, unit_terms, out=scores)
-            for rank in range(ranks):
-                places = bits.argmin(axis=1, out=units[rank, part]) + row_starts
-                kept[rank, part] = flat[places]
-                if and_next:
-                    flat[places] = _INFINITY
-            if and_next:
-                np.minimum.reduceat(flat, row_starts, out=kept[-1, part])
-        return units, kept.view(np.float32)
+        if self._shortlists and rows.complete:
+            return self._shortlists.screen(rows, ranks, and_next)
+        return screen(rows.terms, self._unit_terms(rows), ranks, and_next)
 
     def _settle(self, values: Floats, ranks: int) -> Indices:
         """Shortlist units in float64, then measure the distance to each directly."""
@@ -126,16 +80,7 @@ class Search:
     def _unit_terms(self, rows: Rows) -> Floats:
         kind = rows.terms.dtype, rows.complete
         if kind not in self._terms:
-            n_units, n_features = self.codebook.shape
-            terms = np.empty((len(rows.terms), n_units), rows.terms.dtype)
-            planes = np.subtract(self.codebook.T, self.centre[:, None], out=terms[:n_features])
-            terms[n_features] = 1
-            if rows.complete:
-                np.einsum("ij,ij->j", planes, planes, out=terms[-1])
-            else:
-                np.square(planes, out=terms[n_features + 1 :])
-            planes *= -2
-            self._terms[kind] = terms
+            self._terms[kind] = terms_for(rows, self.codebook, self.centre)
         return self._terms[kind]
 
 
@@ -160,5 +105,7 @@ def nearest_units(codebook: Floats, data: Floats, ranks: int) -> Indices:
         else:
             units[:, piece] = search.nearest(Rows(data[piece], search.centre), ranks, check)
 
-    each(find, pieces(len(data), data.shape[1], len(codebook)))
+    with one_blas_thread:
+        search.expect(len(data), data.__getitem__, ranks)
+        each(find, pieces(len(data), data.shape[1], len(codebook)))
     return units

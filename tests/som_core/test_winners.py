@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from som_core import SOM, Lattice, parallel, search
+from som_core import SOM, Lattice, fit, parallel, screening, search, shortlists
 from tests.som_core.maps import cloud, squared_distances, with_gaps
 
 
@@ -40,6 +40,54 @@ def test_the_best_two_units_are_those_of_brute_force(change, gaps):
     assert np.allclose(som.match(data).distances, np.sqrt(squares.min(axis=1)), atol=0)
 
 
+def groups(n_rows, n_features, seed):
+    """Twelve groups that touch, so that some rows lie between shortlists."""
+    centres = 1.5 * cloud(12, n_features, seed=9) * (np.arange(n_features) < 5)
+    return centres[np.arange(n_rows) % 12] + 0.2 * cloud(n_rows, n_features, seed=seed)
+
+
+@pytest.fixture
+def shortlisted(monkeypatch):
+    """Makes shortlists whatever the size, and collects how many rows went through them."""
+    counts, screen = [], shortlists.Shortlists.screen
+
+    def counting(self, rows, *others):
+        counts.append(len(rows.values))
+        return screen(self, rows, *others)
+
+    monkeypatch.setattr(shortlists, "LEAST_SAVING", 0)
+    monkeypatch.setattr(shortlists.Shortlists, "screen", counting)
+    return counts
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_shortlists_never_lose_the_best_two_units(shortlisted, name):
+    data, codebook = AWKWARD[name](groups(3200, 5, 0)), AWKWARD[name](groups(600, 5, 1))
+    best_two = squared_distances(data, codebook).argsort(axis=1, kind="stable")[:, :2].T
+    for ranks in (1, 2):
+        assert (search.nearest_units(codebook, data, ranks) == best_two[:ranks]).all()
+    assert shortlisted or name not in ("plain", "large offset", "full of ties", "float32")
+
+
+@pytest.mark.parametrize("n_features", [2, 40])
+def test_rows_unlike_the_pilot_are_searched_in_full(shortlisted, monkeypatch, n_features):
+    monkeypatch.setattr(parallel, "PIECE_ROWS", 500)
+    data, codebook = groups(3840, n_features, 0), groups(600, n_features, 1)
+    data[1::2] = 3 * cloud(1920, n_features, seed=2)  # The pilot takes every 20th row.
+    data[501, 0] = np.nan
+    winners = SOM(codebook, Lattice.line(600)).winners(data)
+    assert (winners == squared_distances(data, codebook).argmin(axis=1)).all()
+    assert 0 < sum(shortlisted) < len(data)
+
+
+def test_shortlists_do_not_change_what_is_learnt(shortlisted, monkeypatch):
+    data, lattice = groups(4000, 20, 0), Lattice.rectangular(20, 25)
+    with_lists = fit(data, lattice, epochs=2)
+    assert shortlisted
+    monkeypatch.setattr(shortlists, "LEAST_SAVING", np.inf)
+    assert np.allclose(with_lists.codebook, fit(data, lattice, epochs=2).codebook, atol=0.01)
+
+
 @pytest.mark.parametrize("n_features", [1, 3, 200])
 def test_rows_a_hair_from_the_border_go_to_the_right_side(n_features):
     codebook = cloud(40, n_features)
@@ -58,7 +106,7 @@ def test_white_finds_the_least_dark_of_dark_units():
 def test_chunk_size_changes_nothing(monkeypatch):
     data, som = with_gaps(cloud(1000)), SOM(cloud(30, seed=1), Lattice.rectangular(5, 6))
     whole = som.match(data)
-    monkeypatch.setattr(search, "SCORES_AT_ONCE", 200)
+    monkeypatch.setattr(screening, "SCORES_AT_ONCE", 200)
     monkeypatch.setattr(parallel, "PIECE_ROWS", 37)
     cut = som.match(data)
     assert (cut.winners == whole.winners).all()
