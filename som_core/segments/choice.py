@@ -23,9 +23,8 @@ _ENOUGH_ROWS = 40  # With fewer, the lack of a gap says nothing.
 # A gap's evidence, in standard errors. The more places are searched, the more it takes.
 _HINTED, _SHOWN, _SHOWN_ANYWHERE = 1.0, 2.3, 3.2
 _WAIST = 2.8
-_DEEP = 0.6
-# Silhouettes: of mixed segments, of compact ones, and one too high for a few rows of a cloud.
-_LOOSE, _COMPACT, _TIGHT = 0.25, 0.5, 0.85
+_SHALLOW, _DEEP = 1 / 3, 0.6  # Categories leave shallow gaps even between very mixed segments.
+_COMPACT, _TIGHT = 0.5, 0.85  # silhouettes; a few rows of one cloud seldom reach the second
 _CLEAR_SHARE = 2 / 3
 
 
@@ -104,12 +103,10 @@ def verdict_on(candidate: Candidate, real: bool) -> Verdict:
         return "unknown" if few else "none"
     if few and candidate.silhouette >= _COMPACT and candidate.is_real:
         return "clear"
-    # Categories leave shallow gaps even between very mixed segments.
-    if_shallow = _SHOWN if candidate.silhouette >= _LOOSE else np.inf
     joined = [
         side
         for gap in candidate.gaps
-        if gap.evidence < (_HINTED if gap.depth >= _DEEP else if_shallow)
+        if gap.depth < _SHALLOW or gap.evidence < (_HINTED if gap.depth >= _DEEP else _SHOWN)
         for side in gap.sides
     ]
     apart = ~np.isin(candidate.point_groups, joined)
