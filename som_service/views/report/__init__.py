@@ -6,7 +6,7 @@ from sheets_adapter import Picture
 from som_service.analysis.result import Analysis
 from som_service.views.report.appendix import draw_decisions, draw_quality, draw_unusual_rows
 from som_service.views.report.findings import draw_findings
-from som_service.views.report.maps import draw_maps, map_frame, map_tiles
+from som_service.views.report.maps import draw_many_names, draw_maps, map_frame, map_tiles
 from som_service.views.report.page import Page
 from som_service.views.report.planes import draw_overlays, draw_planes, plane_frame, plane_tiles
 from som_service.views.report.profiles import draw_segments
@@ -20,6 +20,7 @@ def draw_report(analysis: Analysis) -> Picture:
     draw_findings(page, analysis)
     draw_maps(page, analysis, large)
     draw_segments(page, analysis)
+    draw_many_names(page, analysis)
     draw_planes(page, analysis, small)
     draw_overlays(page, analysis, small)
     draw_unusual_rows(page, analysis)

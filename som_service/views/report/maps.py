@@ -17,6 +17,7 @@ from som_service.views.report.text import PADDING, Font, shorten
 from som_service.views.report.tiles import Tiles
 
 _MOST_NAMED_ROWS = 1000  # Beyond this, a map of names is a wall of text.
+_FEW_NAMES = 120
 _MOST_KEYED_SEGMENTS = 10
 _NAME_FONT = Font(9)
 _NAME_MARGIN = 8
@@ -44,7 +45,7 @@ def map_frame(page: Page, tiles: Tiles) -> Frame:
 def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     page.section("The map", _introduction(analysis, tiles))
     names = analysis.row_names or []
-    is_named = 0 < len(names) <= _MOST_NAMED_ROWS
+    is_named = 0 < len(names) <= _FEW_NAMES
     if is_named and (half := _half_page_for_names(page, tiles, names)):
         segments, gaps, counts = _three_views(analysis, half)
         draw_panels(page, half, [segments, _names(analysis, half, names), gaps, counts])
@@ -52,14 +53,26 @@ def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     frame = map_frame(page, tiles)
     draw_panels(page, frame, _three_views(analysis, frame))
     if is_named:
-        page.rows(12)
-        frame = _frame_for_names(page, analysis, names)
-        draw_panels(page, frame, [_names(analysis, frame, names)])
-    elif names:
+        _draw_names(page, analysis, names)
+    elif len(names) > _MOST_NAMED_ROWS:
         remark = (
             f"{len(names):,} names are too many to write on a map. The Rows tab lists them all."
         )
         page.paragraph(remark, CAPTION)
+
+
+def draw_many_names(page: Page, analysis: Analysis) -> None:
+    """So large a map comes after the segments, which it would push out of sight."""
+    names = analysis.row_names or []
+    if _FEW_NAMES < len(names) <= _MOST_NAMED_ROWS:
+        page.rows(12)
+        _draw_names(page, analysis, names)
+
+
+def _draw_names(page: Page, analysis: Analysis, names: list[str]) -> None:
+    page.rows(12)
+    frame = _frame_for_names(page, analysis, names)
+    draw_panels(page, frame, [_names(analysis, frame, names)])
 
 
 def _introduction(analysis: Analysis, tiles: Tiles) -> str:
@@ -174,7 +187,9 @@ def _frame_for_names(page: Page, analysis: Analysis, names: list[str]) -> Frame:
         frame = Frame.fitted(page, tiles, 1, _HEIGHT)
         if frame.tile_width >= least:
             break
-    lines = min(int(tiles.hits.max()), max(2, (60 if len(names) <= 120 else 36) // tiles.rows), 12)
+    lines = min(
+        int(tiles.hits.max()), max(2, (60 if len(names) <= _FEW_NAMES else 36) // tiles.rows), 12
+    )
     return replace(frame, tile_height=lines * _line(names) + _NAME_MARGIN)
 
 

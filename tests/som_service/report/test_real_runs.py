@@ -41,6 +41,7 @@ def test_the_report_agrees_with_the_reply_on_the_made_up_customers(service):
         assert (number, size) == (str(segment["id"]), str(segment["rows"]))
     cancelled = sum(row[-1] == "Yes" for row in rows) / len(rows)
     assert f"“Yes” in {int(100 * cancelled + 0.5)}% of all rows" in report.words
+    assert report.find("The segments").area.top < report.find("Who is where").area.top
 
 
 def test_the_seed_decides_the_made_up_customers():
