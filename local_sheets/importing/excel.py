@@ -125,7 +125,7 @@ def opened(path: Path) -> Iterator[Excel]:
 def _with_our_errors(row: list[Any]) -> list[Any]:
     if calamine.CellError in map(type, row):
         row = [_error(cell.value) if type(cell) is calamine.CellError else cell for cell in row]
-    return trimmed(row)
+    return trimmed(row) if row and row[-1] is None else row
 
 
 def _error(code: str) -> CellError:

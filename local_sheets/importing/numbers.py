@@ -38,6 +38,7 @@ _BY_MARK = {
     )
 }
 _LIST = re.compile(r"\d+([., ]+\d+)+")
+_BARE_SHARE = re.compile(r"99([.,]9+)?")
 _BAND = re.compile(r"\d+ ?[-–] ?\d+")
 _DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
 
@@ -151,6 +152,13 @@ class Numbers:
     @property
     def currencies(self) -> set[str]:
         return {form.currency for form in self.forms.values() if form.currency}
+
+    @property
+    def lacks_percent_signs(self) -> bool:
+        """Whether some cells, such as 45 among others like 60%, seem to have lost theirs."""
+        signed = self.column.count([shape for shape, form in self.forms.items() if form.percent])
+        bare = self.column.count([shape for shape in self.forms if _BARE_SHARE.fullmatch(shape)])
+        return 0 < bare <= signed
 
     def add_to(self, reading: Reading, answer: str | None) -> None:
         for shape, form in self.forms.items():

@@ -53,6 +53,11 @@ def typed(
     orders = settle(DATE_ORDER, [found.evidence for found in dates], date_order, notices)
     if mixed := [at for at, found in enumerate(numbers) if len(found.currencies) > 1]:
         notices.append(f"{name_columns(mixed)}: amounts in different currencies are not converted.")
+    if bare := [at for at, found in enumerate(numbers) if found.lacks_percent_signs]:
+        notices.append(
+            f"{name_columns(bare)}: some cells lack the % of the others, and 45 is 100 times 45%. "
+            "Add the sign if they are percentages."
+        )
     if short := [at for at, found in enumerate(dates) if found.has_short_years]:
         notices.append(f"{name_columns(short)}: years of two digits were read as 1930 to 2029.")
 

@@ -8,7 +8,7 @@ import numpy as np
 from som_service.table.model import Floats
 from som_service.table.sentences import number_text
 
-_NINES = re.compile(r"-?(9+[789]|888+|777+)(\.9+)?|-(9|1|77|88|[1-8]999+)")
+_NINES = re.compile(r"-?(9+[789]|888+|777+)(\.9+)?|-(9|1|77|88|[1-8]999+|127|3276[78])|32767|65535")
 _ROUND_NEGATIVE = re.compile(r"-[1-9]00+")
 
 

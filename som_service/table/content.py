@@ -202,9 +202,10 @@ def _numbers_as_dates(content: Content, must: bool) -> None:
     values = content.values
     low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
     is_recent = _RECENT[0] < low <= high < _RECENT[1]
+    is_unix = any(1e9 * unit < low < high < 2e9 * unit for unit in (1, 1000))
     is_free = not content.affix and not words.names_a_measure(content.name)
     # A header such as Created is weaker evidence than Date, so the values must be recent.
-    is_event = is_free and words.EVENT.ends(content.name) and (is_recent or 1e9 < low < high < 2e9)
+    is_event = is_free and words.EVENT.ends(content.name) and (is_recent or is_unix)
     named = must or is_event or words.DATE.within(content.name)
     if (named or high - low > 60) and (days := dates.from_digits(values)) is not None:
         content.kind, content.values = "date", days

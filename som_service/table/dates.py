@@ -31,6 +31,9 @@ _MONTHS = (
 )
 _CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)?"
 _TIME = re.compile(_CLOCK)
+_SPELT_TIME = re.compile(
+    r"(?:(\d{1,4}) ?h(?:rs?)? ?)?(\d\d?) ?m(?:ins?)?(?: ?(\d\d?) ?s(?:ecs?)?)?"
+)
 _TIME_AT_END = re.compile(rf"(?:,? |T){_CLOCK} ?(?:Z|[A-Z]{{3,4}})?(?: ?[-+]\d\d?:?(?:\d\d)?)?$")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|[-/](\d\d)|年(\d\d?)月(?:(\d\d?)日)?)")
 _ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", re.ASCII)
@@ -58,6 +61,8 @@ def may_show_a_date(text: str) -> bool:
 
 def hours(text: str) -> float:
     """Of a time without a date; NaN for anything else."""
+    if spelt := _SPELT_TIME.fullmatch(text.strip()):
+        return sum(int(part or 0) / 60**at for at, part in enumerate(spelt.groups()))
     match = _TIME.fullmatch(text.strip())
     return _hours(match) if match else math.nan
 

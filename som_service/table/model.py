@@ -88,6 +88,11 @@ class Reconciliation(RollUpColumns):
     parts: list[Tally]
 
 
+class AmountStyle(Message):
+    is_negative: bool = False  # A purchase has a minus sign.
+    per_basket: bool = False  # The basket's total stands on its lines.
+
+
 class ColumnRecipe(Message):
     name: str
     role: Role
@@ -107,6 +112,7 @@ class TableRecipe(Message):
     columns: list[ColumnRecipe]  # of the source, before any roll-up
     has_header: bool = True
     roll_up: RollUpColumns | None = None
+    amount_style: AmountStyle = AmountStyle()
     rolled_columns: list[ColumnRecipe] = Field(default_factory=list)
     last_day: int | None = None  # the serial from which days since a purchase were counted
 

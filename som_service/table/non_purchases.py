@@ -30,7 +30,7 @@ def customer_keys(customer: Content, account: Account) -> Indices:
 
 
 def cancelled(columns: Sequence[Column], length: int, account: Account) -> Flags:
-    """Lines whose status or type says that the sale failed or was undone."""
+    """Lines whose status or type says that the sale failed, was undone or was never made."""
     found = np.zeros(length, bool)
     for column in columns:
         if column.role == "category" and column.codes is not None:
@@ -38,8 +38,8 @@ def cancelled(columns: Sequence[Column], length: int, account: Account) -> Flags
             if any(undone) and words.STATUS.within(column.name):
                 found |= np.array([*undone, False])[column.codes]
                 account.decide(
-                    f"Lines that {short(column.name)} marks as cancelled, failed or refunded are "
-                    "no purchases. To count them, ignore that column."
+                    f"Lines that {short(column.name)} marks as cancelled, refunded or the like are "
+                    "no sales. To count them, ignore that column."
                 )
     return found
 

@@ -33,7 +33,7 @@ class Figures:
         digits = np.log10(np.clip([self.low, self.high], 1, 1e20)) // 1 + 1
         self.is_long = (
             self.variety >= max(8, 0.9 * len(self.known))
-            and (digits[0] >= 9 or digits[0] == digits[1] >= 7)
+            and (digits[0] >= 9 or (digits[0] == digits[1] >= 7 and self.high < 1.5 * self.low))
             and digits[1] - digits[0] <= 1
             and np.mean(self.known % 100 == 0) < 0.3
         )

@@ -19,11 +19,12 @@ UNIT = (
     r"|(?:minute|hour|day|week|month|year|yr)s?|pcs"
 )
 _WRITTEN = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+−–])? ?(?P<before>{CURRENCY})? ?(?P<late_sign>[-−])?"
+    rf"(?P<open>\()?(?P<sign>[-+−–])? ?(?P<before>{CURRENCY})? *(?P<late_sign>[-−])?"
     r"(?P<digits>[0-9](?:[0-9.,'’ ]{0,30}[0-9])?|[.,][0-9]{1,30})"
     r"(?P<power>[eE][-+][0-9]{1,3}|(?<=[.,][0-9])[eE][0-9]{1,2})?"
     rf" ?(?:(?P<after>%|{CURRENCY})|(?P<unit>{UNIT}))?(?P<end_sign>-)?(?(open)\))"
 )
+_SIGN_OUTSIDE = re.compile(rf"^({CURRENCY}) *\(")  # An accounting format shows $ (4.50).
 # A leading zero or a sixteenth digit makes a code of it.
 _WHOLE = r"(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{0}'’ ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
 _WITH_POINT = re.compile(_WHOLE.format(",") + r"?(?:\.\d+)?")
@@ -47,7 +48,10 @@ class Written(NamedTuple):
 
 
 def written(text: str) -> Written | None:
-    match = _WRITTEN.fullmatch(unicodedata.normalize("NFKC", text).strip())
+    text = unicodedata.normalize("NFKC", text).strip()
+    if text.endswith(")"):
+        text = _SIGN_OUTSIDE.sub(r"(\1", text)
+    match = _WRITTEN.fullmatch(text)
     if not match:
         return None
     digits, power = match["digits"], match["power"] or ""
@@ -99,7 +103,7 @@ class TextNumbers:
 
     def likely_mark(self, typed: Floats) -> DecimalMark | None:
         """The mark that puts the doubtful texts on the scale of the column's other numbers."""
-        if self.affix in ("$", "£"):
+        if self.affix in ("$", "£", "¥", "円", "元"):
             return "point"
         sure = np.abs(np.r_[typed, self._point[self._point == self._comma]])
         sure = sure[sure > 0]

@@ -86,7 +86,10 @@ class Finder:
             found = [
                 each for each in named(words.AMOUNT) if not words.SIDE_AMOUNT.within(each.name)
             ]
-            return sorted(found, key=lambda each: (_is_mostly_zero(each), not _is_net(each.name)))
+            return sorted(
+                found,
+                key=lambda each: (_is_mostly_zero(each), _is_cost(each), not _is_net(each.name)),
+            )
 
         def prices() -> list[Content]:
             plain = [each for each in named(words.PRICE) if each not in amounts()]
@@ -122,7 +125,7 @@ class Finder:
     def _choose_product(self) -> None:
         """Where no header names an amount, a column that is the product of two others is it."""
         given = [self.chosen["quantity"]] if "quantity" in self.chosen else []
-        measures = self._measures()[:12]
+        measures = sorted(self._measures()[:12], key=_is_cost)
         if any(words.AMOUNT.within(content.name) for content in measures):
             return
         for quantity in given or filter(_may_count_items, measures):
@@ -160,8 +163,13 @@ def _is_mostly_zero(content: Content) -> bool:
     return bool(np.mean(content.values == 0) > 0.5)
 
 
+def _is_cost(content: Content) -> bool:
+    """Beside a price or a revenue, a cost is the seller's own."""
+    return words.COST.within(content.name)
+
+
 def _is_net(name: str) -> bool:
-    return not {"gross", "subtotal", "brutto"}.intersection(words.tokens(name))
+    return not {"gross", "subtotal", "brutto", "ttc"}.intersection(words.tokens(name))
 
 
 def _is_unit_cost(name: str) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from som_service.errors import RefusalError
 from som_service.jobs.run import Run
 from som_service.messages.table import TableRequest
+from som_service.table.amounts import style_of
 from som_service.table.body import read_body
 from som_service.table.choices import Choice, Names, choices
 from som_service.table.columns import blank_rows, build, recipe_of, report_values, take
@@ -81,11 +82,12 @@ def _rolled_up(
     like: TableRecipe | None,
     account: Account,
 ) -> Table:
-    customers = roll_up(parts, table.columns, like.last_day if like else None, account)
+    style = like.amount_style if like else style_of(parts, account)
+    customers = roll_up(parts, table.columns, style, like.last_day if like else None, account)
     columns = customer_columns(customers, chosen, like)
     recipe = table.recipe.model_copy()
     recipe.roll_up = RollUpColumns(**{part: content.name for part, content in parts.items()})
-    recipe.last_day = customers.last_day
+    recipe.amount_style, recipe.last_day = style, customers.last_day
     recipe.rolled_columns = [
         ColumnRecipe(name=each.name, role=each.role, holds=each.holds, trained=each.trained)
         for each in columns

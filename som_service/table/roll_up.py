@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from som_service.table.amounts import line_amounts
 from som_service.table.columns import blank_rows, counted_blanks, take
 from som_service.table.content import Content
 from som_service.table.dates import date_text
 from som_service.table.model import (
+    AmountStyle,
     Column,
     Flags,
     Floats,
@@ -43,15 +45,17 @@ class Customers:
 
 
 def roll_up(
-    parts: dict[str, Content], columns: Sequence[Column], last_day: int | None, account: Account
+    parts: dict[str, Content],
+    columns: Sequence[Column],
+    style: AmountStyle,
+    last_day: int | None,
+    account: Account,
 ) -> Customers:
     """`parts` are by the names of RollUpColumns' fields. `last_day` is that of a saved result."""
     customer = parts["group_by"]
     names = RollUpColumns(**{part: content.name for part, content in parts.items()})
     values = {part: content.known_values() for part, content in parts.items()}
-    quantity, amount = values.get("quantity"), values.get("amount", values.get("price"))
-    if amount is not None and quantity is not None and "amount" not in parts:
-        amount = amount * quantity
+    quantity, amount = values.get("quantity"), line_amounts(parts, style)
     keys = customer_keys(customer, account)
     kept, unused = _sort_lines(keys, quantity, amount, cancelled(columns, len(keys), account))
     lines = np.flatnonzero(kept)
@@ -96,11 +100,6 @@ def roll_up(
         account.decide(
             f"Not mapped, for want of a purchase: {counted(seen - len(firsts), 'customer')}."
         )
-    if names.amount and names.basket and is_constant_within(parts["basket"].keys, values["amount"]):
-        account.warn(
-            f"{short(names.amount)} is the same on all lines of a basket, and every line is added. "
-            "If it is the basket's total, name the column of each line's own amount instead."
-        )
     taken = {content.name for content in parts.values()}
     others = (
         _per_customer(take(column, lines), groups) for column in columns if column.name not in taken
@@ -119,7 +118,7 @@ def roll_up(
 _REASONS = {
     "No customer": "a line with no customer",
     "Returns": "a return",
-    "Cancelled": "a line that is marked as cancelled, failed or refunded",
+    "No sale": "a line whose status says that there was no sale",
     "No quantity": "a line with a quantity of 0",
     "No amount": "a line with no amount",
 }

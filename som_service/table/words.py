@@ -28,7 +28,7 @@ def tokens(header: str) -> tuple[str, ...]:
     """The words of "CustomerID", "customer_id" or "Customer Id (new)": customer, id."""
     bare = re.sub(r"\(.*?\)|\[.*?\]", " ", header[:200]).strip() or header[:200]
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", bare)
-    return tuple(re.findall(r"[^\W\d_]+|[#%]", plain(spaced)))
+    return tuple(re.findall(r"[^\W\d_]+|[#%]", plain(spaced).replace("n°", "no ")))
 
 
 class Words:
@@ -83,10 +83,10 @@ UNDONE = Words(
     "refund refunded return returned cancelled canceled cancellation void voided failed declined "
     "chargeback creditnote storno storniert retoure erstattet annule annulee rembourse "
     "remboursee cancelado cancelada anulado anulada devolucion reembolso annullato возврат "
-    "отменен отменён 返品 取消 キャンセル 退款"
+    "отменен отменён 返品 取消 キャンセル 退款 view pageview click cart addtocart removefromcart"
 )
 BASKET = Words(
-    "invoice invoiceno order orderid basket receipt transaction txn ticket bill cart booking "
+    "inv invoice invoiceno order orderid basket receipt transaction txn ticket bill cart booking "
     "rechnung rechnungsn* bestellung bestelln* auftrag auftragsn* beleg* bon facture commande "
     "factura pedido fattura ordine factuur* заказ* чек *注文番号 *伝票* *請求* *订单号 *주문번호"
 )
@@ -108,8 +108,10 @@ AMOUNT = Words(
 )
 SIDE_AMOUNT = Words(
     "discount tax vat shipping freight profit margin fee tip unit rabatt *steuer mwst remise tva "
-    "descuento iva refund* return* due outstanding erstatt* rembours* reembols* %"
+    "descuento iva refund* return* due outstanding lifetime cumulative running erstatt* "
+    "rembours* reembols* %"
 )
+COST = Words("cost costs cogs *kosten cout costo coste custo")
 MEASURE = Words(
     "age count counts rating rate score scores stars points income salary cost balance weight "
     "height length size years days months hours minutes visits orders purchases children kids "
@@ -156,11 +158,14 @@ def names_a_measure(header: str) -> bool:
 
 
 def names_a_key(header: str) -> bool:
+    is_plural = "".join(tokens(header)).endswith("s")  # "Customers" counts them.
+    is_numbered = NUMBER.begins(header) or KEY.begins(header)
+    if is_numbered and (CUSTOMER.ends(header) or BASKET.ends(header)) and not is_plural:
+        return "of" not in tokens(header)  # as in "N° de client"
     if NUMBER.ends(header) and not any(words.within(header) for words in (CUSTOMER, BASKET)):
         return not names_a_measure(header)  # "Total number" counts something.
     if KEY.ends(header) or KEY_FIRST.begins(header):
         return True
     is_party = CUSTOMER.whole(header) or BASKET.whole(header) or PRODUCT.whole(header)
-    is_plural = "".join(tokens(header)).endswith("s")  # "Customers" counts them.
     is_contact = CONTACT.ends(header)
     return (is_contact or (is_party and not is_plural)) and not names_a_measure(header)

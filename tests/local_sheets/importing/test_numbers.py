@@ -145,3 +145,8 @@ def test_percent_and_currency_keep_their_look(read):
     assert [read.tab.display(1, 0), read.tab.display(1, 1)] == ["12.50%", "€3.00"]
     assert read.tab.format(0, 0).number is None
     assert "Column B: amounts in different currencies" in read.notices
+
+
+def test_a_lost_percent_sign_is_reported(read):
+    assert read.column("60%", "45", "70%") == [0.6, 45, 0.7]
+    assert "lack the %" in read.notices

@@ -104,6 +104,19 @@ def test_the_day_from_which_programs_count_is_a_blank(read):
     assert entries(column(read(beside_a_measure("v", days)), "v")) == [45322, None, 45323, 45324]
 
 
+def test_times_in_words_and_accounting_brackets_are_numbers(read):
+    table = read(from_columns(t=["1h 30m", "2h 15m", "3m 36s"], v=["$ (4.50)", "$  3.00", "$1.25"]))
+    assert entries(column(table, "t")) == pytest.approx([1.5, 2.25, 0.06])
+    assert entries(column(table, "v")) == [-4.5, 3, 1.25]
+
+
+def test_millions_that_spread_widely_are_a_measure(read):
+    assert (
+        roles(read(beside_a_measure("v", list(range(1_234_567, 9_000_000, 654_321)))))["v"]
+        == "number"
+    )
+
+
 def test_stopwatch_times_under_an_hour_are_minutes(read):
     table = read(beside_a_measure("v", ["45:00", "1:30:00", "15:00"]))
     assert entries(column(table, "v")) == [0.75, 1.5, 0.25]

@@ -193,7 +193,7 @@ def test_a_failed_payment_is_no_spend_and_a_refunded_amount_is_not_the_amount(re
     rows += [[who, 0, 10.5, "Paid"] for who in "abcab"] + [["a", 4, 4, "Refunded"]]
     rows += [["b", 0, 50, "failed"]]
     parts = read(rows, group_by="Who").reconciliation.parts
-    assert [(part.what, part.amount) for part in parts] == [("Rolled up", 52.5), ("Cancelled", 54)]
+    assert [(part.what, part.amount) for part in parts] == [("Rolled up", 52.5), ("No sale", 54)]
     assert read(rows, group_by="Who", ignore=["Status"]).reconciliation.parts[0].amount == 106.5
 
 
@@ -203,3 +203,24 @@ def test_an_email_address_is_a_customer_and_a_postcode_no_basket(read):
     ]
     found = read([["Name", "Email", "Date", "Qty", "Price", "Zip"], *lines]).suggestion
     assert (found.group_by, found.basket) == ("Email", "Name")
+
+
+def test_a_baskets_total_is_counted_once_also_in_new_lines(read):
+    header = ["Customer", "Order", "Order total"]
+    lines = [[who, order, order / 8] for who, order, *_ in made_up()]
+    table = read([header, *lines], group_by="A")
+    assert table.reconciliation.source.amount == pytest.approx(sum(range(5000, 5120)) / 8)
+    new = read([header, ["x", 1, 30], ["x", 1, ""], ["x", 1, 30]], table.recipe)
+    assert entries(column(new, "Total spend")) == [30]
+
+
+def test_on_a_bank_statement_spend_is_negative(read):
+    rows = [["Card", "Amount"], ["a", -5], ["b", -7.5], ["c", -1], ["a", -2], ["a", 100]]
+    assert entries(column(read(rows, group_by="Card"), "Total spend")) == [7, 7.5, 1]
+
+
+def test_neither_a_cost_nor_a_lifetime_value_is_the_amount(read):
+    header = ["N° client", "N° commande", "Qty", "Total cost", "Lifetime value", "Revenue"]
+    lines = [[int(who[1:]), order, n, n * p / 2, p, n * p] for who, order, _, n, p in made_up()]
+    found = read([header, *lines]).suggestion
+    assert (found.group_by, found.basket, found.amount) == (*header[:2], "Revenue")
