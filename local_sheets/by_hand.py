@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import cache
 
 from local_sheets import grid
 from local_sheets.a1 import Area
@@ -84,11 +85,11 @@ def add_tab(book: Workbook, title: str, rows: Iterable[Sequence[Importable]] = (
     `CellError("#N/A")` and a formula with its result as `Formula("=SUM(A:A)", 12)`.
     """
     tab = Tab(new_id(), title)
-    shared: dict[tuple[Format | None, ...], list[Format | None]] = {}
+    formats = cache(lambda *kinds: list(map(_DATE_FORMATS.get, kinds)))  # Like rows share a list.
     for row in rows:
-        tab.values.rows.append([_imported(item) for item in row])
-        formats = tuple([_DATE_FORMATS.get(type(item)) for item in row])
-        tab.formats.rows.append(shared.setdefault(formats, list(formats)))
+        # Fractions are the commonest cells, and need no work.
+        tab.values.rows.append([x if type(x) is float and x % 1 > 0 else _imported(x) for x in row])
+        tab.formats.rows.append(formats(*map(type, row)))
     height, width = tab.values.extent()
     # A long import gets no spare columns, which would count towards the workbook's cell limit.
     tab.row_count, tab.column_count = max(height, 1000), max(width, 26 if height <= 10_000 else 1)
@@ -106,7 +107,7 @@ def _imported(item: Importable) -> Value:
     if isinstance(item, datetime):
         item = item.replace(tzinfo=None) - EPOCH
     elif isinstance(item, date):
-        item = item - EPOCH.date()
+        return item.toordinal() - EPOCH.toordinal()
     elif isinstance(item, time):
         item = datetime.combine(EPOCH, item, None) - EPOCH
     if isinstance(item, timedelta):
