@@ -20,7 +20,8 @@ _REWRITES = [
         (rf"{_NUMBER} ?[kK]\+?", r"\1e+3"),
         (rf"{_NUMBER} ?(?:M|mn|Mio\.?|million)\+?", r"\1e+6"),
         (r"([$€£][0-9.,]+)m", r"\1e+6"),
-        (rf"{_NUMBER} ?(?:B|bn|Mrd\.?|billion)\+?", r"\1e+9"),
+        # 12B is more often a house or a seat.
+        (rf"(?![0-9]+ ?B$){_NUMBER} ?(?:B|bn|Mrd\.?|billion)\+?", r"\1e+9"),
         # Credit and debit, on English and on German statements.
         (rf"{_NUMBER}(?: ?C[Rr]|(?<=,\d\d) H)", r"\1"),
         (rf"{_NUMBER}(?: ?D[Rr]|(?<=,\d\d) S)", r"-\1"),

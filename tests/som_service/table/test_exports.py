@@ -40,6 +40,10 @@ def test_a_marked_number_is_read_and_reported(read, text, number):
     assert said(table.notices, "with a mark", "B14")
 
 
+def test_a_house_number_is_not_billions(read):
+    assert entries(column(read(beside_a_measure("v", [*PLAIN, "12B"])), "v"))[-1] is None
+
+
 def test_a_first_row_of_marked_numbers_is_no_header(read):
     table = read(from_columns(a=["1.5 p", *PLAIN], b=["2.5 e", *PLAIN[::-1]]))
     assert (table.header_row, entries(column(table, "b"))[0]) == (1, 2.5)
