@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sheets_adapter import Client, Entries, Entry, Spreadsheet, publish
+from sheets_adapter import Entries, Entry, publish
 from som_service import saved
 from som_service.cli.options import Delivery
 from som_service.cli.targets import Target, target_for
 from som_service.errors import RefusalError
+from som_service.jobs.run import Run
 from som_service.messages.common import Reply
 
 if TYPE_CHECKING:
@@ -132,10 +133,7 @@ def restored_result(target: Target, path: Path, name: str | None) -> Iterator[in
     from som_service.analysis.tabs import REMEDY, lent_model_tab
 
     model = saved.load(Model, _model_entries(path, name), REMEDY)
-    settings = target.settings
-    sheet = Spreadsheet(
-        Client(target.spreadsheet_id, target.token, settings.sheets_url, settings.patience)
-    )
+    sheet = Run(target.spreadsheet_id, target.token, target.settings).sheet
     sheet.read_tabs()
     (tab,) = publish(sheet, path.name[-80:], [lent_model_tab(saved.save(model))])
     try:

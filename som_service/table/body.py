@@ -79,7 +79,7 @@ def read_body(run: Run, request: TableRequest, like: TableRecipe | None, account
     if merged := [box.a1 for box in compress(merges, in_data)]:
         account.decide(f"A merged cell gives its value to all that it covers: {listed(merged)}.")
     for each in left_out:
-        account.warn(f"Left out, {each.reason}: {rows_named(each.rows)}.")
+        account.warn(f"Left out {rows_named(each.rows)}: {each.reason}.")
     columns = {at: outline.columns[at - layout.left].take(positions) for at in places}
     if not REMARK.within(names[0]) and (filled := _fill_down(columns[places[0]])):
         account.warn(

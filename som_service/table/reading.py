@@ -118,8 +118,8 @@ def _without_empty_rows(table: Table, account: Account) -> Table:
         empty |= ~numbers.any(axis=0) & (2 * known.sum(axis=0) < len(trained))
     if not empty.any():
         return table
-    lost = LeftOut("too few values to place it", table.source_rows[empty])
-    account.warn(f"Left out, {lost.reason}: {rows_named(lost.rows)}.")
+    lost = LeftOut("too few values", table.source_rows[empty])
+    account.warn(f"Left out {rows_named(lost.rows)}: {lost.reason}.")
     rows = np.flatnonzero(~empty)
     return replace(
         table,

@@ -45,7 +45,7 @@ def sort_out(
     named, totals = _totals(outline, np.flatnonzero(left))
     leave(totals & ~kept, "a total or average of other rows")
     leave(_footer(outline, left) & ~kept, "a closing line unlike the rows above")
-    leave(skipped, "left out as asked")
+    leave(skipped, "skipped as asked")
     if 0 < np.count_nonzero(doubtful := named & left & ~kept) <= 10:
         account.decide(
             f"The name in {rows_named(numbers[doubtful])} suggests a total but the figures do "

@@ -86,7 +86,7 @@ def test_settings_carry_a_transform_and_a_weight(read, tab):
 
 def test_rows_are_left_out_by_number_span_or_name(read, tab):
     table = read(tab, skip_rows=[3, "5:6", "shop la"])
-    assert left_out(table) == {"left out as asked": [3, 5, 6, 14]}
+    assert left_out(table) == {"skipped as asked": [3, 5, 6, 14]}
 
 
 @pytest.mark.parametrize("row", [2, 99, "Nobody"])

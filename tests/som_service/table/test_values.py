@@ -104,7 +104,7 @@ def test_levels(second, cells, levels):
 def test_a_row_without_values_is_listed(read):
     rows = from_columns(id=list("abcde"), x=[1.5, "NA", 2, 7, 4], y=[3.5, "", 1, "", 9])
     table = read(rows)
-    assert left_out(table) == {"too few values to place it": [3]}
+    assert left_out(table) == {"too few values": [3]}
     assert entries(table.columns[0]) == list("acde")
 
 

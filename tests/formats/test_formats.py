@@ -1,0 +1,48 @@
+"""Workbooks as each format saved them. Never edit one: add a file for a new format.
+
+They hold made-up tables, and the tabs' values and marks. The reports' cells are left out.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from local_sheets import by_hand
+from local_sheets.a1 import Area
+from local_sheets.cells import NumberFormat
+from local_sheets.workbook import Metadata, Tab
+from som_service import saved
+
+
+@pytest.fixture(params=range(1, saved.FORMAT + 1), autouse=True)
+def stored(request, book):
+    book.tabs.clear()
+    for kept in json.loads(Path(__file__).with_name(f"format-{request.param}.json").read_bytes()):
+        tab = book.add(Tab(kept["id"], kept["title"], *kept["grid"], hidden=kept["hidden"]))
+        tab.values.rows = kept["values"]
+        tab.metadata = [Metadata(*entry) for entry in kept["metadata"]]
+        tab.merges = [Area(*merge) for merge in kept["merges"]]
+        for column in kept["date_columns"]:
+            dates = Area(1, column, len(kept["values"]), column + 1)
+            by_hand.set_number_format(book, tab, dates, NumberFormat("DATE"))
+
+
+def test_a_saved_colour_map_goes_on_where_it_stopped(service, book):
+    tab = book.tab("Colour map")
+    shown = tab.value(3, 5)
+    reply = service.run("step", colour=shown)
+    assert (reply["winner"]["cell"], reply["steps"], reply["seed"]) == ("F4", 401, 7)
+    assert reply["notices"] == []  # No cell is taken for one that the user typed.
+    assert service.tab(service.run("initialize", tab_id=tab.id)) is tab
+
+
+@pytest.mark.parametrize(("source", "result"), [("People", "Segments"), ("Sales", "Segments 2")])
+def test_a_saved_model_places_its_rows_as_it_did(service, book, source, result):
+    def outcome(tab):
+        header, *rows = tab.values.rows
+        names = "Source row", "Segment", "Segment name", "Unit row", "Unit column", "Distance"
+        return [[row[header.index(name)] for name in names] for row in rows]
+
+    placed = service.tab(service.run("place", tab=source, result=result))
+    assert outcome(placed) == outcome(book.tab(f"{result} Rows"))
