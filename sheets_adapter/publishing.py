@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from sheets_adapter.bodies import MAX_BODY_BYTES, Json, batch_body, in_parts, packed, size_of
+from sheets_adapter.bodies import MAX_BODY_BYTES, Json, in_parts, packed, size_of
 from sheets_adapter.drawing import draw
 from sheets_adapter.errors import failure
 from sheets_adapter.geometry import Box
