@@ -101,9 +101,9 @@ class _Tally:
     def _prepare(self, piece: slice) -> tuple[Rows, Floats]:
         values, centre = self.sampler.take(self.sample.rows[piece]), self.sampler.centre
         amounts = np.empty((self.n_planes, len(values)), order=self._order)
-        amounts[self.n_features :] = 1
         offsets = amounts[: self.n_features]
         np.subtract(values.T, centre[:, None], out=offsets, order=self._order)
+        amounts[self.n_features :] = 1
         if self.sampler.has_gaps:
             missing = np.isnan(offsets)
             offsets[missing] = amounts[self.n_features :][missing] = 0

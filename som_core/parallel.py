@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 MOST_THREADS = 8  # More would mostly wait for the interpreter's lock.
-PIECE_ROWS, PIECE_VALUES = 32_768, 1_000_000  # the most in one task
+PIECE_ROWS, PIECE_VALUES = 32_768, 600_000  # the most in one task
 WORTH_A_THREAD = 30_000_000  # multiplications: about a third of a millisecond
 
 Task = TypeVar("Task")

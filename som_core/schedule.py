@@ -12,9 +12,9 @@ from som_core.neighbourhoods import Neighbourhood, bubble
 SHRINK = 1.085  # of the radius, from one round to the next
 LAST_DROP = 1.2  # A larger last step fits the rows closely and leaves the map no time to fold.
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 40
-ROWS_PER_PATCH = 9  # A patch is radius × radius units.
-LAST_ROWS_PER_UNIT = (6, 12)
-FEWEST_ROWS, FEWEST_LAST_ROWS = 256, 2048
+ROWS_PER_PATCH = 6  # A patch is radius × radius units.
+FEWEST_ROWS = 256
+LAST_ROUNDS = ((3, 768), (8, 2048))  # rows for each unit, and the fewest rows
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Schedule:
         radii = [*self.decay(self.radius, settled, progress).tolist(), self.final_radius]
 
         last_sizes: list[int | None] = [None] * (self.epochs or 0) or [
-            max(rows * self.n_units, FEWEST_LAST_ROWS) for rows in LAST_ROWS_PER_UNIT
+            max(rows * self.n_units, fewest) for rows, fewest in LAST_ROUNDS
         ]
         early = count - len(last_sizes)
         return [*map(self._rough, radii[:early]), *map(Round, radii[early:], last_sizes)]

@@ -63,9 +63,8 @@ class Shortlists:
             return None
         length = lengths[costs.argmin()]
         units = np.argpartition(apart, length)[:, :length]
-        by_unit = np.ascontiguousarray(unit_terms.T)
-        listed = [np.ascontiguousarray(by_unit.take(each, axis=0).T) for each in units]
-        return cls(unit_terms, by_unit[landmarks], units, listed, horizons[:, length])
+        listed = [unit_terms.take(each, axis=1) for each in units]
+        return cls(unit_terms, unit_terms[:, landmarks].T, units, listed, horizons[:, length])
 
     def screen(self, rows: Rows, ranks: int, and_next: bool) -> tuple[Indices, Floats]:
         """As `screen` on all units, but the next score is of the units that could be near."""

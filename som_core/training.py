@@ -44,8 +44,9 @@ def fit(data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[Optio
 
     Without a lattice, the map is a rectangle of `default_size(data)`. See `Options` for the rest.
     """
-    lattice, codebooks = _train(data, lattice, **options)
-    return SOM(deque(codebooks, maxlen=1).pop(), lattice)
+    with one_blas_thread:  # once, instead of in every round
+        lattice, codebooks = _train(data, lattice, **options)
+        return SOM(deque(codebooks, maxlen=1).pop(), lattice)
 
 
 def fit_stages(
