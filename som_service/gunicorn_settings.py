@@ -1,5 +1,6 @@
 """How gunicorn runs the service: `gunicorn -c python:som_service.gunicorn_settings app:app`."""
 
+import gc
 import os
 
 bind = f"0.0.0.0:{os.environ.get('PORT', '8080')}"
@@ -9,3 +10,8 @@ preload_app = True  # A missing key then stops the start, not just a worker.
 timeout = 0  # Jobs have their own deadline.
 graceful_timeout = 8  # Cloud Run kills 10 s after SIGTERM.
 control_socket_disable = True  # It would need a writable home folder.
+
+
+def pre_fork(server: object, worker: object) -> None:
+    """Otherwise the worker's first collection walks, and so copies, all that was imported."""
+    gc.freeze()
