@@ -34,26 +34,21 @@ class _OneBlasThread:
         with self.lock:
             if not self.callers:
                 self.settings = [library.get_num_threads() or 1 for library in _blas()]
-                for library in _blas():
-                    library.set_num_threads(1)
+                _set_blas_threads([1] * len(self.settings))
             self.callers += 1
 
     def __exit__(self, *_: object) -> None:
         with self.lock:
             self.callers -= 1
             if not self.callers:
-                self._restore()
+                _set_blas_threads(self.settings)
 
     def after_fork(self) -> None:
         """The child has none of the threads that were inside."""
         if self.callers:
-            self._restore()
+            _set_blas_threads(self.settings)
         self.callers = 0
         self.lock.release()
-
-    def _restore(self) -> None:
-        for library, setting in zip(_blas(), self.settings, strict=True):
-            library.set_num_threads(setting)
 
 
 one_blas_thread = _OneBlasThread()
@@ -100,6 +95,16 @@ def each(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
     if failures:
         raise failures[min(failures)]
     return [results[index] for index in range(len(tasks))]
+
+
+def _set_blas_threads(counts: Sequence[int]) -> None:
+    from threadpoolctl import OpenBLASController
+
+    # threadpoolctl silently ignores all threads but the first to ask. Our lock does that job.
+    OpenBLASController.clear_controlling_thread(force=True)
+    for library, count in zip(_blas(), counts, strict=True):
+        library.set_num_threads(count)
+    OpenBLASController.clear_controlling_thread()
 
 
 @cache

@@ -85,3 +85,11 @@ def test_a_fresh_process_imports_little_and_gets_the_same_map():
         "sys.stdout.buffer.write(som.codebook.tobytes())"
     )
     assert subprocess.check_output([sys.executable, "-c", script]) == trained()
+
+
+def test_one_thread_may_lower_the_blas_setting_and_another_restore_it(three_threads):
+    with ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as last:
+        first.submit(parallel.one_blas_thread.__enter__).result()
+        during = blas_threads()
+        last.submit(parallel.one_blas_thread.__exit__).result()
+        assert (during, blas_threads()) == ({1}, {3})
