@@ -28,8 +28,11 @@ _TRUE_OR_FALSE = NumberFormat("NUMBER", '"TRUE";"TRUE";"FALSE"')  # or LibreOffi
 _FONT = {"font_name": "Arial", "font_size": 10}
 
 
-def to_xlsx(book: Workbook) -> bytes:
-    """Raises SheetsError, rather than cut anything, if a cell or a tab is too big for Excel."""
+def to_xlsx(book: Workbook, active_id: int | None = None) -> bytes:
+    """The file opens on the active tab, or else on the first.
+
+    Raises SheetsError, rather than cut anything, if a cell or a tab is too big for Excel.
+    """
     with book.lock:
         tabs = [tab.copy() for tab in book.tabs]
     output = io.BytesIO()
@@ -41,6 +44,7 @@ def to_xlsx(book: Workbook) -> bytes:
         return workbook.add_format(_style_properties(format, book.locale))
 
     first_visible = next(tab for tab in tabs if not tab.hidden)
+    active = next((tab for tab in tabs if tab.id == active_id), first_visible)
     for tab in tabs:
         taken = {sheet.name.lower() for sheet in workbook.worksheets()}
         sheet = workbook.add_worksheet(_excel_title(tab.title, taken))
@@ -50,8 +54,9 @@ def to_xlsx(book: Workbook) -> bytes:
         _lay_out(sheet, tab, used)
         _write_cells(sheet, tab, style)
         if tab is first_visible:
-            sheet.activate()
             sheet.set_first_sheet()
+        if tab is active:
+            sheet.activate()
     workbook.close()
     return output.getvalue()
 

@@ -88,7 +88,8 @@ def _add_sheet_routes(
         from local_sheets.to_xlsx import to_xlsx
 
         name = " ".join(book.title.split()) + ".xlsx"
-        return send_file(io.BytesIO(to_xlsx(book)), as_attachment=True, download_name=name)
+        file = io.BytesIO(to_xlsx(book, host.active_tab_id))
+        return send_file(file, as_attachment=True, download_name=name)
 
 
 def _add_script_routes(view: Blueprint, host: ScriptHost, screen: BrowserScreen) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zipfile import is_zipfile
 
 import click
 
@@ -109,7 +110,7 @@ def import_into(
     by_hand.rename(book, empty, book.id[:50])  # Its title may be the one that the file needs.
     notices: list[str] = []
     with _file_refusals():
-        if every_sheet and path.suffix.lower() == ".xlsx":
+        if every_sheet and is_zipfile(path):
             import_workbook(book, path)
         else:
             imported = import_file(

@@ -91,6 +91,13 @@ def column_options(command: Command) -> Command:
         _setting("role", "ROLE", click.Choice(roles), f"One of {', '.join(roles)}."),
         _setting("transform", "HOW", click.Choice(get_args(Transform)), "log or none."),
         _setting("weight", "N", click.FLOAT, "How much a column counts. [default: 1]"),
+        roll_up_options,
+    )
+
+
+def roll_up_options(command: Command) -> Command:
+    return _with(
+        command,
         click.option("--group-by", metavar="COL", help="Roll transactions up to this customer."),
         click.option("--basket", metavar="COL", help="The invoice or order, for a roll-up."),
         click.option("--amount", metavar="COL", help="Each line's value, for a roll-up."),

@@ -11,7 +11,7 @@ import click
 
 from som_service.cli.options import Delivery, delivery_options, seed_option, shape_options
 from som_service.cli.sources import as_file, free_path, opened, protect, restored_result
-from som_service.cli.table_options import column_options, reading_options
+from som_service.cli.table_options import column_options, reading_options, roll_up_options
 from som_service.cli.terminal import plain, print_reply
 from som_service.messages.analysis import AnalyzeReply, InspectReply, Method, PlaceReply
 
@@ -65,6 +65,7 @@ def analyze_command(source: str, delivery: Delivery, **options: Any) -> None:
     "--result", help="A result's name, or the xlsx that holds it. [default: SOURCE's newest]"
 )
 @reading_options
+@roll_up_options
 @_idle_seed_option
 @delivery_options
 def place_command(source: str, result: str | None, delivery: Delivery, **options: Any) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -29,6 +30,7 @@ class Target:
     settings: Settings
     tab_id: int | None = None
     book: "Workbook | None" = None  # for a local run
+    result_id: int | None = None  # the first tab of the last result
 
     def run(self, name: str, **options: Any) -> Reply:
         """Run a job as the REST API does. Options that are None take their defaults."""
@@ -36,9 +38,10 @@ class Target:
         body = {"spreadsheet_id": self.spreadsheet_id, "tab_id": self.tab_id} | options
         request = job.checked({key: item for key, item in body.items() if item is not None})
         with progress() as on_phase:
-            return job.perform(
-                Run(self.spreadsheet_id, self.token, self.settings, on_phase), request
-            )
+            run = Run(self.spreadsheet_id, self.token, self.settings, on_phase)
+            reply = job.perform(run, request)
+        self.result_id = reply.tabs[0].id if reply.tabs else None
+        return reply
 
 
 @contextmanager
@@ -64,14 +67,26 @@ def _local(delivery: Delivery) -> Iterator[Target]:
 
     with LocalSheets() as sheets:
         book = sheets.create("SOM Sheets")
-        yield Target(
-            book.id, sheets.token(book, "edit"), Settings(sheets_url=sheets.url), book=book
-        )
+        settings = Settings(sheets_url=sheets.url)
+        target = Target(book.id, sheets.token(book, "edit"), settings, book=book)
+        yield target
         if delivery.out:
-            from local_sheets.to_xlsx import to_xlsx
+            _save(book, target.result_id, delivery.out)
 
-            delivery.out.write_bytes(to_xlsx(book))
-            click.echo(f"Saved {delivery.out}", err=True)
+
+def _save(book: "Workbook", active_id: int | None, path: Path) -> None:
+    from local_sheets import errors
+    from local_sheets.to_xlsx import to_xlsx
+
+    if active_id and not book.tabs[0].values.rows:
+        del book.tabs[0]  # the empty tab that every spreadsheet starts with
+    try:
+        with progress() as on_phase:
+            on_phase("saving")
+            path.write_bytes(to_xlsx(book, active_id))
+    except (errors.SheetsError, OSError) as error:
+        raise RefusalError("not_saved", f"{path} could not be saved. {error}") from None
+    click.echo(f"Saved {path}", err=True)
 
 
 def _remote(sheet: str, delivery: Delivery) -> Target:

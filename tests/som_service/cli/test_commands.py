@@ -38,7 +38,9 @@ def test_a_local_train_equals_the_rest_api_and_saves_the_workbook(service, tmp_p
     out = tmp_path / "map.xlsx"
     reply = reply_of("train", "--seed", 3, "--rows", 4, "--columns", 6, "--out", out)
     assert reply["colours"] == service.run("train")["colours"]
-    cell = openpyxl.load_workbook(out)["Colour map"]["H6"]
+    workbook = openpyxl.load_workbook(out)
+    assert workbook.sheetnames == ["Colour map", "Colour map state"]
+    cell = workbook.active["H6"]
     assert cell.value == reply["colours"][3][5] == "#" + cell.fill.fgColor.rgb[2:].lower()
 
 
@@ -170,3 +172,21 @@ def test_a_persons_default_credentials_name_the_project_to_bill(sheets, book, to
     sheets.inject(Fault(always=True, before=lambda: billed.append(request.headers.get(header))))
     reply_of("initialize", book.id, SOM_SHEETS_URL=sheets.url)
     assert billed == ["my-project"] * 2
+
+
+def test_a_result_opens_on_its_report_and_takes_sales_with_a_renamed_column(tmp_path):
+    lines = "".join(f"C{100 + n // 2 % 20},INV{n // 2},{3 + n * 7 % 23}.5\n" for n in range(120))
+    first, later, out = tmp_path / "first.csv", tmp_path / "later.csv", tmp_path / "result.xlsx"
+    first.write_text(f"Customer,Invoice,Amount\n{lines}")
+    later.write_text(f"Customer,Receipt,Amount\n{lines}")
+    mapped = reply_of("analyze", first, "--group-by", "Customer", "--out", out)
+    assert openpyxl.load_workbook(out).active.title == "Segments Report"
+    placed = reply_of("place", later, "--result", out, "--basket", "Receipt")
+    assert placed["segments"] == mapped["segments"]
+
+
+def test_a_cell_too_long_for_excel_is_named(tmp_path):
+    rows = "".join(f"{n},{n * n % 7},{'long text ' * 4000 * (n == 3)}\n" for n in range(9))
+    (tmp_path / "long.csv").write_text(f"x,y,remark\n{rows}")
+    result = invoke("analyze", tmp_path / "long.csv", "--out", tmp_path / "out.xlsx")
+    assert (result.exit_code, "Cell C5" in result.stderr) == (1, True)
