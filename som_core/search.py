@@ -63,14 +63,14 @@ class Search:
         return screen(rows.terms, self._unit_terms(rows), ranks, and_next)
 
     def _settle(self, values: Floats, ranks: int) -> Indices:
-        """Shortlist units in float64, then measure the distance to each directly."""
+        """Find the candidates in float64, then measure the distance to each directly."""
         units = np.empty((ranks, len(values)), np.intp)
         for part in slices(len(values), 10 * SCORES_AT_ONCE // self.codebook.size):
             rows = Rows(values[part], self.centre, np.float64)
             scores = rows.terms.T @ self._unit_terms(rows)
             last = scores.min(axis=1) if ranks == 1 else np.partition(scores, 1)[:, 1]
-            shortlist = np.flatnonzero(scores <= (last + rows.rounding(last))[:, None])
-            row, unit = np.divmod(shortlist, len(self.codebook))
+            candidates = np.flatnonzero(scores <= (last + rows.rounding(last))[:, None])
+            row, unit = np.divmod(candidates, len(self.codebook))
             squares = squared_lengths(rows.values[row] - self.codebook[unit])
             order = np.lexsort((squares, row))
             firsts = row.searchsorted(np.arange(len(scores)))

@@ -10,7 +10,6 @@ from sheets_adapter.assumptions import check_assumptions
 from som_service.cli.options import Delivery, credentials_option
 from som_service.cli.targets import target_for
 from som_service.cli.terminal import plain
-from som_service.jobs.run import Run
 
 
 @click.command("script")
@@ -43,9 +42,8 @@ def check_command(sheet: str | None, credentials: Path | None) -> None:
     """
     failed = 0
     with target_for(sheet, Delivery(credentials=credentials)) as target:
-        run = Run(target.spreadsheet_id, target.token, target.settings)
         click.secho(f"{'Assumption':<52}Result", bold=True)
-        for assumption, holds, error in check_assumptions(run.sheet):
+        for assumption, holds, error in check_assumptions(target.start().sheet):
             result = click.style("holds", fg="green") if holds else click.style("FAILS", fg="red")
             click.echo(f"{assumption:<52}{result} {plain(error)}".rstrip())
             failed += not holds

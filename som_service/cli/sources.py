@@ -16,7 +16,6 @@ from som_service import saved
 from som_service.cli.options import Delivery
 from som_service.cli.targets import Target, target_for
 from som_service.errors import RefusalError
-from som_service.jobs.run import Run
 from som_service.messages.common import Reply
 
 if TYPE_CHECKING:
@@ -134,7 +133,7 @@ def restored_result(target: Target, path: Path, name: str | None) -> Iterator[in
     from som_service.analysis.tabs import REMEDY, lent_model_tab
 
     model = saved.load(Model, _model_entries(path, name), REMEDY)
-    sheet = Run(target.spreadsheet_id, target.token, target.settings).sheet
+    sheet = target.start().sheet
     sheet.read_tabs()
     (tab,) = publish(sheet, path.name[-80:], [lent_model_tab(saved.save(model))])
     try:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,14 +32,16 @@ class Target:
     book: "Workbook | None" = None  # for a local run
     result_id: int | None = None  # the first tab of the last result
 
+    def start(self, on_phase: Callable[[str], object] = str) -> Run:
+        return Run(self.spreadsheet_id, self.token, self.settings, on_phase)
+
     def run(self, name: str, **options: Any) -> Reply:
         """Run a job as the REST API does. Options that are None take their defaults."""
         job = JOBS[name]
         body = {"spreadsheet_id": self.spreadsheet_id, "tab_id": self.tab_id} | options
         request = job.checked({key: item for key, item in body.items() if item is not None})
         with progress() as on_phase:
-            run = Run(self.spreadsheet_id, self.token, self.settings, on_phase)
-            reply = job.perform(run, request)
+            reply = job.perform(self.start(on_phase), request)
         self.result_id = reply.tabs[0].id if reply.tabs else None
         return reply
 

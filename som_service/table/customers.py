@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from som_core.features import is_constant
 from som_service.errors import RefusalError
 from som_service.messages.table import Role, TableRequest
 from som_service.table import verdict
@@ -14,7 +15,6 @@ from som_service.table.columns import weighted
 from som_service.table.content import Content
 from som_service.table.header import distinct
 from som_service.table.model import Column, Holds, RollUpColumns, TableRecipe
-from som_service.table.number_roles import is_constant
 from som_service.table.purchases import Finder
 from som_service.table.roll_up import Customers
 from som_service.table.sentences import short
@@ -132,4 +132,4 @@ def _never_varies(column: Column) -> bool:
     if column.values is None:
         return len(column.levels) < 2
     known = column.values[~np.isnan(column.values)]
-    return not len(known) or is_constant(known)
+    return is_constant(known)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from som_core.features import is_constant
 from som_service.table import verdict, words
 from som_service.table.content import Content
-from som_service.table.model import Floats
 from som_service.table.verdict import Verdict
 
 _MOST_CODES = 20
@@ -37,11 +37,6 @@ class Figures:
             and digits[1] - digits[0] <= 1
             and np.mean(self.known % 100 == 0) < 0.3
         )
-
-
-def is_constant(known: Floats) -> bool:
-    """Arithmetic leaves noise in the last digits."""
-    return bool(np.ptp(known) <= 1e-14 * np.abs(known).max())
 
 
 def judge_numbers(contents: Sequence[Content], table: Sequence[Content]) -> list[Verdict]:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from som_core.features import is_constant
 from som_service.messages.table import Role
 from som_service.table import dates, verdict, words
 from som_service.table.content import Content
 from som_service.table.levels import levels_of
 from som_service.table.model import ColumnRecipe, Holds, Indices
-from som_service.table.number_roles import is_constant, judge_numbers
+from som_service.table.number_roles import judge_numbers
 from som_service.table.sentences import short
 from som_service.table.text_roles import judge_text
 from som_service.table.verdict import Verdict
@@ -38,7 +39,7 @@ def judge(contents: Sequence[Content], set_aside: set[str]) -> list[Verdict]:
 
 def _judge_date(content: Content) -> Verdict:
     known = content.values[~np.isnan(content.values)]
-    if not len(known) or is_constant(known):
+    if is_constant(known):
         return verdict.unused("date", verdict.CONSTANT if len(known) else verdict.EMPTY)
     times = (known[:: len(known) // 1000 + 1] % 1).round(5)
     if len(np.unique(times)) > 2 and np.mean(times > 0) > 0.5:
