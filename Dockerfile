@@ -7,9 +7,9 @@ RUN pip install --no-cache-dir -r requirements.txt
 COPY app.py .
 COPY sheets_adapter sheets_adapter
 COPY som_core som_core
-COPY som_service som_service
+COPY som_sheets som_sheets
 RUN python -m compileall -q .
 
 USER 65534
 ENV PORT=8080
-CMD ["gunicorn", "-c", "python:som_service.gunicorn_settings", "app:app"]
+CMD ["gunicorn", "-c", "python:som_sheets.service.gunicorn_settings", "app:app"]

@@ -82,7 +82,7 @@ def training(stack: Stack) -> Iterator[Row]:
 
 def cold_start(stack: Stack) -> Row:
     book, token = stack.new_book()
-    settings = ["-c", "python:som_service.gunicorn_settings"]
+    settings = ["-c", "python:som_sheets.service.gunicorn_settings"]
     environment = os.environ | {"SOM_SHEETS_URL": stack.sheets.url, "SOM_SERVICE_KEY": KEY}
 
     def first_reply() -> float:

@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.stack import Stack, running, shop_table
 from benchmarks.timing import duration, hardware, markdown_table
-from som_service.palette.sample import SAMPLE_PICTURE
+from som_sheets.palette.sample import SAMPLE_PICTURE
 
 CLIENTS = 50
 SECONDS = 60

@@ -17,15 +17,15 @@ from threadpoolctl import threadpool_limits
 from benchmarks.timing import best_times, duration, hardware, markdown_table
 from sheets_adapter.drawing import draw
 from som_core import Lattice
-from som_service.messages.palette import PaletteRequest
-from som_service.palette.learning import learn
-from som_service.palette.main_colours import main_colours
-from som_service.palette.oklab import from_oklab, to_oklab
-from som_service.palette.pixels import read_pixels
-from som_service.palette.sample import SAMPLE_PICTURE
-from som_service.palette.tally import Tally
-from som_service.views.colours import pack, unpack
-from som_service.views.palette import PaletteView
+from som_sheets.drawing.colours import pack, unpack
+from som_sheets.palette.learning import learn
+from som_sheets.palette.main_colours import main_colours
+from som_sheets.palette.oklab import from_oklab, to_oklab
+from som_sheets.palette.pixels import read_pixels
+from som_sheets.palette.sample import SAMPLE_PICTURE
+from som_sheets.palette.schemas import PaletteRequest
+from som_sheets.palette.tally import Tally
+from som_sheets.palette.view import PaletteView
 
 COUNTS = (5, 8, 16)
 LATTICE = Lattice.rectangular(20, 20)
@@ -34,8 +34,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from local_sheets import LocalSheets
-from som_service.cli.targets import Target
-from som_service.settings import Settings
+from som_sheets.cli.targets import Target
+from som_sheets.jobs.settings import Settings
 
 with LocalSheets() as sheets, ThreadPoolExecutor(4) as pool:
     def job(path):

@@ -22,11 +22,12 @@ from benchmarks.timing import markdown_table
 from local_sheets import LocalSheets, by_hand
 from som_core.arrays import Floats, Indices
 from som_core.segments.groups import group_sums
-from som_service.analysis.analyse import analyse, encoded
-from som_service.jobs.run import Run
-from som_service.messages.analysis import AnalyzeRequest
-from som_service.settings import Settings
-from som_service.table import Table, read_table
+from som_sheets.jobs.run import Run
+from som_sheets.jobs.settings import Settings
+from som_sheets.segments.analyse import analyse, encoded
+from som_sheets.service.schemas import AnalyzeRequest
+from som_sheets.tables.model import Table
+from som_sheets.tables.reading import read_table
 
 SEEDS = range(5)
 Rng = np.random.Generator

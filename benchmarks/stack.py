@@ -69,7 +69,7 @@ class Stack:
 
 @contextmanager
 def running(quota: int | None = None) -> Iterator[Stack]:
-    for package in ("local_sheets", "sheets_adapter", "som_core", "som_service"):
+    for package in ("local_sheets", "sheets_adapter", "som_core", "som_sheets"):
         compileall.compile_dir(package, quiet=1)  # as pip and the Dockerfile do
     with (
         LocalSheets(quota=quota) as sheets,

@@ -1,6 +1,6 @@
 """Google Sheets behind a small interface: read cells, draw pictures, whole or not at all."""
 
-from sheets_adapter.client import GOOGLE, SPREADSHEET_ID, Client, Patience, Usage
+from sheets_adapter.client import GOOGLE, SPREADSHEET_ID, Client, Timeouts, Usage
 from sheets_adapter.colours import Colour, hex_code
 from sheets_adapter.errors import SheetsError
 from sheets_adapter.geometry import Box, cell_name, column_name
@@ -21,12 +21,12 @@ __all__ = [
     "Entry",
     "Line",
     "NewTab",
-    "Patience",
     "Picture",
     "SheetsError",
     "Spreadsheet",
     "Style",
     "Tab",
+    "Timeouts",
     "Usage",
     "Value",
     "cell_name",

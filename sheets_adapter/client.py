@@ -23,7 +23,7 @@ _CONNECTIONS = HTTPAdapter(pool_maxsize=16)
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """Seconds."""
 
     job: float = 240  # inside Cloud Run's 300 and Apps Script's 360
@@ -51,7 +51,7 @@ class Client:
         spreadsheet_id: str,
         token: str,
         address: str,
-        patience: Patience | None = None,
+        timeouts: Timeouts | None = None,
         quota_project: str | None = None,
     ) -> None:
         if not re.fullmatch(SPREADSHEET_ID, spreadsheet_id):  # It goes into the URL unescaped.
@@ -59,8 +59,8 @@ class Client:
         if not re.fullmatch(r"[!-~]+", token):  # requests would quote a bad header in its error.
             raise failure("bad_token")
         self.usage = Usage()
-        self.patience = patience or Patience()
-        self._deadline = time.monotonic() + self.patience.job
+        self.timeouts = timeouts or Timeouts()
+        self._deadline = time.monotonic() + self.timeouts.job
         self._url = f"{address.rstrip('/')}/v4/spreadsheets/{spreadsheet_id}"
 
         def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
@@ -85,10 +85,10 @@ class Client:
         self._retried(path, None, body)
 
     def post_briefly(self, path: str, body: bytes) -> None:
-        self._send(path, None, body, self.patience.frame)
+        self._send(path, None, body, self.timeouts.frame)
 
     def _retried(self, path: str, query: Mapping[str, Any] | None, body: bytes | None) -> bytes:
-        send = partial(self._send, path, query, body, self.patience.answer)
+        send = partial(self._send, path, query, body, self.timeouts.answer)
         try:
             return send()
         except SheetsError as error:
@@ -97,19 +97,19 @@ class Client:
         import stamina  # Few jobs ever retry, so the others do not pay for it.
 
         stamina.instrumentation.set_on_retry_hooks([])  # `Usage` counts them instead.
-        time.sleep(self.patience.first_wait)
+        time.sleep(self.timeouts.first_wait)
         retrying = stamina.retry(
             on=self._worth_retrying,
             attempts=None,
-            timeout=self.patience.retries,
-            wait_initial=2 * self.patience.first_wait,
-            wait_jitter=self.patience.first_wait,
-            wait_max=self.patience.longest_wait,
+            timeout=self.timeouts.retries,
+            wait_initial=2 * self.timeouts.first_wait,
+            wait_jitter=self.timeouts.first_wait,
+            wait_max=self.timeouts.longest_wait,
         )
         return retrying(lambda: send())()
 
     def _worth_retrying(self, error: BaseException) -> bool:
-        in_time = time.monotonic() + self.patience.longest_wait < self._deadline
+        in_time = time.monotonic() + self.timeouts.longest_wait < self._deadline
         return isinstance(error, SheetsError) and error.passing and in_time
 
     def _send(

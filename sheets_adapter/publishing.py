@@ -104,7 +104,7 @@ def _fill_hidden(
     batches = packed(drawings, _ROOM_FOR_DRAWING)
     last = batches.pop() if len(batches) > 1 else []
     client = spreadsheet.client
-    abandoned_at = time.time() + client.patience.job + _LATE_LANDING_SECONDS
+    abandoned_at = time.time() + client.timeouts.job + _LATE_LANDING_SECONDS
 
     def send(number: int, requests: list[bytes]) -> None:
         """Every batch marks the tabs once more, which tells whether it has landed."""

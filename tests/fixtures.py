@@ -4,17 +4,17 @@ import pytest
 
 from local_sheets import LocalSheets
 from local_sheets.serving import serve_in_thread
-from sheets_adapter import Client, Patience, Spreadsheet
-from som_service.api import create_app
-from som_service.settings import Settings
+from sheets_adapter import Client, Spreadsheet, Timeouts
+from som_sheets.jobs.settings import Settings
+from som_sheets.service.app import create_app
 from tests.discovery import check_exchange
 
 SERVICE_KEY = "a-long-random-service-key"
-IMPATIENT = Patience(answer=20, frame=20, retries=1, first_wait=0.005, longest_wait=0.02)
+SHORT_TIMEOUTS = Timeouts(answer=20, frame=20, retries=1, first_wait=0.005, longest_wait=0.02)
 
 
 def settings_for(sheets, **changes):
-    quick = {"patience": IMPATIENT, "frame_seconds": 0}
+    quick = {"timeouts": SHORT_TIMEOUTS, "frame_seconds": 0}
     return Settings(SERVICE_KEY, sheets.url, **quick | changes)
 
 
@@ -73,7 +73,7 @@ def conforming(sheets):
 
 @pytest.fixture
 def spreadsheet(sheets, book, token, conforming):
-    spreadsheet = Spreadsheet(Client(book.id, token, sheets.url, IMPATIENT))
+    spreadsheet = Spreadsheet(Client(book.id, token, sheets.url, SHORT_TIMEOUTS))
     spreadsheet.read_tabs()
     return spreadsheet
 

@@ -51,9 +51,7 @@ def check_dockerfile(folder, clone):
             run("sh", "-c", argument, folder=image, environment=environment)
         elif instruction == "CMD":
             start = json.loads(argument)
-    every_job = (
-        "from som_service.jobs import JOBS\nfor job in JOBS: __import__('som_service.jobs.' + job)"
-    )
+    every_job = "from som_sheets.service.jobs import JOBS\nfor job in JOBS.values(): job.load()"
     run("python", "-c", every_job, folder=image, environment=environment)
 
     with socket.create_server(("127.0.0.1", 0)) as probe:

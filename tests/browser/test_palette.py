@@ -8,8 +8,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from local_sheets.a1 import cell_name
-from som_service.views.colours import pack
-from tests.som_service.palette.pictures import (
+from som_sheets.drawing.colours import pack
+from tests.som_sheets.palette.pictures import (
     PHOTOGRAPH,
     RED,
     checkerboard,

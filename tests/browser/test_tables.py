@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from local_sheets import Fault, by_hand
-from som_service import samples
+from som_sheets import samples
 
 HOSTILE = "<img src=x onerror=document.body.remove()>"
 

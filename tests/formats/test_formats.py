@@ -12,7 +12,7 @@ from local_sheets import by_hand
 from local_sheets.a1 import Area
 from local_sheets.cells import NumberFormat
 from local_sheets.workbook import Metadata, Tab
-from som_service import saved
+from som_sheets import saved
 
 
 @pytest.fixture(params=range(1, saved.FORMAT + 1), autouse=True)

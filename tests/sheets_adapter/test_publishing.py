@@ -3,8 +3,8 @@ import time
 import pytest
 
 from local_sheets import Fault, by_hand
-from sheets_adapter import Client, NewTab, Patience, Picture, SheetsError, Spreadsheet, publish
-from tests.fixtures import IMPATIENT
+from sheets_adapter import Client, NewTab, Picture, SheetsError, Spreadsheet, Timeouts, publish
+from tests.fixtures import SHORT_TIMEOUTS
 
 SHORT = [["key", "value"], ["007", 1.5], ["=1+1", None]]
 LONG = [[row, f"={row}" + "x" * 900] for row in range(3000)]
@@ -30,8 +30,8 @@ def rows_of(book, title, table):
     ]
 
 
-def another(sheets, book, patience=IMPATIENT):
-    spreadsheet = Spreadsheet(Client(book.id, sheets.token(book), sheets.url, patience))
+def another(sheets, book, timeouts=SHORT_TIMEOUTS):
+    spreadsheet = Spreadsheet(Client(book.id, sheets.token(book), sheets.url, timeouts))
     spreadsheet.read_tabs()
     return spreadsheet
 
@@ -101,7 +101,7 @@ def test_abandoned_tabs_are_cleared_once_their_run_must_be_over(
 
 @pytest.mark.parametrize(("kind", "code"), [(429, "quota"), ("no answer", "sheets_unavailable")])
 def test_an_endless_refusal_or_silence_ends_with_a_message(sheets, book, kind, code):
-    brief = Patience(job=0.5, answer=0.1, retries=600, first_wait=0.005, longest_wait=0.2)
+    brief = Timeouts(job=0.5, answer=0.1, retries=600, first_wait=0.005, longest_wait=0.2)
     spreadsheet = Spreadsheet(Client(book.id, sheets.token(book), sheets.url, brief))
     sheets.inject(Fault(kind, always=True))
     with pytest.raises(SheetsError) as caught:

@@ -1,1 +1,0 @@
-"""Pure functions from a result to a picture of cells."""

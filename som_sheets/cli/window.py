@@ -1,0 +1,53 @@
+"""A test spreadsheet in the browser, with the menu connected."""
+
+import threading
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from local_sheets import LocalSheets
+from local_sheets.browser import attach_view
+from som_sheets.cli.local_stack import menu_for, service_for
+from som_sheets.cli.options import EXISTING_FILE
+from som_sheets.cli.sources import import_into
+from som_sheets.cli.table_options import file_options
+from som_sheets.cli.terminal import plain
+from som_sheets.errors import RefusalError
+
+
+@click.command("open")
+@click.argument("file", required=False, type=EXISTING_FILE)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@file_options
+def open_command(file: Path | None, port: int, no_browser: bool, **reading: Any) -> None:
+    """Open a test spreadsheet with the SOM menu in the browser.
+
+    FILE is a csv, tsv, txt or xlsx to import. It is never changed.
+    """
+    sheets = LocalSheets(port=port)
+    book = sheets.create(file.stem if file else "SOM Sheets")
+    try:
+        for notice in import_into(book, file, every_sheet=True, **reading) if file else ():
+            click.echo(f"Note: {plain(notice)}")
+    except RefusalError as error:
+        raise click.ClickException(plain(error.message)) from None
+    host = menu_for(sheets, book)
+    attach_view(sheets, book, host)  # before serving: a page left open may call at once
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(sheets)
+        except OSError as error:
+            raise click.ClickException(f"Port {port}: {error.strerror}. Choose another.") from None
+        stack.enter_context(service_for(host, sheets))
+        click.echo(f"The test spreadsheet is at {sheets.url}/")
+        click.echo("To run commands against it from another terminal:")
+        click.echo(f"  export SOM_SHEETS_URL={sheets.url} SOM_SHEETS_TOKEN={host.token}")
+        click.echo(f"  som-sheets initialize {book.id}")
+        click.echo("It lives in memory: download the xlsx to keep it. Ctrl+C stops.")
+        if not no_browser:
+            click.launch(sheets.url)
+        with suppress(KeyboardInterrupt):
+            threading.Event().wait()

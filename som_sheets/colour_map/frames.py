@@ -1,0 +1,47 @@
+"""Showing a run on its way."""
+
+import time
+
+from sheets_adapter import Picture, SheetsError, show_frame
+from som_sheets.colour_map.state import ColourMap
+from som_sheets.colour_map.tab import MapTab
+from som_sheets.drawing.state import draw_state
+
+# Most of the order appears early.
+_MOMENTS = (0.003, 0.015, 0.1, 0.3, 0.6)
+_LARGE_MAP_UNITS = 2500
+_LARGE_MAP_MOMENTS = (0.003, 0.1)  # A frame of such a map is a heavy request.
+
+
+def frame_steps(n_units: int, steps: int) -> set[int]:
+    moments = _MOMENTS if n_units <= _LARGE_MAP_UNITS else _LARGE_MAP_MOMENTS
+    return {round(moment * steps) for moment in moments} - {0, steps}
+
+
+class Projector:
+    """Each frame is a whole saved state, so a run that dies leaves a map that can go on."""
+
+    def __init__(self, place: MapTab, seconds_apart: float) -> None:
+        self.shown = self.dropped = 0
+        self.stopped = False
+        self._place = place
+        self._seconds_apart = seconds_apart
+        self._next_at = 0.0
+
+    def show(self, picture: Picture, state: ColourMap) -> None:
+        place = self._place
+        self.let_last_frame_be_seen()
+        try:
+            show_frame(place.sheet, place.tab, picture, place.companion, draw_state(state))
+        except SheetsError as error:
+            if not error.passing:
+                raise
+            self.dropped += 1
+            # What quota and time are left go to the last picture.
+            self.stopped = error.code == "quota" or self.dropped > 1
+        else:
+            self.shown += 1
+        self._next_at = time.monotonic() + self._seconds_apart
+
+    def let_last_frame_be_seen(self) -> None:
+        time.sleep(max(0, self._next_at - time.monotonic()))

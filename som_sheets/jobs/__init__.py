@@ -1,0 +1,1 @@
+"""What every job on a spreadsheet is given and returns."""

@@ -1,0 +1,62 @@
+"""What is kept of a result, and how rows are placed on it."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from som_core import SOM
+from som_core.arrays import Floats, Indices
+from som_core.parallel import pieces
+from som_core.search import squared_lengths
+from som_sheets.saved import Array
+from som_sheets.schemas import Message
+from som_sheets.segments.encoding import Encoding
+from som_sheets.segments.options import MAX_SEGMENTS
+from som_sheets.segments.result import Placement
+from som_sheets.shapes import MapShape
+from som_sheets.tables.model import TableRecipe
+
+
+class Model(Message):
+    """It holds column names, common levels and the units, and none of the table's rows."""
+
+    recipe: TableRecipe
+    encoding: Encoding
+    shape: MapShape
+    codebook: Array  # (n_units, n_features)
+    unit_segments: Array  # (n_units,) ids
+    segment_names: list[str] = Field(min_length=1, max_length=MAX_SEGMENTS)
+    unusual_distance: float = Field(gt=0, allow_inf_nan=False)
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        codebook, segments = self.codebook, self.unit_segments
+        n_units = self.shape.lattice.n_units
+        if not (
+            (codebook.dtype.kind, codebook.shape) == ("f", (n_units, self.encoding.width))
+            and (segments.dtype.kind, segments.shape) == ("i", (n_units,))
+            and codebook.size
+            and np.isfinite(codebook).all()
+            and 1 <= segments.min() <= segments.max() <= len(self.segment_names)
+        ):
+            raise ValueError("the parts of the model do not fit together")
+        return self
+
+    def place(self, data: Floats) -> Placement:
+        """`data` is encoded, and each row has a value."""
+        winners = SOM(self.codebook, self.shape.lattice).winners(self.encoding.tamed(data))
+        return self.placement(winners, distances_to(self.codebook, winners, data))
+
+    def placement(self, winners: Indices, distances: Floats) -> Placement:
+        segments = self.unit_segments[winners].astype(np.intp)
+        return Placement(winners, distances, segments, distances > self.unusual_distance)
+
+
+def distances_to(codebook: Floats, winners: Indices, data: Floats) -> Floats:
+    """Over the values that a row has. They are not tamed, so that an extreme one shows in full."""
+    squares = [
+        squared_lengths(data[piece] - codebook.take(winners[piece], axis=0))
+        for piece in pieces(*data.shape)
+    ]
+    return np.sqrt(np.concatenate(squares).astype(np.float64))

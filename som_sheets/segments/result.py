@@ -1,0 +1,136 @@
+"""All that one run finds. The Report and Rows tabs are drawn from this alone.
+
+"Rows" are the table's mapped rows (customers, after a roll-up), in the table's order. Segments
+are numbered from 1, largest first. Numbers are in the columns' own units unless said otherwise.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from som_core import Lattice
+from som_core.arrays import Floats, Indices
+from som_sheets.schemas import Quality
+from som_sheets.segments.options import Verdict
+from som_sheets.shapes import MapShape
+from som_sheets.tables.model import Table
+
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where each row lies on a map. Every array is (n_rows,)."""
+
+    winners: Indices  # the unit
+    distances: Floats  # to that unit, on the standardised scale
+    segments: Indices  # the segment's id
+    unusual: Flags
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """A column that has one number per unit and per segment. NaN: no row has a value there.
+
+    A date is a serial number, as in Sheets. A rate is the share, from 0 to 1, of the rows that
+    have `level`: it shows a column of 0 and 1 (`level` is None) or another with two levels.
+    """
+
+    name: str
+    kind: Literal["number", "date", "rate"]
+    level: str | None
+    per_unit: Floats  # (n_units,)
+    logged: bool  # trained on a log scale, so colours are best spread on one too
+    statistic: Literal["mean", "median"]  # of the next two; the median where extremes would mislead
+    overall: float
+    per_segment: Floats  # (n_segments,)
+    contrasts: Floats  # (n_segments,) segment less overall, in standard deviations: for tints
+    leads: Floats  # the same of the means, since the median of a count moves in jumps: for names
+
+
+@dataclass(frozen=True)
+class Shares:
+    """A category with three levels or more. Shares are of the rows that have a value, or NaN."""
+
+    name: str
+    levels: list[str]  # commonest first; rare ones are pooled in a last level
+    per_unit: Floats  # (n_units, n_levels)
+    overall: Floats  # (n_levels,)
+    per_segment: Floats  # (n_segments, n_levels)
+    contrasts: Floats  # (n_segments, n_levels), as for Amounts
+
+
+Summary = Amounts | Shares
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How well a category that was not trained on fits the map."""
+
+    adjusted_rand: float  # with the segments: 1 is the same grouping, 0 is chance
+    accuracy: float  # share of rows whose level the other rows on their unit would have guessed
+    baseline: float  # the same for always guessing the commonest level
+
+
+@dataclass(frozen=True)
+class Overlay:
+    summary: Summary  # `per_unit` is over each unit's own rows, so NaN on an empty unit
+    agreement: Agreement | None  # None for numbers and dates
+
+
+@dataclass(frozen=True)
+class Segment:
+    id: int
+    name: str  # "High spend, few visits"; no two are alike
+    rows: int
+    share: float
+    stability: float  # 0 to 1: how much of it other seeds find again (mean Jaccard index)
+
+
+@dataclass(frozen=True)
+class UnusualRow:
+    row: int  # index among the table's rows
+    distance: float
+    column: str  # the one that adds most to the distance
+    is_date: bool
+    value: float | str  # the row's own
+    expected: float | str  # its unit's
+
+
+@dataclass(frozen=True)
+class Analysis:
+    table: Table
+    shape: MapShape
+    seed: int
+    quality: Quality
+
+    placement: Placement
+    row_names: list[str] | None  # from the best label column; None if there is no label
+    unusual_rows: list[UnusualRow]  # the few furthest from their unit, unusual or not
+    unusual_distance: float  # rows further than this from their unit are unusual
+
+    hits: Indices  # (n_units,) rows on each unit; 0 marks a dead unit
+    unit_segments: Indices  # (n_units,) ids; a dead unit has that of the segment nearest to it
+    u_matrix: Floats  # (n_units,) on the standardised scale
+
+    # One for each trained column, in the table's order. `per_unit` is the component plane, which
+    # has a value on dead units too. The other fields make the table of segments.
+    planes: list[Summary]
+    plane_order: list[int]  # indices of `planes`, similar ones next to each other
+    importance: Floats  # (n_planes,) 0 to 1: the share of a column's variance between segments
+    overlays: list[Overlay]
+
+    segments: list[Segment]
+    count_was_given: bool
+    scores: dict[int, float]  # silhouette (-1 to 1, higher is better) for each count tried
+    silhouette: float  # of the segments above; 0 if there is only one
+    verdict: Verdict  # with "none", the segments are slices of one cloud
+    stability: float  # mean adjusted Rand index with other seeds, each on 80 % of the rows
+
+    decisions: list[str]  # sentences on encoding, map and segments; the table holds its own
+
+    @property
+    def lattice(self) -> Lattice:
+        return self.shape.lattice

@@ -1,0 +1,40 @@
+"""Which of a table's rows can be mapped, and what they are called."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from som_core.arrays import Floats
+from som_sheets.tables.columns import take
+from som_sheets.tables.model import Column, LeftOut, Table
+
+
+def mappable(table: Table, data: Floats) -> tuple[Table, Floats]:
+    """A row with no value at all has no place on the map, so it is listed as left out."""
+    kept = ~np.asarray(np.isnan(data).all(axis=1))
+    if kept.all():
+        return table, data
+    empty = LeftOut("no value that the map can use", table.source_rows[~kept])
+    smaller = replace(
+        table,
+        columns=[take(column, np.flatnonzero(kept)) for column in table.columns],
+        source_rows=table.source_rows[kept],
+        left_out=[*table.left_out, empty],
+    )
+    return smaller, data[kept]
+
+
+def labels(table: Table) -> list[Column]:
+    return [column for column in table.columns if column.role == "label"]
+
+
+def row_names(table: Table) -> list[str] | None:
+    """From the label that reads best: varied, and in words where there is a choice."""
+
+    def merit(column: Column) -> tuple[bool, bool]:
+        texts = [str(cell) for cell in column.cells[:200]]
+        joined = "".join(texts)
+        return len(set(texts)) > len(texts) / 2, sum(map(str.isalpha, joined)) > len(joined) / 2
+
+    best = max(labels(table), key=merit, default=None)
+    return list(map(str, best.cells)) if best else None

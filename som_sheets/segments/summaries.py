@@ -1,0 +1,136 @@
+"""Each column over the units, the segments and the whole table, in its own units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from som_core.arrays import Floats, Indices
+from som_core.features import LIMIT
+from som_core.segments.scores import adjusted_rand, cross_table
+from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, code_for
+from som_sheets.segments.result import Agreement, Amounts, Overlay, Shares, Summary
+from som_sheets.segments.traits import ANSWERS
+from som_sheets.tables.model import Column
+from som_sheets.tables.words import fold
+
+_PULL_OF_EXTREMES = 0.25  # standard deviations by which they may move a mean
+
+
+@dataclass(frozen=True)
+class Summariser:
+    winners: Indices
+    n_units: int
+    segments: Indices  # each row's, from 0
+    members: list[Indices]  # each segment's rows
+
+    @classmethod
+    def of(cls, winners: Indices, unit_segments: Indices) -> "Summariser":
+        segments = unit_segments[winners]
+        members = [np.flatnonzero(segments == each) for each in range(segments.max() + 1)]
+        return cls(winners, len(unit_segments), segments, members)
+
+    def plane(self, column: Column, code: Code, features: Floats) -> Summary:
+        """`features` is the column's part of the codebook."""
+        if isinstance(code, CategoryCode):
+            return self._shares(code, column, code.decode(features))
+        assert column.values is not None
+        per_unit = code.decode(features).clip(np.nanmin(column.values), np.nanmax(column.values))
+        return self._amounts(code, column.values, per_unit)
+
+    def overlay(self, column: Column) -> Overlay | None:
+        """None for a column that does not vary."""
+        code = code_for(column)
+        if code is None:
+            return None
+        if isinstance(code, NumberCode):
+            assert column.values is not None
+            per_unit = _means(column.values, self.winners, self.n_units)
+            flags = np.nan_to_num(column.values, nan=-1) if code.kind == "flag" else None
+            levels = None if flags is None else flags.astype(np.intp)
+            summary: Summary = self._amounts(code, column.values, per_unit)
+        else:
+            levels = None if code.several else column.codes
+            summary = self._shares(
+                code, column, _ratios(*code.tally(column, self.winners, self.n_units))
+            )
+        return Overlay(summary, None if levels is None else self._agreement(levels))
+
+    def _amounts(self, code: NumberCode, values: Floats, per_unit: Floats) -> Amounts:
+        scores, logged = code.scale.scores(values), code.scale.knee is not None
+        tamed = scores.clip(-LIMIT, LIMIT)
+        excess = np.nanmean(abs(scores - tamed))
+        by_median = logged or excess > _PULL_OF_EXTREMES
+        average = np.median if by_median else np.mean
+        groups = [values[rows] for rows in self.members] + [values]
+        known = [group[~np.isnan(group)] for group in groups]
+        averages = np.array([average(group) if len(group) else np.nan for group in known])
+        per_segment, overall = averages[:-1], averages[-1:]
+        if code.kind == "flag":
+            leads = contrasts = _share_contrasts(per_segment, overall)
+        else:
+            contrasts = code.scale.scores(per_segment) - code.scale.scores(overall)
+            leads = _means(tamed - np.nanmean(tamed), self.segments, len(self.members))
+        return Amounts(
+            name=code.name,
+            kind="rate" if code.kind == "flag" else code.kind,
+            level=None,
+            per_unit=per_unit,
+            logged=logged,
+            statistic="median" if by_median else "mean",
+            overall=float(overall[0]),
+            per_segment=per_segment,
+            contrasts=np.nan_to_num(contrasts),
+            leads=np.nan_to_num(leads),
+        )
+
+    def _shares(self, code: CategoryCode, column: Column, per_unit: Floats) -> Summary:
+        counts, sizes = code.tally(column, self.segments, len(self.members))
+        per_segment, overall = _ratios(counts, sizes), counts.sum(axis=0) / sizes.sum()
+        contrasts = np.nan_to_num(_share_contrasts(per_segment, overall))
+        if code.width != 2 or code.several:
+            return Shares(code.name, code.names, per_unit, overall, per_segment, contrasts)
+        is_flag = set(code.names) == {"0", "1"}
+        is_yes = code.names[0] == "1" if is_flag else ANSWERS.get(fold(code.names[0]))
+        shown = 0 if is_yes else 1  # "Yes", or else the rarer one
+        return Amounts(
+            name=code.name,
+            kind="rate",
+            level=None if is_flag else code.names[shown],
+            per_unit=per_unit[:, shown],
+            logged=False,
+            statistic="mean",
+            overall=float(overall[shown]),
+            per_segment=per_segment[:, shown],
+            contrasts=contrasts[:, shown],
+            leads=contrasts[:, shown],
+        )
+
+    def _agreement(self, levels: Indices) -> Agreement:
+        known = levels >= 0
+        levels, winners = levels[known], self.winners[known]
+        rand = adjusted_rand(self.segments[known], levels)
+        totals = np.bincount(levels)
+        counts = cross_table(winners, levels, (self.n_units, len(totals)))
+        return Agreement(rand, _guessed(counts, totals) / len(levels), totals.max() / len(levels))
+
+
+def _guessed(counts: Indices, totals: Indices) -> float:
+    """How many rows have the commonest level among the others on their unit."""
+    votes = counts + totals / (totals.sum() + 1)  # Ties go to the level that is commoner overall.
+    runners_up = np.partition(votes, -2, axis=1)[:, -2]
+    leaders = np.arange(len(votes)), votes.argmax(axis=1)
+    return float(counts[leaders][votes[leaders] - 1 >= runners_up - 1e-9].sum())
+
+
+def _means(values: Floats, groups: Indices, count: int) -> Floats:
+    known = ~np.isnan(values)
+    sums, sizes = (np.bincount(groups[known], each, count) for each in (values[known], None))
+    return _ratios(sums[:, None], sizes)[:, 0]
+
+
+def _ratios(sums: Floats | Indices, sizes: Floats | Indices) -> Floats:
+    return np.asarray(sums / np.where(sizes, sizes, np.nan)[:, None])
+
+
+def _share_contrasts(per_segment: Floats, overall: Floats) -> Floats:
+    return (per_segment - overall) / np.sqrt(np.maximum(overall * (1 - overall), 1e-9))

@@ -1,0 +1,62 @@
+"""Rows that lie far from their unit, and why."""
+
+import numpy as np
+
+from som_core.arrays import Flags, Floats, Indices
+from som_sheets.segments.encoding import CategoryCode, Code, Encoding, by_name
+from som_sheets.segments.result import Placement, UnusualRow
+from som_sheets.tables.model import Column, Table
+from som_sheets.tables.words import fold
+
+_FEWEST_LISTED, _MOST_LISTED = 5, 10
+_ON_ITS_UNIT = 0.005  # a distance that reads as 0.00
+
+
+def unusual_distance(distances: Floats, encoding: Encoding) -> float:
+    """Tukey's outer fence. Where most rows sit on their unit, one flag's worth is still usual."""
+    lower, upper = np.quantile(distances, [0.25, 0.75])
+    one_flag = np.median([code.weight for code in encoding.codes])
+    return float(max(upper + 3 * (upper - lower), one_flag))
+
+
+def outliers(distances: Floats, unusual: Flags) -> Indices:
+    """The few furthest rows. More than a few are a group, and may get a segment."""
+    return _furthest(distances, unusual, max(2, len(distances) // 200))
+
+
+def _furthest(distances: Floats, among: Flags, count: int) -> Indices:
+    rows = np.flatnonzero(among)
+    if len(rows) > count:
+        rows = rows[distances[rows] >= np.partition(distances[rows], -count)[-count]]
+    return rows[np.argsort(-distances[rows], kind="stable")[:count]]
+
+
+def most_unusual(
+    table: Table, encoding: Encoding, data: Floats, codebook: Floats, placement: Placement
+) -> list[UnusualRow]:
+    count = int(placement.unusual.sum().clip(_FEWEST_LISTED, _MOST_LISTED))
+    furthest = _furthest(placement.distances, placement.distances > _ON_ITS_UNIT, count)
+    parts, columns = list(encoding.parts()), by_name(table.columns)
+    starts = [features.start for _, features in parts]
+    listed = []
+    for row in furthest.tolist():
+        unit = codebook[placement.winners[row]]
+        squares = np.add.reduceat(np.nan_to_num(data[row] - unit) ** 2, starts)
+        code, features = parts[squares.argmax()]
+        value, expected = _values(code, columns[fold(code.name)], row, unit[features])
+        distance = float(placement.distances[row])
+        listed.append(UnusualRow(row, distance, code.name, code.kind == "date", value, expected))
+    return listed
+
+
+def _values(code: Code, column: Column, row: int, unit: Floats) -> tuple[float | str, float | str]:
+    if isinstance(code, CategoryCode):
+        assert column.codes is not None
+        own = [column.codes[row]] if column.ticks is None else np.flatnonzero(column.ticks[row])
+        value = ", ".join(column.levels[int(level)] for level in own)
+        if code.names[unit.argmax()] == value:  # The unit is mixed, and this level barely leads.
+            return value, "Mixed"
+        return value, code.names[unit.argmax()]
+    assert column.values is not None
+    typical = np.clip(code.decode(unit), np.nanmin(column.values), np.nanmax(column.values))
+    return float(column.values[row]), float(typical)

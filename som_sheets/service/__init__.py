@@ -1,0 +1,1 @@
+"""The REST service, and the list of jobs that it shares with the command line."""

@@ -1,0 +1,92 @@
+"""The jobs. Each reads, computes and writes; each module has `perform(run, request)`."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+
+from pydantic import ValidationError
+
+from som_sheets.colour_map.schemas import (
+    ColourMapReply,
+    InitializeRequest,
+    StepRequest,
+    TrainRequest,
+)
+from som_sheets.errors import invalid_request
+from som_sheets.jobs.run import Run
+from som_sheets.jobs.schemas import ApiUsage, JobRequest, Reply, ResultsReply
+from som_sheets.palette.schemas import PaletteReply, PaletteRequest
+from som_sheets.service.schemas import (
+    AnalyzeReply,
+    AnalyzeRequest,
+    InspectReply,
+    PlaceReply,
+    PlaceRequest,
+    RemoveRequest,
+    TableRequest,
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    summary: str
+    request: type[JobRequest]
+    reply: type[Reply]
+    module: str = ""  # by default, the one of the job's name in this package
+
+    def checked(self, body: object) -> JobRequest:
+        try:
+            return self.request.model_validate(body)
+        except ValidationError as error:
+            raise invalid_request(error, self.request) from None
+
+    def load(self) -> ModuleType:
+        """On first use, so that a cold start pays for one job's libraries only."""
+        return import_module(self.module or f"{__name__}.{self.name}")
+
+    def perform(self, run: Run, request: JobRequest) -> Reply:
+        reply: Reply = self.load().perform(run, request)
+        reply.api = ApiUsage.model_validate(run.sheet.client.usage, from_attributes=True)
+        return reply
+
+
+JOBS = {
+    job.name: job
+    for job in (
+        Job("connect", "Test the key, the token and the Sheets API", JobRequest, Reply),
+        Job(
+            "initialize",
+            "Fill a map with random colours",
+            InitializeRequest,
+            ColourMapReply,
+            "som_sheets.colour_map.initialize",
+        ),
+        Job(
+            "train",
+            "Train the colour map",
+            TrainRequest,
+            ColourMapReply,
+            "som_sheets.colour_map.train",
+        ),
+        Job(
+            "step",
+            "Train the colour map on one colour",
+            StepRequest,
+            ColourMapReply,
+            "som_sheets.colour_map.step",
+        ),
+        Job(
+            "palette",
+            "Map a picture's colours",
+            PaletteRequest,
+            PaletteReply,
+            "som_sheets.palette.job",
+        ),
+        Job("inspect", "Tell how a table would be read", TableRequest, InspectReply),
+        Job("analyze", "Map a table and find its segments", AnalyzeRequest, AnalyzeReply),
+        Job("results", "List the results that rows can be placed on", JobRequest, ResultsReply),
+        Job("place", "Score a table against an earlier result", PlaceRequest, PlaceReply),
+        Job("remove", "Delete the tabs of a result", RemoveRequest, Reply),
+    )
+}

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from som_sheets.segments.headers import short_headers
+from tests.som_sheets.segments.tables import analyze
+
+
+def names(reply):
+    return [each["name"] for each in reply["segments"]]
+
+
+@pytest.mark.parametrize(
+    ("header", "short"),
+    [
+        ("Annual Income (k$)", "annual income"),
+        ("bill_length_mm", "bill length"),
+        ("MonthlyCharges", "monthly charges"),
+        ("COGS", "COGS"),
+        ("3. How would you rate the delivery speed?", "delivery speed"),
+        ("How far do you agree with these statements? [Staff are kind]", "staff are kind"),
+        ("2. What is your age?", "age"),
+        ("How likely are you to recommend us in the next year?", "likelihood to recommend"),
+        ("Rate the bread compared to other local bakeries", "bread"),
+        ("Population at the last census - under 18 (%)", "population (under 18)"),
+        ("A5", "A5"),
+        ("顧客単価", "顧客単価"),
+        ("(%)", "(%)"),
+    ],
+)
+def test_a_header_is_cut_to_its_subject(header, short):
+    assert short_headers([header]) == [short]
+
+
+def test_words_that_many_questions_share_are_dropped():
+    questions = [f"How satisfied are you with the {x} at Acme?" for x in ("food", "price", "staff")]
+    assert short_headers(questions) == ["food", "price", "staff"]
+
+
+def test_headers_that_would_come_out_alike_stay_distinct():
+    start = "Population registered in private households aged"
+    headers = ["Spend (2024)", "Spend (2025)", f"{start} under 18", f"{start} over 65"]
+    short = short_headers(headers)
+    assert short[:2] == headers[:2]
+    assert (short[2].endswith("under 18"), short[3].endswith("over 65")) == (True, True)
+
+
+def test_flags_name_what_a_segment_has_before_what_it_lacks(service):
+    rows = [["aquatic", "has_fur"]] + [[1, 0]] * 9 + [[0, 1]] * 7 + [[0, 0]] * 5
+    found = names(analyze(service, rows, segments=3))
+    assert found[:2] == ["Aquatic, no fur", "Has fur, not aquatic"]
+    assert set(found[2].lower().split(", ")) == {"not aquatic", "no fur"}
+
+
+def test_codes_read_as_words(service, drawn):
+    rng = np.random.default_rng(0)
+    rows = [[n % 2, *(n % 2 + rng.normal(0, 0.6, 3)).round(2).tolist()] for n in range(200)]
+    found = names(analyze(service, [["Member", "a", "b", "c"], *rows], segments=2))
+    assert drawn[0].table.columns[0].role == "category"
+    assert sorted("no member" in name for name in found) == [False, True]
+    assert drawn[0].planes[0].level is None
+
+
+def test_segments_that_share_their_strongest_trait_are_told_apart(service):
+    rng = np.random.default_rng(0)
+    kinds = [(9, 9, "Web")] * 12 + [(9, 9, "Shop")] * 10 + [(1, 1, "Web"), (1, 1, "Shop")] * 30
+    rows = [[a + rng.normal(0, 0.1), b + rng.normal(0, 0.1), way] for a, b, way in kinds]
+    found = names(analyze(service, [["Spend", "Margin", "Channel"], *rows], segments=4))
+    assert [name.rpartition(", ")[2] for name in found[2:]] == ["channel: Web", "channel: Shop"]
+
+
+def test_many_slices_of_one_column_still_have_distinct_names(service):
+    found = names(analyze(service, np.random.default_rng(0).normal(size=(200, 1)), segments=7))
+    assert len(set(found)) == 7
