@@ -18,13 +18,13 @@ from benchmarks.timing import best_times, duration, hardware, markdown_table
 from sheets_adapter.drawing import draw
 from som_core import Lattice
 from som_sheets.drawing.colours import pack, unpack
-from som_sheets.palette.learning import learn
+from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.main_colours import main_colours
 from som_sheets.palette.oklab import from_oklab, to_oklab
 from som_sheets.palette.pixels import read_pixels
 from som_sheets.palette.sample import SAMPLE_PICTURE
 from som_sheets.palette.schemas import PaletteRequest
-from som_sheets.palette.tally import Tally
+from som_sheets.palette.training import learn
 from som_sheets.palette.view import PaletteView
 
 COUNTS = (5, 8, 16)
@@ -54,7 +54,7 @@ def saved(image, kind, **options):
 
 
 def ours(pixels, count):
-    return [colour.number for colour in main_colours(Tally.of(pixels), count)]
+    return [colour.number for colour in main_colours(Histogram.of(pixels), count)]
 
 
 def pillow(method, rounds, pixels, count):
@@ -85,7 +85,7 @@ def main_colour_table(pictures):
     errors = {name: {count: [] for count in COUNTS} for name in METHODS}
     worst, real, times = ({name: [] for name in METHODS} for _ in range(3))
     for picture in pictures:
-        whole = Tally.of(pack(np.asarray(picture)).ravel())
+        whole = Histogram.of(pack(np.asarray(picture)).ravel())
         pixels = read_pixels(saved(picture, "PNG", compress_level=0)).visible()
         for name, method in METHODS.items():
             for count in COUNTS:

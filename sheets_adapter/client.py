@@ -1,4 +1,4 @@
-"""The one door to the Sheets API: counted, timed, retried and bounded by a deadline."""
+"""Every request to the Sheets API: counted, timed, retried and bounded by a deadline."""
 
 import re
 import time
@@ -8,18 +8,11 @@ from functools import partial
 from typing import Any
 
 import orjson
-import requests
-from gspread.exceptions import APIError
-from gspread.http_client import HTTPClient
-from requests.adapters import HTTPAdapter
 
-from sheets_adapter.errors import SheetsError, explain, failure
+from sheets_adapter.errors import SheetsError, failure
 
 GOOGLE = "https://sheets.googleapis.com"
 SPREADSHEET_ID = r"^[A-Za-z0-9_-]{1,200}$"
-
-# Sessions hold a token and serve one job. Connections hold none, so jobs share them.
-_CONNECTIONS = HTTPAdapter(pool_maxsize=16)
 
 
 @dataclass(frozen=True)
@@ -63,19 +56,9 @@ class Client:
         self._deadline = time.monotonic() + self.timeouts.job
         self._url = f"{address.rstrip('/')}/v4/spreadsheets/{spreadsheet_id}"
 
-        def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
-            request.headers["Authorization"] = f"Bearer {token}"
-            return request
+        from sheets_adapter.transport import Transport
 
-        session = requests.Session()
-        session.auth = sign  # A plain header would lose to an entry in .netrc.
-        session.trust_env = address == GOOGLE  # Proxies are for the way to Google.
-        # Google compresses replies only for agents whose name says that they can take it.
-        session.headers["User-Agent"] = "som-sheets (gzip)"
-        if quota_project:  # Google refuses a person's gcloud credentials without one.
-            session.headers["X-Goog-User-Project"] = quota_project
-        session.mount(address, _CONNECTIONS)
-        self._gspread = HTTPClient(None, session=session)  # type: ignore[arg-type]
+        self._transport = Transport(address, token, quota_project, use_proxy=address == GOOGLE)
 
     def get(self, path: str, **query: Any) -> Any:
         return orjson.loads(self._retried(path, {**query, "prettyPrint": "false"}, None))
@@ -110,7 +93,7 @@ class Client:
 
     def _worth_retrying(self, error: BaseException) -> bool:
         in_time = time.monotonic() + self.timeouts.longest_wait < self._deadline
-        return isinstance(error, SheetsError) and error.passing and in_time
+        return isinstance(error, SheetsError) and error.is_transient and in_time
 
     def _send(
         self, path: str, query: Mapping[str, Any] | None, body: bytes | None, seconds: float
@@ -118,19 +101,9 @@ class Client:
         started = time.monotonic()
         if started >= self._deadline:
             raise failure("deadline")
-        self._gspread.set_timeout(min(seconds, self._deadline - started))
         try:
-            return self._gspread.request(
-                "get" if body is None else "post",
-                self._url + path,
-                params=dict(query or {}),
-                data=body,
-                headers=None if body is None else {"Content-Type": "application/json"},
-            ).content
-        except APIError as error:
-            raise explain(error.response, dict(error.error)) from None
-        except requests.RequestException:
-            raise failure("sheets_unavailable") from None
+            seconds = min(seconds, self._deadline - started)
+            return self._transport.send(self._url + path, query, body, seconds)
         finally:
             self._count(body, time.monotonic() - started)
 

@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-from requests import Response
-
 
 class SheetsError(Exception):
     def __init__(self, status: int, code: str, message: str) -> None:
@@ -14,7 +12,7 @@ class SheetsError(Exception):
         self.message = message
 
     @property
-    def passing(self) -> bool:
+    def is_transient(self) -> bool:
         """Whether the same request may succeed a little later."""
         return self.code in ("quota", "sheets_unavailable")
 
@@ -97,15 +95,15 @@ def failure(code: str) -> SheetsError:
     return SheetsError(status, code, message)
 
 
-def explain(response: Response, error: dict[str, Any]) -> SheetsError:
+def explain(status: int, error: dict[str, Any]) -> SheetsError:
     """`error` is the body's error object, or gspread's stand-in for one that is not JSON."""
-    if response.status_code >= 500:
+    if status >= 500:
         return failure("sheets_unavailable")
     wording = str(error.get("message", ""))
     reasons = [error.get("status"), *(detail.get("reason") for detail in error.get("details", []))]
     codes = [
         *(_BY_REASON.get(reason or "") for reason in reasons),
-        _BY_STATUS.get(response.status_code),
+        _BY_STATUS.get(status),
         *(code for words, code in _BY_WORDING.items() if words in wording),
     ]
     if code := next(filter(None, codes), None):

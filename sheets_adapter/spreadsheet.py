@@ -63,8 +63,8 @@ class Spreadsheet:
         """
         refused = None
         for _ in range(_REPLANS):
-            litter = self._litter()
-            body = batch_body([*map(delete_request, litter), *plan()])
+            stale = self._stale_tabs()
+            body = batch_body([*map(delete_request, stale), *plan()])
             if refused and refused[0] == body:
                 raise refused[1]
             try:
@@ -74,7 +74,7 @@ class Spreadsheet:
                     raise
                 refused = body, error
             else:
-                self.tabs = [tab for tab in self.tabs if tab not in litter]
+                self.tabs = [tab for tab in self.tabs if tab not in stale]
                 return
             self.read_tabs()
             if landed():
@@ -83,16 +83,16 @@ class Spreadsheet:
 
     def delete(self, tabs: Sequence[Tab]) -> None:
         def remaining() -> list[Tab]:
-            litter = self._litter()  # `commit` deletes these by itself.
-            return [tab for tab in tabs if self.tab(tab.id) not in (None, *litter)]
+            stale = self._stale_tabs()  # `commit` deletes these by itself.
+            return [tab for tab in tabs if self.tab(tab.id) not in (None, *stale)]
 
         self.commit(
             lambda: map(delete_request, remaining()),
             lambda: not any(self.tab(tab.id) for tab in tabs),
         )
 
-    def _litter(self) -> list[Tab]:
-        """Unfinished tabs whose run is over, and companions that have nobody left to serve.
+    def _stale_tabs(self) -> list[Tab]:
+        """Unfinished tabs whose run is over, and companions whose visible tabs are all gone.
 
         One that a user has unhidden is theirs to delete.
         """

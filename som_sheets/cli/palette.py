@@ -37,7 +37,7 @@ def palette_command(
 
     SHEET is a Google spreadsheet's address or id; without it, a test spreadsheet is used.
     """
-    from som_sheets.palette.opening import check_file_size
+    from som_sheets.palette.formats import check_file_size
 
     if gif and gif.exists() and gif.samefile(image):
         raise click.UsageError("--gif would write over IMAGE. Choose another name.")

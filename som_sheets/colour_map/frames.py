@@ -18,7 +18,7 @@ def frame_steps(n_units: int, steps: int) -> set[int]:
     return {round(moment * steps) for moment in moments} - {0, steps}
 
 
-class Projector:
+class FrameWriter:
     """Each frame is a whole saved state, so a run that dies leaves a map that can go on."""
 
     def __init__(self, place: MapTab, seconds_apart: float) -> None:
@@ -34,7 +34,7 @@ class Projector:
         try:
             show_frame(place.sheet, place.tab, picture, place.companion, draw_state(state))
         except SheetsError as error:
-            if not error.passing:
+            if not error.is_transient:
                 raise
             self.dropped += 1
             # What quota and time are left go to the last picture.

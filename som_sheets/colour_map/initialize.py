@@ -6,7 +6,7 @@ from sheets_adapter import Box, NewTab, Picture, Spreadsheet, Tab, cell_name, pu
 from som_sheets.colour_map.schemas import ColourMapReply, InitializeRequest
 from som_sheets.colour_map.state import ColourMap
 from som_sheets.colour_map.tab import MAP_KIND, MapTab, reply_for, state_tab
-from som_sheets.colour_map.typed import strangers
+from som_sheets.colour_map.typed import count_non_colours
 from som_sheets.colour_map.view import ColourMapView
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
@@ -59,7 +59,7 @@ def _restartable(sheet: Spreadsheet, tab: Tab) -> MapTab | None:
         old = MapTab.read(sheet, tab)
     except RefusalError:
         return None
-    return None if old.lost_captions() or strangers(old.entries, old.view) > _TYPOS else old
+    return None if old.lost_captions() or count_non_colours(old.entries, old.view) > _TYPOS else old
 
 
 def _refuse_to_cover(old: MapTab, new: ColourMapView) -> None:

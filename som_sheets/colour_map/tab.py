@@ -67,7 +67,7 @@ class MapTab:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingInput:
     """A map that is about to learn, with what the user typed taken in."""
 
     place: MapTab
@@ -76,7 +76,7 @@ class Lesson:
     notices: list[str]
 
     @classmethod
-    def read(cls, run: Run, request: LearnRequest) -> "Lesson":
+    def read(cls, run: Run, request: LearnRequest) -> "TrainingInput":
         run.begin("reading")
         run.sheet.read_tabs()
         tab, notices = run.named_tab(request), []

@@ -43,7 +43,7 @@ def typed_units(entries: Entries, view: ColourMapView, state: ColourMap) -> dict
     return typed
 
 
-def strangers(entries: Entries, view: ColourMapView) -> int:
+def count_non_colours(entries: Entries, view: ColourMapView) -> int:
     """How many of the map's cells hold something that is not a colour."""
     values = [entry.value for cell, entry in entries.items() if view.map.holds(*cell)]
     return sum(value is not None and not _is_colour(value) for value in values)

@@ -6,9 +6,9 @@ from sheets_adapter import NewTab, publish
 from som_sheets.drawing.animation import PICTURE_SIDE, gif_in_base64
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import TabName
-from som_sheets.palette.learning import learn
 from som_sheets.palette.pixels import read_pixels
 from som_sheets.palette.schemas import PaletteReply, PaletteRequest
+from som_sheets.palette.training import learn
 from som_sheets.palette.view import PaletteView
 from som_sheets.shapes import MapShape
 

@@ -12,25 +12,25 @@ import numpy as np
 
 from sheets_adapter import hex_code
 from som_core.arrays import Flags, Floats, Indices
+from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.oklab import JUST_NOTICEABLE, distances
 from som_sheets.palette.schemas import MainColour
-from som_sheets.palette.tally import Tally
 
 _CANDIDATES = 256
 _LEAST_SHARE = 0.001
 _PLACES_PER_ACCENT = 4
 _VIVID = 0.08  # chroma; skin and sand lie just below
 _UNLIKE = 0.1  # an accent's least distance from the other main colours
-_FEW_STRANGERS = 0.03  # of all the pixels
+_MAX_UNLIKE_SHARE = 0.03  # of all the pixels
 _SHADES = np.array([0.4, 1, 1])  # A darker or lighter shade of a listed colour is no accent.
 _REFINEMENTS = 6
 
 
-def main_colours(exact: Tally, count: int) -> list[MainColour]:
+def main_colours(exact: Histogram, count: int) -> list[MainColour]:
     """At most `count`, commonest first."""
-    coarse = exact.short.grouped(_CANDIDATES)
+    coarse = exact.reduced.grouped(_CANDIDATES)
     chosen, n_accents = _choose(coarse, count)
-    centres = _refined(exact.short, coarse.points[chosen], n_accents)
+    centres = _refined(exact.reduced, coarse.points[chosen], n_accents)
     picks = _real_colours(exact, centres)
     accents = np.arange(len(picks)) < n_accents
     kept, shares = _worth_listing(exact, picks)
@@ -45,28 +45,30 @@ def main_colours(exact: Tally, count: int) -> list[MainColour]:
     ]
 
 
-def _choose(tally: Tally, count: int) -> tuple[list[int], int]:
-    """Indices into the tally with the accents first, and the number of accents."""
-    costs = distances(tally.points, tally.points) * tally.weights  # [candidate, colour]
+def _choose(histogram: Histogram, count: int) -> tuple[list[int], int]:
+    """Indices into the histogram with the accents first, and the number of accents."""
+    costs = distances(histogram.points, histogram.points) * histogram.weights  # [candidate, colour]
     count = min(count, len(costs))
     places = (count + 1) // _PLACES_PER_ACCENT
     sure = _medoids(costs, [], count - places)
-    vivid = [index for index in sure if tally.chroma[index] > _VIVID]  # No accent displaces these.
+    vivid = [
+        index for index in sure if histogram.chroma[index] > _VIVID
+    ]  # No accent displaces these.
     accents: list[int] = []
-    for accent in islice(_missing_accents(tally, sure), 2 * places + 1):
+    for accent in islice(_missing_accents(histogram, sure), 2 * places + 1):
         if len(accents) == places:
             break
         trial = _medoids(costs, [accent, *accents, *vivid], count)
-        if _share_is_fair(tally, accent, won=costs[trial].argmin(axis=0) == 0):
+        if _share_is_fair(histogram, accent, won=costs[trial].argmin(axis=0) == 0):
             accents.append(accent)
     return _medoids(costs, accents and accents + vivid, count), len(accents)
 
 
-def _share_is_fair(tally: Tally, accent: int, won: Flags) -> bool:
+def _share_is_fair(histogram: Histogram, accent: int, won: Flags) -> bool:
     """An accent that stood for many pixels unlike itself would get a misleading share."""
-    gaps = np.linalg.norm((tally.points[won] - tally.points[accent]) * _SHADES, axis=1)
-    strangers = tally.weights[won] @ (gaps > 0.75 * _UNLIKE)
-    return bool(strangers < max(_FEW_STRANGERS, tally.weights[won].sum() / 2))
+    gaps = np.linalg.norm((histogram.points[won] - histogram.points[accent]) * _SHADES, axis=1)
+    unlike = histogram.weights[won] @ (gaps > 0.75 * _UNLIKE)
+    return bool(unlike < max(_MAX_UNLIKE_SHARE, histogram.weights[won].sum() / 2))
 
 
 def _medoids(costs: Floats, fixed: list[int], count: int) -> list[int]:
@@ -87,15 +89,15 @@ def _medoids(costs: Floats, fixed: list[int], count: int) -> list[int]:
     return chosen
 
 
-def _missing_accents(tally: Tally, chosen: list[int]) -> Iterator[int]:
-    """The heart of each patch of vivid colour that nothing so far resembles, strongest first."""
-    apart = distances(tally.points * _SHADES, tally.points * _SHADES)
+def _missing_accents(histogram: Histogram, chosen: list[int]) -> Iterator[int]:
+    """Density peaks (Epanechnikov kernel) of the vivid colours that no chosen one resembles."""
+    apart = distances(histogram.points * _SHADES, histogram.points * _SHADES)
     likeness = (1 - (apart / _UNLIKE) ** 2).clip(0)
     gaps = apart[chosen].min(axis=0)
     while True:
-        left_out = tally.weights * (gaps > _UNLIKE) * (tally.chroma > _VIVID)
+        left_out = histogram.weights * (gaps > _UNLIKE) * (histogram.chroma > _VIVID)
         support = likeness @ left_out
-        scores = (left_out > 0) * (support >= _LEAST_SHARE) * support * gaps * tally.chroma
+        scores = (left_out > 0) * (support >= _LEAST_SHARE) * support * gaps * histogram.chroma
         if not scores.any():
             return
         accent = int((likeness[scores.argmax()] * left_out).argmax())
@@ -103,20 +105,20 @@ def _missing_accents(tally: Tally, chosen: list[int]) -> Iterator[int]:
         gaps = np.minimum(gaps, apart[accent])
 
 
-def _refined(tally: Tally, centres: Floats, n_fixed: int) -> Floats:
+def _refined(histogram: Histogram, centres: Floats, n_fixed: int) -> Floats:
     """Weiszfeld's steps toward the median of each centre's colours, which a mean would grey."""
     centres = centres.copy()
     for _ in range(2 * _REFINEMENTS):
-        apart = distances(centres, tally.points)
+        apart = distances(centres, histogram.points)
         gaps = apart.min(axis=0)
-        pulls = (apart == gaps) * (tally.weights / np.maximum(gaps, JUST_NOTICEABLE / 4))
+        pulls = (apart == gaps) * (histogram.weights / np.maximum(gaps, JUST_NOTICEABLE / 4))
         totals = pulls.sum(axis=1)
         free = (totals > 0) & (np.arange(len(centres)) >= n_fixed)
-        centres[free] = pulls[free] @ tally.points / totals[free, None]
+        centres[free] = pulls[free] @ histogram.points / totals[free, None]
     return centres
 
 
-def _real_colours(exact: Tally, centres: Floats) -> Indices:
+def _real_colours(exact: Histogram, centres: Floats) -> Indices:
     """For each centre the nearest colour of the picture, unless a far commoner one is as good."""
     apart = distances(centres, exact.points)
     apart -= JUST_NOTICEABLE / 4 * np.log10(exact.weights)
@@ -124,7 +126,7 @@ def _real_colours(exact: Tally, centres: Floats) -> Indices:
     return picks
 
 
-def _worth_listing(exact: Tally, picks: Indices) -> tuple[Flags, Floats]:
+def _worth_listing(exact: Histogram, picks: Indices) -> tuple[Flags, Floats]:
     """Which picks stay, and their shares. Specks go, and so does the rarer of two look-alikes."""
     points = exact.points[picks]
     apart = distances(exact.points, points)

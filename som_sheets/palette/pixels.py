@@ -13,12 +13,12 @@ from PIL import ExifTags, Image
 from som_core.arrays import Floats, Indices
 from som_sheets.drawing.colours import Colours, unpack
 from som_sheets.errors import RefusalError
-from som_sheets.palette.opening import open_image, too_large
+from som_sheets.palette.formats import open_image, too_large
 
 CLEAR = -1  # in place of a transparent pixel's colour
 SAMPLE_PIXELS = 65_536
 
-# Steps by these irrational shares never fall into the rhythm of stripes, checks or dithering.
+# Low-discrepancy offsets (golden ratio, R2 sequence), which do not alias with stripes or checks.
 _GOLDEN, _ACROSS, _DOWN = 0.6180339887, 0.7548776662, 0.5698402910
 _UNREADABLE = (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error)
 _UPRIGHT = {

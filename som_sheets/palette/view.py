@@ -16,9 +16,9 @@ from som_core import Lattice
 from som_sheets.drawing.colours import MUTED, inks, unpack
 from som_sheets.drawing.layout import GAP, SWATCH, Layout
 from som_sheets.errors import RefusalError
-from som_sheets.palette.learning import Palette, winners
 from som_sheets.palette.pixels import CLEAR, Pixels
 from som_sheets.palette.schemas import MainColour
+from som_sheets.palette.training import Palette, winners
 
 _PIXEL = 5  # the side of a preview's cell on the screen
 _LEFT, _WIDTH, _GUTTER = 3, 220, 3  # in columns

@@ -7,6 +7,7 @@ from threading import BoundedSemaphore
 import orjson
 from flask import Flask, Response, g, request
 
+import sheets_adapter.transport  # noqa: F401 (at start-up, so that the first job does not wait)
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.settings import Settings

@@ -37,16 +37,16 @@ def test_the_palettes_gif_loops_through_the_epochs_to_the_map(service):
 @pytest.mark.parametrize("recipe", ["smooth", "classic"])
 def test_the_colour_maps_gif_runs_from_start_to_end_and_changes_nothing(service, recipe):
     start = service.run("initialize", seed=3, recipe=recipe)
-    filmed = service.run("train", gif=True)
-    frames = frames_of(filmed)
+    with_gif = service.run("train", gif=True)
+    frames = frames_of(with_gif)
     assert len(frames) > 20
     assert np.array_equal(map_in(frames[0], 11), map_of(start))
-    assert np.array_equal(map_in(frames[-1], 11), map_of(filmed))
+    assert np.array_equal(map_in(frames[-1], 11), map_of(with_gif))
 
     service.run("initialize", seed=3, recipe=recipe)
-    unfilmed = service.run("train")
-    assert (unfilmed["colours"], unfilmed["gif"]) == (filmed["colours"], None)
-    assert unfilmed["api"]["writes"] == filmed["api"]["writes"]
+    without_gif = service.run("train")
+    assert (without_gif["colours"], without_gif["gif"]) == (with_gif["colours"], None)
+    assert without_gif["api"]["writes"] == with_gif["api"]["writes"]
 
 
 @pytest.mark.parametrize("shape", get_args(ShapeName))

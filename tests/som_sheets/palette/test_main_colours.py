@@ -5,15 +5,15 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from som_sheets.drawing.colours import pack, unpack
+from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.main_colours import main_colours
 from som_sheets.palette.oklab import distances, from_oklab, to_oklab
 from som_sheets.palette.pixels import read_pixels
-from som_sheets.palette.tally import Tally
 from tests.som_sheets.palette.pictures import PHOTOGRAPH
 
 
 def listed(pixels, count=8):
-    return main_colours(Tally.of(np.asarray(pixels)), count)
+    return main_colours(Histogram.of(np.asarray(pixels)), count)
 
 
 def mean_error(pixels, colours):
@@ -84,7 +84,7 @@ def test_a_photograph_is_covered_better_than_by_median_cut(count):
 
 
 def test_grouping_keeps_real_colours_and_all_the_weight():
-    exact = Tally.of(read_pixels(PHOTOGRAPH).visible())
+    exact = Histogram.of(read_pixels(PHOTOGRAPH).visible())
     grouped = exact.grouped(500)
     assert 250 < len(grouped.colours) <= 500
     assert set(grouped.colours) <= set(exact.colours)

@@ -11,7 +11,7 @@ from PIL import Image, ImageCms, ImageOps
 from som_sheets.drawing.colours import pack, unpack
 from som_sheets.errors import RefusalError
 from som_sheets.palette import opening, pixels
-from som_sheets.palette.opening import open_image
+from som_sheets.palette.formats import open_image
 from som_sheets.palette.pixels import CLEAR, read_pixels
 from tests.som_sheets.palette.pictures import (
     BLUE,

@@ -9,18 +9,18 @@ from som_core.arrays import Floats, Indices
 from som_sheets.drawing.colours import Colours
 from som_sheets.palette.oklab import JUST_NOTICEABLE, to_oklab
 
-SHORT = 2000
+REDUCED_COLOURS = 2000
 _FINEST_CELL = JUST_NOTICEABLE / 4
 
 
 @dataclass(frozen=True)
-class Tally:
+class Histogram:
     colours: Colours  # (n,), distinct, and every one of them in the picture
     points: Floats  # (n, 3): the same in OKLab
     weights: Floats  # (n,): shares of the pixels
 
     @classmethod
-    def of(cls, pixels: Colours) -> "Tally":
+    def of(cls, pixels: Colours) -> "Histogram":
         colours, counts = np.unique(pixels.astype(np.int32), return_counts=True)
         return cls(colours.astype(np.int64), to_oklab(colours), counts / len(pixels))
 
@@ -29,12 +29,12 @@ class Tally:
         return np.hypot(self.points[:, 1], self.points[:, 2])
 
     @cached_property
-    def short(self) -> "Tally":
+    def reduced(self) -> "Histogram":
         """Few enough colours to train on quickly, and still closer than the eye can tell."""
-        return self.grouped(SHORT)
+        return self.grouped(REDUCED_COLOURS)
 
-    def grouped(self, most: int) -> "Tally":
-        """At most so many. Colours in one small cube of OKLab hand their weight to one of them."""
+    def grouped(self, most: int) -> "Histogram":
+        """At most so many, by binning in cubes of OKLab. One real colour stands for each bin."""
         if len(self.colours) <= most:
             return self
         cell = _FINEST_CELL
@@ -47,11 +47,11 @@ class Tally:
             cell *= max(1.1, (cubes / most) ** 0.45)
         group = np.unique(keys, return_inverse=True)[1]
         weights = np.bincount(group, self.weights).astype(float)
-        kept = self._spokesmen(group, weights)
-        return Tally(self.colours[kept], self.points[kept], weights)
+        kept = self._representatives(group, weights)
+        return Histogram(self.colours[kept], self.points[kept], weights)
 
-    def _spokesmen(self, group: Indices, totals: Floats) -> Indices:
-        """In each group, a colour that is central and common: a flat colour beats its fringes."""
+    def _representatives(self, group: Indices, totals: Floats) -> Indices:
+        """In each group, the colour with the least distance from the mean for its weight."""
         sums = [np.bincount(group, self.weights * axis) for axis in self.points.T]
         offsets = self.points - (np.array(sums) / totals).T.take(group, axis=0)
         scores = np.einsum("ij,ij->i", offsets, offsets) / self.weights**2

@@ -11,11 +11,11 @@ from som_sheets.drawing.animation import Frame
 from som_sheets.drawing.colours import Colours, pack, unpack
 from som_sheets.drawing.layout import GAP
 from som_sheets.errors import RefusalError
+from som_sheets.palette.histogram import REDUCED_COLOURS, Histogram
 from som_sheets.palette.main_colours import main_colours
 from som_sheets.palette.oklab import distances, from_oklab, nearest, to_oklab
 from som_sheets.palette.pixels import CLEAR, Pixels
 from som_sheets.palette.schemas import MainColour, PaletteRequest
-from som_sheets.palette.tally import SHORT, Tally
 from som_sheets.schemas import Quality
 
 _EPOCHS = 10
@@ -57,7 +57,7 @@ def winners(picture: Colours, units: Colours) -> Indices:
 
 def learn(pixels: Pixels, lattice: Lattice, request: PaletteRequest, seed: int) -> Palette:
     with one_blas_thread:  # More would only spin on products this small.
-        exact = Tally.of(pixels.visible())
+        exact = Histogram.of(pixels.visible())
         main = main_colours(exact, request.count)
     epochs = request.epochs or _EPOCHS
     if request.recipe == "palette":
@@ -70,9 +70,9 @@ def learn(pixels: Pixels, lattice: Lattice, request: PaletteRequest, seed: int) 
     return Palette(lattice, stages, main, Quality.model_validate(match, from_attributes=True))
 
 
-def _perceptual(exact: Tally, lattice: Lattice, seed: int, epochs: int) -> list[Colours]:
+def _perceptual(exact: Histogram, lattice: Lattice, seed: int, epochs: int) -> list[Colours]:
     rng, wanted = np.random.default_rng(seed), _COLOURS_PER_UNIT * lattice.n_units
-    grouped = exact.grouped(wanted) if wanted > SHORT else exact.short
+    grouped = exact.grouped(wanted) if wanted > REDUCED_COLOURS else exact.reduced
     if len(grouped.colours) == 1:  # There is nothing to order.
         return [grouped.colours.repeat(lattice.n_units) for _ in range(epochs + 1)]
     start = rng.choice(len(grouped.colours), lattice.n_units, p=grouped.weights)

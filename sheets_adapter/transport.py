@@ -1,0 +1,51 @@
+"""HTTP through gspread. Imported when a Client is made: drawing a picture needs none of it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import requests
+from gspread.exceptions import APIError
+from gspread.http_client import HTTPClient
+from requests.adapters import HTTPAdapter
+
+from sheets_adapter.errors import explain, failure
+
+# Sessions hold a token and serve one job. Connections hold none, so jobs share them.
+_CONNECTIONS = HTTPAdapter(pool_maxsize=16)
+
+
+class Transport:
+    def __init__(
+        self, address: str, token: str, quota_project: str | None, use_proxy: bool
+    ) -> None:
+        def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
+            request.headers["Authorization"] = f"Bearer {token}"
+            return request
+
+        session = requests.Session()
+        session.auth = sign  # A plain header would lose to an entry in .netrc.
+        session.trust_env = use_proxy
+        # Google compresses replies only for agents whose name says that they can take it.
+        session.headers["User-Agent"] = "som-sheets (gzip)"
+        if quota_project:  # Google refuses a person's gcloud credentials without one.
+            session.headers["X-Goog-User-Project"] = quota_project
+        session.mount(address, _CONNECTIONS)
+        self._gspread = HTTPClient(None, session=session)  # type: ignore[arg-type]
+
+    def send(
+        self, url: str, query: Mapping[str, Any] | None, body: bytes | None, seconds: float
+    ) -> bytes:
+        """A GET, or with a body a POST."""
+        self._gspread.set_timeout(seconds)
+        try:
+            return self._gspread.request(
+                "get" if body is None else "post",
+                url,
+                params=dict(query or {}),
+                data=body,
+                headers=None if body is None else {"Content-Type": "application/json"},
+            ).content
+        except APIError as error:
+            raise explain(error.response.status_code, dict(error.error)) from None
+        except requests.RequestException:
+            raise failure("sheets_unavailable") from None
