@@ -14,7 +14,6 @@ from local_sheets import grid
 from local_sheets.a1 import Area
 from local_sheets.cells import (
     ERROR_TYPES,
-    PLAIN,
     CellError,
     Format,
     Formula,
@@ -23,6 +22,7 @@ from local_sheets.cells import (
 )
 from local_sheets.display import EPOCH, LOCALES
 from local_sheets.workbook import Tab, Workbook, check_text, new_id
+from worksheets.cells import NOT_EVALUATED
 
 Importable = Value | date | time | timedelta
 
@@ -63,7 +63,7 @@ def formula(text: str) -> Formula:
     """A formula with its result: only a quoted literal such as ="" is evaluated."""
     if literal := re.fullmatch(r'="((?:[^"]|"")*)"', text):
         return Formula(text, literal[1].replace('""', '"'))
-    return Formula(text, CellError("#ERROR!", "The test spreadsheet does not evaluate formulas."))
+    return Formula(text, NOT_EVALUATED)
 
 
 def set_note(book: Workbook, tab: Tab, row: int, column: int, note: str) -> None:
@@ -75,7 +75,7 @@ def set_note(book: Workbook, tab: Tab, row: int, column: int, note: str) -> None
 def set_number_format(book: Workbook, tab: Tab, area: Area, number: NumberFormat) -> None:
     with book.change(tab):
         grid.check_inside(tab, area)
-        tab.formats.change(area, lambda old: (old or PLAIN)._replace(number=number))
+        tab.restyle(area, number=number)
 
 
 def add_tab(book: Workbook, title: str, rows: Iterable[Sequence[Importable]] = ()) -> Tab:

@@ -59,10 +59,10 @@ def display(value: Result, number: NumberFormat | None, locale: str) -> str:
     return formatter(number, locale)(value)
 
 
-def pattern_of(number: NumberFormat, locale: str) -> str:
-    """The format's own pattern, or the locale's for its type."""
+def default_patterns(locale: str) -> dict[str, str]:
+    """By type, for a number format without a pattern of its own."""
     date = LOCALES[locale].date
-    defaults = {
+    return {
         "NUMBER": "#,##0.00",
         "PERCENT": "0.00%",
         "CURRENCY": LOCALES[locale].currency,
@@ -71,7 +71,6 @@ def pattern_of(number: NumberFormat, locale: str) -> str:
         "DATE_TIME": f"{date} h:mm:ss",
         "TEXT": "@",
     }
-    return number.pattern or defaults[number.type]
 
 
 @lru_cache(maxsize=256)
@@ -80,7 +79,7 @@ def formatter(number: NumberFormat | None, locale: str) -> Callable[[float], str
     marks = LOCALES[locale]
     if number is None or number.type == "TEXT":
         return lambda value: _automatic(value).replace(".", marks.decimal)
-    pattern = pattern_of(number, locale)
+    pattern = number.pattern or default_patterns(locale)[number.type]
     if number.type in DATE_TYPES:
         return _date_formatter(pattern)
     sections = [_number_formatter(section, marks) for section in pattern.split(";")]

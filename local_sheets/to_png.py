@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 
 from local_sheets.a1 import Area
 from local_sheets.cells import Border
-from local_sheets.text_fit import (
+from local_sheets.workbook import Tab
+from worksheets.text_fit import (
     PAD_X,
     PAD_Y,
     broken_lines,
@@ -18,7 +19,6 @@ from local_sheets.text_fit import (
     line_height,
     merges_by_cell,
 )
-from local_sheets.workbook import Tab
 
 MAX_PIXELS = 8000  # on each side; the rest of a longer tab is left out
 GRIDLINE = "#e2e2e2"

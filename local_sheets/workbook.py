@@ -4,120 +4,32 @@ Hold `book.lock` while reading anything that a request might be changing. Change
 `with book.change(tab):`, or through `local_sheets.by_hand`, which does that for you.
 """
 
-import copy
 import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
-from local_sheets.a1 import Area
-from local_sheets.cells import PLAIN, Format, Formula, Layer, Result, Value
 from local_sheets.display import display
 from local_sheets.errors import SheetsError
+from worksheets.sheet import Sheet
 
 MAX_CELLS = 10_000_000
 MAX_COLUMNS = 18_278
 MAX_CELL_TEXT = 50_000
 MAX_TITLE = 100
-ROW_HEIGHT = 21
-COLUMN_WIDTH = 100
-
-
-@dataclass(frozen=True)
-class Metadata:
-    """Developer metadata on a tab."""
-
-    id: int
-    key: str
-    value: str
 
 
 @dataclass(eq=False)
-class Tab:
-    """One sheet. Its position is its index in `Workbook.tabs`."""
+class Tab(Sheet):
+    """A sheet of a workbook. Its position is its index in `Workbook.tabs`."""
 
-    id: int
-    title: str
-    row_count: int = 1000
-    column_count: int = 26
     locale: str = "en_US"
-    hidden: bool = False
     protected: bool = False
-    colour: str | None = None
-    frozen_rows: int = 0
-    frozen_columns: int = 0
-    hide_gridlines: bool = False
-    values: Layer[Value] = field(default_factory=Layer, repr=False)
-    formats: Layer[Format] = field(default_factory=Layer, repr=False)
-    notes: Layer[str] = field(default_factory=Layer, repr=False)
-    merges: list[Area] = field(default_factory=list, repr=False)
-    row_heights: dict[int, int] = field(default_factory=dict, repr=False)  # pixels, where set
-    column_widths: dict[int, int] = field(default_factory=dict, repr=False)
-    hidden_rows: set[int] = field(default_factory=set, repr=False)
-    hidden_columns: set[int] = field(default_factory=set, repr=False)
-    filtered_rows: set[int] = field(default_factory=set, repr=False)  # hidden by the filter
-    filter: Area | None = None
-    metadata: list[Metadata] = field(default_factory=list)
-
-    @property
-    def grid(self) -> Area:
-        return Area(0, 0, self.row_count, self.column_count)
-
-    @property
-    def layers(self) -> tuple[Layer[Any], ...]:
-        return self.values, self.formats, self.notes
-
-    def entered(self, row: int, column: int) -> Value:
-        """What was put in the cell: a Formula stays a Formula."""
-        return self.values.get(row, column)
-
-    def value(self, row: int, column: int) -> Result:
-        """What the cell holds, None when empty; a formula gives its result, a date its serial."""
-        value = self.entered(row, column)
-        return value.result if isinstance(value, Formula) else value
 
     def display(self, row: int, column: int) -> str:
         """The text that a person sees, with the number format applied."""
         return display(self.value(row, column), self.format(row, column).number, self.locale)
-
-    def format(self, row: int, column: int) -> Format:
-        return self.formats.get(row, column) or PLAIN
-
-    def fill(self, row: int, column: int) -> str | None:
-        return self.format(row, column).fill
-
-    def note(self, row: int, column: int) -> str | None:
-        return self.notes.get(row, column)
-
-    def alignment(self, row: int, column: int) -> str:
-        """LEFT, CENTER or RIGHT: the format's, or else what Sheets gives that kind of value."""
-        value = self.value(row, column)
-        if chosen := self.format(row, column).horizontal:
-            return chosen
-        if value is None or isinstance(value, str):
-            return "LEFT"
-        return "RIGHT" if type(value) in (int, float) else "CENTER"
-
-    def row_height(self, row: int) -> int:
-        """Pixels; 0 for a hidden row."""
-        hidden = row in self.hidden_rows or row in self.filtered_rows
-        return 0 if hidden else self.row_heights.get(row, ROW_HEIGHT)
-
-    def column_width(self, column: int) -> int:
-        """Pixels; 0 for a hidden column."""
-        return 0 if column in self.hidden_columns else self.column_widths.get(column, COLUMN_WIDTH)
-
-    def used_area(self) -> Area:
-        """From A1 to the last value, format, note or merge. Walks every row."""
-        corners = [layer.extent() for layer in self.layers]
-        corners += [(merge.bottom, merge.right) for merge in self.merges]
-        return Area(0, 0, max(row for row, _ in corners), max(column for _, column in corners))
-
-    def copy(self) -> "Tab":
-        """An independent tab that shares its row lists with this one."""
-        return Tab(**{name: copy.copy(item) for name, item in vars(self).items()})
 
 
 class Workbook:

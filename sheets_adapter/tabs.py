@@ -84,20 +84,28 @@ def _box(area: Json) -> Box:
     return Box(row, column, area["endRowIndex"] - row, area["endColumnIndex"] - column)
 
 
+def finished_mark(tab: Tab) -> tuple[str, str]:
+    """The key and the value of the developer metadata that makes a tab ours."""
+    return _entry(tab, {"kind": tab.kind, "group": tab.group, "is_companion": tab.is_companion})
+
+
 def mark_finished(tab: Tab) -> bytes:
-    mark = {"kind": tab.kind, "group": tab.group, "is_companion": tab.is_companion}
-    return _mark_request(tab, mark, tab.id)
+    return _mark_request(tab, *finished_mark(tab), tab.id)
 
 
 def mark_unfinished(tab: Tab, abandoned_at: float) -> bytes:
-    return _mark_request(tab, {"abandoned_at": abandoned_at}, new_id())
+    return _mark_request(tab, *_entry(tab, {"abandoned_at": abandoned_at}), new_id())
 
 
-def _mark_request(tab: Tab, mark: Json, mark_id: int) -> bytes:
+def _entry(tab: Tab, mark: Json) -> tuple[str, str]:
+    return f"{_MARK}:{tab.id}", encode(mark).decode()
+
+
+def _mark_request(tab: Tab, key: str, value: str, mark_id: int) -> bytes:
     metadata = {
         "metadataId": mark_id,  # A batch that holds it cannot land twice.
-        "metadataKey": f"{_MARK}:{tab.id}",
-        "metadataValue": encode(mark).decode(),
+        "metadataKey": key,
+        "metadataValue": value,
         "location": {"sheetId": tab.id},
         "visibility": "DOCUMENT",
     }

@@ -9,7 +9,7 @@ from local_sheets.api import masks
 from local_sheets.api.cell_json import FORMAT_FIELDS, read_border, read_value
 from local_sheets.api.ranges import Editor, grid_area
 from local_sheets.api.shapes import CELL, Json, required
-from local_sheets.cells import PLAIN, Border, Format
+from local_sheets.cells import PLAIN, Format
 from local_sheets.errors import SheetsError, unknown
 from local_sheets.workbook import Tab
 
@@ -97,36 +97,7 @@ def repeat_cell(editor: Editor, request: Json) -> None:
 
 def update_borders(editor: Editor, request: Json) -> None:
     tab, area = editor.area(required(request, "range"))
-    top, left, bottom, right = area
-    edges = {
-        "top": (area._replace(bottom=top + 1), "bottom", -1, 0),
-        "bottom": (area._replace(top=bottom - 1), "top", 1, 0),
-        "left": (area._replace(right=left + 1), "right", 0, -1),
-        "right": (area._replace(left=right - 1), "left", 0, 1),
-    }
-    for side, (edge, facing, down, across) in edges.items():
-        if side in request:
-            _set_border(tab, edge, side, read_border(request[side]))
-            _set_border(tab, edge.moved(down, across), facing, None)
-    if "innerHorizontal" in request:
-        border = read_border(request["innerHorizontal"])
-        _set_border(tab, area._replace(bottom=bottom - 1), "bottom", border)
-        _set_border(tab, area._replace(top=top + 1), "top", border)
-    if "innerVertical" in request:
-        border = read_border(request["innerVertical"])
-        _set_border(tab, area._replace(right=right - 1), "right", border)
-        _set_border(tab, area._replace(left=left + 1), "left", border)
-
-
-def _set_border(tab: Tab, area: Area, side: str, border: Border | None) -> None:
-    update: Json = {side: border}
-
-    def with_border(old: Format | None) -> Format | None:
-        new = (old or PLAIN)._replace(**update)
-        return None if new == PLAIN else new
-
-    if area.height and area.width and tab.grid.covers(area):
-        tab.formats.change(area, with_border)
+    tab.set_borders(area, {side: read_border(request[side]) for side in request.keys() - {"range"}})
 
 
 def merge_cells(editor: Editor, request: Json) -> None:

@@ -11,7 +11,8 @@ from local_sheets.api.masks import Mask, select
 from local_sheets.api.ranges import locate, range_json
 from local_sheets.api.shapes import Json
 from local_sheets.cells import Format, trimmed
-from local_sheets.workbook import COLUMN_WIDTH, ROW_HEIGHT, Metadata, Tab, Workbook
+from local_sheets.workbook import Tab, Workbook
+from worksheets.sheet import COLUMN_WIDTH, ROW_HEIGHT, Metadata
 
 
 def get(book: Workbook, arguments: Json) -> Json:

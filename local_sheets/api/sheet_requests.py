@@ -7,7 +7,8 @@ from local_sheets.api.ranges import Editor
 from local_sheets.api.reading import metadata_json, properties_json
 from local_sheets.api.shapes import DIMENSION_PROPERTIES, SHEET_PROPERTIES, Json, required
 from local_sheets.errors import SheetsError, unknown
-from local_sheets.workbook import Metadata, Tab, Workbook, new_id
+from local_sheets.workbook import Tab, Workbook, new_id
+from worksheets.sheet import Metadata
 
 MAX_METADATA_TEXT = 30_000
 

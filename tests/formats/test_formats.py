@@ -11,8 +11,9 @@ import pytest
 from local_sheets import by_hand
 from local_sheets.a1 import Area
 from local_sheets.cells import NumberFormat
-from local_sheets.workbook import Metadata, Tab
+from local_sheets.workbook import Tab
 from som_sheets import saved
+from worksheets.sheet import Metadata
 
 
 @pytest.fixture(params=range(1, saved.FORMAT + 1), autouse=True)

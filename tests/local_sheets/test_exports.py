@@ -73,7 +73,7 @@ def test_text_stays_text_in_xlsx(book):
     by_hand.add_tab(book, "Data", [texts, [True, Formula("=1+1", 2), CellError("#N/A")]])
     first, second = in_excel(book)["Data"].rows
     assert [(cell.value, cell.data_type) for cell in first] == [(text, "s") for text in texts]
-    assert [cell.value for cell in second[:3]] == [True, "=1+1", "=#N/A"]
+    assert [cell.value for cell in second[:3]] == [True, "=1+1", "#N/A"]
 
 
 def test_titles_that_excel_refuses_stay_distinct_and_keep_their_end(book):

@@ -8,33 +8,33 @@ from itertools import product
 
 from PIL import ImageFont
 
-from local_sheets.a1 import Area
-from local_sheets.cells import Format
-from local_sheets.workbook import Tab
+from worksheets.a1 import Area
+from worksheets.cells import Format
+from worksheets.sheet import Sheet
 
 PAD_X, PAD_Y = 3, 2
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
-def merges_by_cell(tab: Tab) -> dict[tuple[int, int], Area]:
+def merges_by_cell(sheet: Sheet) -> dict[tuple[int, int], Area]:
     return {
         cell: merge
-        for merge in tab.merges
+        for merge in sheet.merges
         for cell in product(range(merge.top, merge.bottom), range(merge.left, merge.right))
     }
 
 
-def fitted_height(tab: Tab, row: int, merged: Container[tuple[int, int]]) -> int:
+def fitted_height(sheet: Sheet, row: int, merged: Container[tuple[int, int]]) -> int:
     """A row without a set height grows to fit the text of its unmerged cells."""
-    height = tab.row_height(row)
-    if height and row not in tab.row_heights and row < len(tab.values.rows):
-        for column in range(len(tab.values.rows[row])):
-            width, text = tab.column_width(column), tab.display(row, column)
-            if width and text and (row, column) not in merged:
-                format = tab.format(row, column)
-                lines = broken_lines(text, format, width)
-                height = max(height, len(lines) * line_height(format) + 2 * PAD_Y)
+    height = sheet.row_height(row)
+    if height and row not in sheet.row_heights and row < len(sheet.values.rows):
+        for column in range(len(sheet.values.rows[row])):
+            width, value = sheet.column_width(column), sheet.value(row, column)
+            if width and value not in (None, "") and (row, column) not in merged:
+                format = sheet.format(row, column)
+                lines = len(broken_lines(value, format, width)) if isinstance(value, str) else 1
+                height = max(height, lines * line_height(format) + 2 * PAD_Y)
     return height
 
 
