@@ -7,8 +7,8 @@ import click
 
 from som_sheets.cli.gif import gif_option, save_gif
 from som_sheets.cli.options import (
-    Delivery,
-    delivery_options,
+    CommonOptions,
+    common_options,
     seed_option,
     shape_options,
     tab_option,
@@ -29,14 +29,14 @@ _recipe_option = click.option("--recipe", type=click.Choice(get_args(RecipeName)
 @_recipe_option
 @seed_option
 @tab_option
-@delivery_options
-def initialize_command(sheet: str | None, delivery: Delivery, **options: Any) -> None:
+@common_options
+def initialize_command(sheet: str | None, common: CommonOptions, **options: Any) -> None:
     """Fill a map with random colours.
 
     SHEET is a Google spreadsheet's address or id; without it, a test spreadsheet is used.
     """
-    with target_for(sheet, delivery) as target:
-        _show(target.run("initialize", **options), delivery)
+    with target_for(sheet, common) as target:
+        _show(target.run("initialize", **options), common)
 
 
 @click.command("train")
@@ -48,8 +48,10 @@ def initialize_command(sheet: str | None, delivery: Delivery, **options: Any) ->
 @_recipe_option
 @seed_option
 @tab_option
-@delivery_options
-def train_command(sheet: str | None, gif: Path | None, delivery: Delivery, **options: Any) -> None:
+@common_options
+def train_command(
+    sheet: str | None, gif: Path | None, common: CommonOptions, **options: Any
+) -> None:
     """Train the colour map, from where it stopped.
 
     Without SHEET, a map of the given shape is first initialized in a test spreadsheet.
@@ -57,10 +59,10 @@ def train_command(sheet: str | None, gif: Path | None, delivery: Delivery, **opt
     shape = {name: options.pop(name) for name in ShapeOptions.model_fields}
     if sheet and any(shape.values()):
         raise click.UsageError("A map in SHEET gets its shape and size from initialize.")
-    with target_for(sheet, delivery) as target:
+    with target_for(sheet, common) as target:
         if target.book:
             target.run("initialize", **shape, seed=options["seed"])
-        _show(target.run("train", gif=bool(gif), **options), delivery, gif)
+        _show(target.run("train", gif=bool(gif), **options), common, gif)
 
 
 @click.command("step")
@@ -69,19 +71,19 @@ def train_command(sheet: str | None, gif: Path | None, delivery: Delivery, **opt
 @_recipe_option
 @seed_option
 @tab_option
-@delivery_options
-def step_command(sheet: str | None, delivery: Delivery, **options: Any) -> None:
+@common_options
+def step_command(sheet: str | None, common: CommonOptions, **options: Any) -> None:
     """Train the colour map on one colour.
 
     Without SHEET, a map is first initialized in a test spreadsheet.
     """
-    with target_for(sheet, delivery) as target:
+    with target_for(sheet, common) as target:
         if target.book:
             target.run("initialize", seed=options["seed"])
-        _show(target.run("step", **options), delivery)
+        _show(target.run("step", **options), common)
 
 
-def _show(reply: Reply, delivery: Delivery, gif: Path | None = None) -> None:
+def _show(reply: Reply, common: CommonOptions, gif: Path | None = None) -> None:
     assert isinstance(reply, ColourMapReply)
-    print_reply(reply, delivery.as_json, lambda: print_colours(reply.colours))
+    print_reply(reply, common.as_json, lambda: print_colours(reply.colours))
     save_gif(gif, reply.gif)

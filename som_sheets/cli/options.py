@@ -16,8 +16,8 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @dataclass(frozen=True)
-class Delivery:
-    """How a job gets in and where its result goes."""
+class CommonOptions:
+    """The options that every job takes."""
 
     as_json: bool = False
     out: Path | None = None
@@ -46,8 +46,8 @@ def output_file(suffix: str) -> Callable[[click.Context, click.Parameter, Path |
     return check
 
 
-def delivery_options(command: Command) -> Command:
-    """Hands the command one `delivery` argument."""
+def common_options(command: Command) -> Command:
+    """Hands the command one `common` argument."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print the REST reply.")
     @click.option(
@@ -59,7 +59,7 @@ def delivery_options(command: Command) -> Command:
     @credentials_option
     @wraps(command)
     def bundled(as_json: bool, out: Path | None, credentials: Path | None, **others: Any) -> None:
-        command(delivery=Delivery(as_json, out, credentials), **others)
+        command(common=CommonOptions(as_json, out, credentials), **others)
 
     return bundled
 

@@ -8,8 +8,8 @@ import click
 from som_sheets.cli.gif import gif_option, save_gif
 from som_sheets.cli.options import (
     EXISTING_FILE,
-    Delivery,
-    delivery_options,
+    CommonOptions,
+    common_options,
     seed_option,
     shape_options,
 )
@@ -29,9 +29,9 @@ from som_sheets.palette.schemas import PaletteRecipe, PaletteReply
 @click.option("--rate", type=float, help="The palette recipe's rate. [default: 0.3]")
 @click.option("--radius", type=float, help="The palette recipe's radius. [default: 2]")
 @seed_option
-@delivery_options
+@common_options
 def palette_command(
-    image: Path, sheet: str | None, gif: Path | None, delivery: Delivery, **options: Any
+    image: Path, sheet: str | None, gif: Path | None, common: CommonOptions, **options: Any
 ) -> None:
     """Map the colours of a PNG, JPEG, WebP or GIF picture, and list the main ones.
 
@@ -41,12 +41,12 @@ def palette_command(
 
     if gif and gif.exists() and gif.samefile(image):
         raise click.UsageError("--gif would write over IMAGE. Choose another name.")
-    with target_for(sheet, delivery) as target:
+    with target_for(sheet, common) as target:
         check_file_size(image.stat().st_size)
         upload = {"image": image.read_bytes(), "file_name": plain(image.name)}
         reply = target.run("palette", **upload, gif=bool(gif), **options)
         assert isinstance(reply, PaletteReply)
-        print_reply(reply, delivery.as_json, lambda: print_palette(reply))
+        print_reply(reply, common.as_json, lambda: print_palette(reply))
         save_gif(gif, reply.gif)
 
 

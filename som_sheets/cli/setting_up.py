@@ -7,7 +7,7 @@ import click
 
 import apps_script
 from sheets_adapter.assumptions import check_assumptions
-from som_sheets.cli.options import Delivery, credentials_option
+from som_sheets.cli.options import CommonOptions, credentials_option
 from som_sheets.cli.targets import target_for
 from som_sheets.cli.terminal import plain
 
@@ -41,7 +41,7 @@ def check_command(sheet: str | None, credentials: Path | None) -> None:
     Without SHEET, the test spreadsheet is checked.
     """
     failed = 0
-    with target_for(sheet, Delivery(credentials=credentials)) as target:
+    with target_for(sheet, CommonOptions(credentials=credentials)) as target:
         click.secho(f"{'Assumption':<52}Result", bold=True)
         for assumption, holds, error in check_assumptions(target.start().sheet):
             result = click.style("holds", fg="green") if holds else click.style("FAILS", fg="red")

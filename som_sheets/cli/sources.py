@@ -12,7 +12,7 @@ from zipfile import is_zipfile
 import click
 
 from sheets_adapter import Entries, Entry, publish
-from som_sheets.cli.options import Delivery
+from som_sheets.cli.options import CommonOptions
 from som_sheets.cli.targets import Target, target_for
 from som_sheets.drawing.state import draw_state, read_state
 from som_sheets.errors import RefusalError
@@ -59,15 +59,15 @@ def free_path(source: Path, ending: str) -> Path:
 
 
 @contextmanager
-def opened(source: str, delivery: Delivery, options: dict[str, Any]) -> Iterator[Source]:
+def opened(source: str, common: CommonOptions, options: dict[str, Any]) -> Iterator[Source]:
     """A file is imported into a test spreadsheet."""
     path = as_file(source)
     of_file = {name: options[name] for name in _FILE_OPTIONS}
     options = {name: value for name, value in options.items() if name not in _FILE_OPTIONS}
     if path is None and any(of_file.values()):
         raise click.UsageError("--encoding and --separator are for files.")
-    protect(path, delivery)
-    with target_for(None if path else source, delivery) as target:
+    protect(path, common)
+    with target_for(None if path else source, common) as target:
         notices: list[str] = []
         if path and target.book:
             marks = options["date_order"], options["decimal_mark"]
@@ -75,8 +75,8 @@ def opened(source: str, delivery: Delivery, options: dict[str, Any]) -> Iterator
         yield Source(target, options, notices)
 
 
-def protect(path: Path | None, delivery: Delivery) -> None:
-    if path and delivery.out and delivery.out.exists() and delivery.out.samefile(path):
+def protect(path: Path | None, common: CommonOptions) -> None:
+    if path and common.out and common.out.exists() and common.out.samefile(path):
         raise click.UsageError(f"--out would overwrite {path}. Choose another name.")
 
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import click
 
-from som_sheets.cli.options import Delivery, delivery_options, seed_option, shape_options
+from som_sheets.cli.options import CommonOptions, common_options, seed_option, shape_options
 from som_sheets.cli.sources import as_file, free_path, opened, protect, restored_result
 from som_sheets.cli.table_options import column_options, reading_options, roll_up_options
 from som_sheets.cli.terminal import plain, print_reply
@@ -27,16 +27,16 @@ _idle_seed_option = click.option(
 @reading_options
 @column_options
 @_idle_seed_option
-@delivery_options
-def inspect_command(source: str, delivery: Delivery, **options: Any) -> None:
+@common_options
+def inspect_command(source: str, common: CommonOptions, **options: Any) -> None:
     """Tell how a table would be read, without mapping it.
 
     SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id.
     """
-    with opened(source, delivery, options) as table:
+    with opened(source, common, options) as table:
         reply = table.run("inspect")
         assert isinstance(reply, InspectReply)
-        print_reply(reply, delivery.as_json, lambda: _print_columns(reply))
+        print_reply(reply, common.as_json, lambda: _print_columns(reply))
 
 
 @click.command("analyze")
@@ -47,17 +47,17 @@ def inspect_command(source: str, delivery: Delivery, **options: Any) -> None:
 @click.option("--method", type=click.Choice(get_args(Method)), help="How units are grouped.")
 @shape_options
 @seed_option
-@delivery_options
-def analyze_command(source: str, delivery: Delivery, **options: Any) -> None:
+@common_options
+def analyze_command(source: str, common: CommonOptions, **options: Any) -> None:
     """Map a table and find its segments.
 
     SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id. A file is
     never changed: its result is saved as a new workbook.
     """
-    with opened(source, _with_out(delivery, source, "segments"), options) as table:
+    with opened(source, _with_out(common, source, "segments"), options) as table:
         reply = table.run("analyze")
         assert isinstance(reply, AnalyzeReply)
-        print_reply(reply, delivery.as_json, lambda: _print_result(reply))
+        print_reply(reply, common.as_json, lambda: _print_result(reply))
 
 
 @click.command("place")
@@ -68,19 +68,19 @@ def analyze_command(source: str, delivery: Delivery, **options: Any) -> None:
 @reading_options
 @roll_up_options
 @_idle_seed_option
-@delivery_options
-def place_command(source: str, result: str | None, delivery: Delivery, **options: Any) -> None:
+@common_options
+def place_command(source: str, result: str | None, common: CommonOptions, **options: Any) -> None:
     """Give new rows the segments of an earlier result.
 
     SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id.
     """
     holder, name = _holder(as_file(source), result)
-    protect(holder, delivery)
-    with opened(source, _with_out(delivery, source, "placed"), options) as table:
+    protect(holder, common)
+    with opened(source, _with_out(common, source, "placed"), options) as table:
         with restored_result(table.target, holder, name) if holder else nullcontext(name) as found:
             reply = table.run("place", result=found)
         assert isinstance(reply, PlaceReply)
-        print_reply(reply, delivery.as_json, lambda: _print_segments(reply))
+        print_reply(reply, common.as_json, lambda: _print_segments(reply))
 
 
 def _holder(source: Path | None, result: str | None) -> tuple[Path | None, str | None]:
@@ -94,12 +94,12 @@ def _holder(source: Path | None, result: str | None) -> tuple[Path | None, str |
     return source, result
 
 
-def _with_out(delivery: Delivery, source: str, ending: str) -> Delivery:
+def _with_out(common: CommonOptions, source: str, ending: str) -> CommonOptions:
     """The test spreadsheet ends with the command, so a person needs a file to keep."""
     path = as_file(source)
-    if path is None or delivery.out or delivery.as_json:
-        return delivery
-    return replace(delivery, out=free_path(path, ending))
+    if path is None or common.out or common.as_json:
+        return common
+    return replace(common, out=free_path(path, ending))
 
 
 def _print_columns(reply: InspectReply) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sheets_adapter import SheetsError
-from som_sheets.cli.options import Delivery
+from som_sheets.cli.options import CommonOptions
 from som_sheets.cli.terminal import plain, progress
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
@@ -47,24 +47,24 @@ class Target:
 
 
 @contextmanager
-def target_for(sheet: str | None, delivery: Delivery) -> Iterator[Target]:
+def target_for(sheet: str | None, common: CommonOptions) -> Iterator[Target]:
     """Refusals inside the block end the command; otherwise a local run's workbook is saved."""
-    if sheet is not None and delivery.out:
+    if sheet is not None and common.out:
         raise click.UsageError("--out saves a local run; with SHEET the result is in that sheet.")
     try:
         if sheet is None:
-            with _local(delivery) as target:
+            with _local(common) as target:
                 yield target
         else:
-            yield _remote(sheet, delivery)
+            yield _remote(sheet, common)
     except (RefusalError, SheetsError) as error:
-        if delivery.as_json:
+        if common.as_json:
             click.echo(ErrorReply.of(error.code, error.message).model_dump_json())
         raise click.ClickException(plain(error.message)) from None
 
 
 @contextmanager
-def _local(delivery: Delivery) -> Iterator[Target]:
+def _local(common: CommonOptions) -> Iterator[Target]:
     from local_sheets import LocalSheets
 
     with LocalSheets() as sheets:
@@ -72,8 +72,8 @@ def _local(delivery: Delivery) -> Iterator[Target]:
         settings = Settings(sheets_url=sheets.url)
         target = Target(book.id, sheets.token(book, "edit"), settings, book=book)
         yield target
-        if delivery.out:
-            _save(book, target.result_id, delivery.out)
+        if common.out:
+            _save(book, target.result_id, common.out)
 
 
 def _save(book: "Workbook", active_id: int | None, path: Path) -> None:
@@ -91,7 +91,7 @@ def _save(book: "Workbook", active_id: int | None, path: Path) -> None:
     click.echo(f"Saved {path}", err=True)
 
 
-def _remote(sheet: str, delivery: Delivery) -> Target:
+def _remote(sheet: str, common: CommonOptions) -> Target:
     found = re.fullmatch(
         r"(?:\S*/spreadsheets/(?:u/\d+/)?d/)?([\w-]+)([/?#]\S*)?", sheet.strip(), re.A
     )
@@ -99,10 +99,10 @@ def _remote(sheet: str, delivery: Delivery) -> Target:
         raise click.UsageError("SHEET is a spreadsheet's address, or the id in it after /d/.")
     gid = re.search(r"gid=(\d+)", found[2] or "")
     settings = Settings.from_environment()
-    token = None if delivery.credentials else os.environ.get("SOM_SHEETS_TOKEN")
+    token = None if common.credentials else os.environ.get("SOM_SHEETS_TOKEN")
     if not token:
         from sheets_adapter.credentials import sign_in
 
-        token, project = sign_in(delivery.credentials)
+        token, project = sign_in(common.credentials)
         settings = replace(settings, quota_project=project)
     return Target(found[1], token, settings, int(gid[1]) if gid else None)
