@@ -24,7 +24,8 @@ from som_core.arrays import Floats, Indices
 from som_core.segments.groups import group_sums
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.settings import Settings
-from som_sheets.segments.analyse import analyse, encoded
+from som_sheets.segments.analyze import analyze
+from som_sheets.segments.encode import encode
 from som_sheets.service.schemas import AnalyzeRequest
 from som_sheets.tables.model import Table
 from som_sheets.tables.reading import read_table
@@ -99,8 +100,8 @@ def read(sheets: LocalSheets, rows: Any, classes: Any) -> tuple[Table, AnalyzeRe
 
 def plain_recipe(table: Table, winners: Indices, seed: int) -> dict[int, tuple[float, Indices]]:
     """Each count's silhouette and segments."""
-    _, encoding, data = encoded(table)
-    rows = np.nan_to_num(encoding.tamed(data)).astype(float)
+    encoded = encode(table)
+    rows = np.nan_to_num(encoded.encoding.clipped(encoded.features)).astype(float)
     _, units, hits = np.unique(winners, return_inverse=True, return_counts=True)
     means = group_sums(rows, units, len(hits)) / hits[:, None]
     found = {
@@ -117,7 +118,7 @@ def measure(sheets: LocalSheets, tables: list[Labelled]) -> list[str]:
         table, request = read(sheets, rows, classes)
         true_count = len(set(classes))
         given, chosen = (
-            analyse(table, request.model_copy(update={"seed": seed, "segments": count}))[0]
+            analyze(table, request.model_copy(update={"seed": seed, "segments": count}))[0]
             for count in (true_count, None)
         )
         plain = plain_recipe(table, chosen.placement.winners, seed)
@@ -127,7 +128,7 @@ def measure(sheets: LocalSheets, tables: list[Labelled]) -> list[str]:
         rands = [adjusted_rand_score(truth, each) for each in found]
         figures.append([*rands, chosen.quality.topographic_error, chosen.stability])
         counts.append(str(len(chosen.segments)))
-        verdicts.append(chosen.verdict)
+        verdicts.append(chosen.clusters)
     means = [f"{figure:.3f}" for figure in np.mean(figures, axis=0)]
     return [*means, " ".join(counts), _tally(verdicts)]
 
@@ -136,7 +137,7 @@ def cloud_verdicts(sheets: LocalSheets, name: str) -> str:
     verdicts = []
     for size in [(n, width) for n in (50, 200, 1000, 5000) for width in (2, 3, 5, 10, 20)]:
         rows = CLOUDS[name](np.random.default_rng([*size, len(name)]), size)
-        verdicts.append(analyse(*read(sheets, rows, np.arange(len(rows)) % 2))[0].verdict)
+        verdicts.append(analyze(*read(sheets, rows, np.arange(len(rows)) % 2))[0].clusters)
     return _tally(verdicts)
 
 

@@ -11,7 +11,7 @@ from zipfile import is_zipfile
 
 import click
 
-from sheets_adapter import Entries, Entry, publish
+from sheets_adapter import Entries, Entry, NewTab, publish
 from som_sheets.cli.options import CommonOptions
 from som_sheets.cli.targets import Target, target_for
 from som_sheets.drawing.state import draw_state, read_state
@@ -129,13 +129,12 @@ def import_into(
 @contextmanager
 def restored_result(target: Target, path: Path, name: str | None) -> Iterator[int]:
     """Lend the spreadsheet the model in a saved workbook. Yields the id to place rows on."""
-    from som_sheets.segments.model import Model
-    from som_sheets.segments.tabs import REMEDY, lent_model_tab
+    from som_sheets.segments.model import REMEDY, Model
 
     model = read_state(Model, _model_entries(path, name), REMEDY)
     sheet = target.start().sheet
     sheet.read_tabs()
-    (tab,) = publish(sheet, path.name[-80:], [lent_model_tab(draw_state(model))])
+    (tab,) = publish(sheet, path.name[-80:], [NewTab("model", draw_state(model))])
     try:
         yield tab.id
     finally:
@@ -147,14 +146,14 @@ def _model_entries(path: Path, name: str | None) -> Entries:
     """A file has lost the marks on our tabs, so a model is known by what it holds."""
     from local_sheets.importing import import_workbook
     from local_sheets.workbook import Workbook
-    from som_sheets.segments.tabs import MODEL_SUFFIX, answers_to
+    from som_sheets.segments.titles import MODEL, is_name_of
 
     with _file_refusals():
         tabs = import_workbook(Workbook(path.stem), path)
     models = [tab for tab in tabs if _holds_saved_state(tab)]
     # The colour map keeps its state in the same way, under another title.
-    models = [tab for tab in models if tab.title.endswith(MODEL_SUFFIX)] or models
-    models = [tab for tab in models if name is None or answers_to(tab.title, name)]
+    models = [tab for tab in models if tab.title.endswith(MODEL)] or models
+    models = [tab for tab in models if name is None or is_name_of(name, tab.title)]
     if not models:
         raise RefusalError(
             "no_result",

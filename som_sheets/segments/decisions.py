@@ -1,46 +1,55 @@
-"""What was decided on the way from a table to its segments, in sentences."""
+"""What was decided on the way from a table to its segments. `wording` puts it into sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from som_core.arrays import Floats
-from som_core.features import LIMIT
-from som_sheets.segments.encoding import CategoryCode, Encoding, NumberCode
-from som_sheets.tables.model import Table
-from som_sheets.text import counted, listed, short
+from som_sheets.segments.encoding import CategoryCode, NumberCode
+from som_sheets.segments.fit import FittedMap
+from som_sheets.segments.group import Grouping
+from som_sheets.segments.result import Decision
 
 
-def listing(names: Sequence[str]) -> str:
-    return listed(map(short, names), most=8)
-
-
-def encoding_decisions(
-    table: Table, encoding: Encoding, data: Floats, tamed: Floats
-) -> Iterator[str]:
-    used = {code.name for code in encoding.codes}
-    if idle := [each.name for each in table.columns if each.trained and each.name not in used]:
-        yield f"Not mapped, for a weight of 0 or the same value throughout: {listing(idle)}."
-    numbers = [code for code in encoding.codes if isinstance(code, NumberCode)]
-    categories = [code for code in encoding.codes if isinstance(code, CategoryCode)]
+def encoding_decisions(fitted: FittedMap) -> Iterator[Decision]:
+    table, codes = fitted.encoded.table, fitted.encoded.encoding.codes
+    features, imputed = fitted.encoded.features, fitted.imputed
+    used = {code.name for code in codes}
+    if unused := [each.name for each in table.columns if each.trained and each.name not in used]:
+        yield Decision("unused_columns", unused)
+    numbers = [code for code in codes if isinstance(code, NumberCode)]
+    categories = [code for code in codes if isinstance(code, CategoryCode)]
     if logged := [code.name for code in numbers if code.transform == "log"]:
-        yield f"Put on a log scale, so that large amounts do not drown the rest: {listing(logged)}."
+        yield Decision("logged", logged)
     if any(code.kind != "flag" for code in numbers):
-        yield "Numbers are standardised, so their units do not matter."
+        yield Decision("standardised")
     if any(code.kind == "flag" for code in numbers):
-        yield "Columns of 0 and 1 are used as they are."
+        yield Decision("flags")
     if categories:
-        yield "Two levels of a category count as one standard deviation apart."
+        yield Decision("dummies")
     if pooled := [code.name for code in categories if code.pooled]:
-        yield f"Rare levels are pooled in {listing(pooled)}."
-    if weighted := [
-        f"{code.name} × {code.weight:g}" for code in encoding.codes if code.weight != 1
-    ]:
-        yield f"Weights: {listing(weighted)}."
-    if extreme := int(np.count_nonzero(data > tamed) + np.count_nonzero(data < tamed)):
-        yield (
-            f"In training, {counted(extreme, 'value')} beyond {LIMIT:g} standard deviations "
-            f"counted as {LIMIT:g}."
-        )
-    if partial := int(np.isnan(data).any(axis=1).sum()):
-        yield f"{counted(partial, 'row')} with blanks: mapped on the other columns."
+        yield Decision("pooled", pooled)
+    if weighted := [code for code in codes if code.weight != 1]:
+        names, weights = [code.name for code in weighted], [code.weight for code in weighted]
+        yield Decision("weighted", names, weights=weights)
+    if clipped := np.count_nonzero(features > imputed) + np.count_nonzero(features < imputed):
+        yield Decision("clipped", count=int(clipped))
+    if with_blanks := int(np.isnan(features).any(axis=1).sum()):
+        yield Decision("blanks", count=with_blanks)
+
+
+def grouping_decisions(grouping: Grouping) -> Iterator[Decision]:
+    yield Decision(grouping.method, count=grouping.segmentation.count)
+    if grouping.count_asked is None:
+        yield Decision(grouping.segmentation.reason)
+    else:
+        yield Decision("count_asked", asked=grouping.count_asked)
+
+
+def grouping_notices(grouping: Grouping) -> Iterator[Decision]:
+    found, asked = grouping.segmentation, grouping.count_asked
+    if asked and found.count < asked:
+        yield Decision("fewer_segments", count=found.count, asked=asked)
+    if found.verdict == "none":
+        yield Decision("no_clusters")
+    if found.verdict == "unknown":
+        yield Decision("too_few_to_tell")

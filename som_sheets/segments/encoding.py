@@ -96,7 +96,7 @@ class CategoryCode(Message):
         features[-1] = np.nan
         return features.take(self._row_slots(column), axis=0)
 
-    def tally(self, column: Column, groups: Indices, count: int) -> tuple[Indices, Indices]:
+    def count_levels(self, column: Column, groups: Indices, count: int) -> tuple[Indices, Indices]:
         """Each group's rows with each level, (count, width), and with any level, (count,)."""
         if column.ticks is not None:
             ticks = self._ticks(column)
@@ -150,11 +150,11 @@ class Encoding(Message):
     def encode(self, columns: Sequence[Column], n_rows: int) -> Floats:
         """(n_rows, width). Columns are matched by name, and one that is absent is blank."""
         named = by_name(columns)
-        data = np.full((n_rows, self.width), np.nan, np.float32)
+        encoded = np.full((n_rows, self.width), np.nan, np.float32)
         for code, features in self.parts():
             if column := named.get(fold(code.name)):
-                data[:, features] = code.encode(column)
-        return data
+                encoded[:, features] = code.encode(column)
+        return encoded
 
     @property
     def dummies(self) -> Flags:
@@ -165,10 +165,10 @@ class Encoding(Message):
     def _per_feature(self, per_code: Sequence[float]) -> Floats:
         return np.array(per_code, np.float32).repeat([code.width for code in self.codes])
 
-    def tamed(self, data: Floats) -> Floats:
-        """Without extreme values, which would draw units away from all the other rows."""
+    def clipped(self, features: Floats) -> Floats:
+        """Winsorised, since extreme values would draw units away from all the other rows."""
         limits = LIMIT * self._per_feature([code.weight for code in self.codes])
-        return data.clip(-limits, limits)
+        return features.clip(-limits, limits)
 
 
 def by_name(columns: Sequence[Column]) -> dict[str, Column]:

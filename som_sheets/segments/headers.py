@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-_LONGEST = 28
+from som_sheets.text import short
+
+LONGEST = 28  # characters
+_LONGEST_READ = 400  # Of a longer header, only the two ends are looked at.
 _UNITS = frozenset({"mm", "cm", "km", "mg", "g", "kg", "ml", "pct", "%"})
 _FILLER = frozenset(
     re.findall(
@@ -26,28 +29,24 @@ _MEASURES = {
 
 def short_headers(headers: Sequence[str]) -> list[str]:
     """No two come out alike."""
+    headers = [short(header, _LONGEST_READ, keep_end=True) for header in headers]
     words = [_words(header) for header in headers]
     long = [each for each in words if not _fits(each)]
     # What many long headers repeat, such as the firm that a survey asks about, tells none apart.
     uses = Counter(word for each in long for word in {word.casefold() for word in each})
     repeated = {word for word, count in uses.items() if count > max(2, len(long) / 3)}
     choices = [
-        [*_abridged(each, repeated), shortened(header, 2 * _LONGEST), header]
+        [*_abridged(each, repeated), short(header, 2 * LONGEST), header]
         for each, header in zip(words, headers, strict=True)
     ]
     taken = [Counter(choice.casefold() for choice in level) for level in zip(*choices, strict=True)]
     return [
         next(
             (c for c, uses in zip(each, taken, strict=True) if c and uses[c.casefold()] == 1),
-            each[-1],
+            f"{short(each[-1], LONGEST)} #{number}",
         )
-        for each in choices
+        for number, each in enumerate(choices, 1)
     ]
-
-
-def shortened(text: str, longest: int = _LONGEST) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…"
 
 
 def _words(header: str) -> list[str]:
@@ -86,7 +85,7 @@ def _abridged(words: list[str], repeated: set[str]) -> tuple[str, str]:
 
 
 def _fits(words: list[str]) -> bool:
-    return len(" ".join(words)) <= _LONGEST
+    return len(" ".join(words)) <= LONGEST
 
 
 def _core(words: list[str], repeated: set[str]) -> list[str]:
@@ -95,12 +94,14 @@ def _core(words: list[str], repeated: set[str]) -> list[str]:
 
 
 def _leading(words: list[str]) -> str:
-    """In any language, a short word at the cut is likely to dangle."""
+    """In any language, a short word at the cut is likely a preposition, and goes too."""
     kept = words
     while len(kept) > 1 and (not _fits(kept) or (kept != words and len(kept[-1]) <= 3)):
         kept = kept[:-1]
-    return shortened(" ".join(kept))
+    return short(" ".join(kept), LONGEST)
 
 
 def _ends(words: list[str]) -> str:
-    return f"{shortened(words[0])} … {shortened(' '.join(words[-2:]))}" if len(words) > 3 else ""
+    if len(words) <= 3:
+        return ""
+    return f"{short(words[0], LONGEST)} … {short(' '.join(words[-2:]), LONGEST)}"

@@ -17,6 +17,8 @@ from som_sheets.segments.result import Placement
 from som_sheets.shapes import MapShape
 from som_sheets.tables.model import TableRecipe
 
+REMEDY = "Map the table again."  # for a saved model that is damaged
+
 
 class Model(Message):
     """It holds column names, common levels and the units, and none of the table's rows."""
@@ -43,20 +45,20 @@ class Model(Message):
             raise ValueError("the parts of the model do not fit together")
         return self
 
-    def place(self, data: Floats) -> Placement:
-        """`data` is encoded, and each row has a value."""
-        winners = SOM(self.codebook, self.shape.lattice).winners(self.encoding.tamed(data))
-        return self.placement(winners, distances_to(self.codebook, winners, data))
+    def place(self, features: Floats) -> Placement:
+        """`features` is encoded, and each row has a value."""
+        winners = SOM(self.codebook, self.shape.lattice).winners(self.encoding.clipped(features))
+        return self.placement(winners, distances_to(self.codebook, winners, features))
 
     def placement(self, winners: Indices, distances: Floats) -> Placement:
         segments = self.unit_segments[winners].astype(np.intp)
         return Placement(winners, distances, segments, distances > self.unusual_distance)
 
 
-def distances_to(codebook: Floats, winners: Indices, data: Floats) -> Floats:
-    """Over the values that a row has. They are not tamed, so that an extreme one shows in full."""
+def distances_to(codebook: Floats, winners: Indices, features: Floats) -> Floats:
+    """Over the values that a row has, unclipped, so that an extreme one shows in full."""
     squares = [
-        squared_lengths(data[piece] - codebook.take(winners[piece], axis=0))
-        for piece in pieces(*data.shape)
+        squared_lengths(features[piece] - codebook.take(winners[piece], axis=0))
+        for piece in pieces(*features.shape)
     ]
     return np.sqrt(np.concatenate(squares).astype(np.float64))

@@ -10,7 +10,7 @@ from som_sheets.shapes import ShapeOptions
 MAX_SEGMENTS = 30
 
 Method = Literal["k-means", "ward"]
-Verdict = Literal["clear", "weak", "none", "unknown"]  # Does the data fall into real clusters?
+Clusters = Literal["clear", "weak", "none", "unknown"]  # Are there real ones in the data?
 
 
 class SegmentOptions(ShapeOptions):

@@ -9,7 +9,6 @@ from som_sheets.segments.facts import ColumnFacts, SegmentFacts, TableFacts
 from som_sheets.segments.result import Placement
 from som_sheets.tables.model import Column, Table
 from som_sheets.tables.words import fold
-from som_sheets.text import counted
 
 
 def table_facts(table: Table, encoding: Encoding) -> TableFacts:
@@ -37,15 +36,3 @@ def _column_facts(columns: Sequence[Column], encoding: Encoding) -> Iterator[Col
 def segment_facts(names: Sequence[str], placement: Placement) -> list[SegmentFacts]:
     sizes = np.bincount(placement.segments, minlength=len(names) + 1).tolist()
     return [SegmentFacts(id=id_, name=name, rows=sizes[id_]) for id_, name in enumerate(names, 1)]
-
-
-def rows_in_words(table: Table) -> str:
-    return counted(len(table.source_rows), "customer" if table.reconciliation else "row")
-
-
-def left_out_in_words(table: Table) -> str:
-    """Empty, or a sentence with a space before it."""
-    count = sum(len(group.rows) for group in table.left_out)
-    return (
-        f" Left out: {counted(count, 'line' if table.reconciliation else 'row')}." if count else ""
-    )

@@ -4,20 +4,37 @@
 are numbered from 1, largest first. Numbers are in the columns' own units unless said otherwise.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
 from som_core import Lattice
-from som_core.arrays import Floats, Indices
+from som_core.arrays import Flags, Floats, Indices
 from som_sheets.schemas import Quality
-from som_sheets.segments.options import Verdict
+from som_sheets.segments.options import Clusters, Method
 from som_sheets.shapes import MapShape
 from som_sheets.tables.model import Table
 
-Flags = NDArray[np.bool_]
+DecisionCode = (
+    Literal["unused_columns", "logged", "standardised", "flags", "dummies", "pooled", "weighted"]
+    | Literal["clipped", "blanks"]
+    | Method
+    | Literal["count_asked", "best", "finer", "slices"]  # why there are so many segments
+    | Literal["fewer_segments", "no_clusters", "too_few_to_tell"]
+    | Literal["missing_columns", "new_levels"]  # in placing
+)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Something that the user is told. `wording` shows which fields go with each code."""
+
+    code: DecisionCode
+    names: Sequence[str] = ()  # of columns, or of the levels of `column`
+    count: int = 0
+    column: str = ""
+    weights: Sequence[float] = ()
+    asked: int = 0
 
 
 @dataclass(frozen=True)
@@ -28,6 +45,13 @@ class Placement:
     distances: Floats  # to that unit, on the standardised scale
     segments: Indices  # the segment's id
     unusual: Flags
+
+
+@dataclass(frozen=True)
+class PlacedTable:
+    table: Table
+    placement: Placement
+    notices: list[Decision]  # the table holds those on reading it
 
 
 @dataclass(frozen=True)
@@ -47,7 +71,8 @@ class Amounts:
     overall: float
     per_segment: Floats  # (n_segments,)
     contrasts: Floats  # (n_segments,) segment less overall, in standard deviations: for tints
-    leads: Floats  # the same of the means, since the median of a count moves in jumps: for names
+    mean_contrasts: Floats  # the same of the means, for names: a count's median moves in jumps
+    other_level: str | None = None  # what the rows without `level` have
 
 
 @dataclass(frozen=True)
@@ -118,7 +143,7 @@ class Analysis:
     # One for each trained column, in the table's order. `per_unit` is the component plane, which
     # has a value on dead units too. The other fields make the table of segments.
     planes: list[Summary]
-    plane_order: list[int]  # indices of `planes`, similar ones next to each other
+    plane_order: list[int]  # the most important of `planes`, similar ones next to each other
     importance: Floats  # (n_planes,) 0 to 1: the share of a column's variance between segments
     overlays: list[Overlay]
 
@@ -126,11 +151,17 @@ class Analysis:
     count_was_given: bool
     scores: dict[int, float]  # silhouette (-1 to 1, higher is better) for each count tried
     silhouette: float  # of the segments above; 0 if there is only one
-    verdict: Verdict  # with "none", the segments are slices of one cloud
+    clusters: Clusters  # with "none", the segments are slices of one cloud
     stability: float  # mean adjusted Rand index with other seeds, each on 80 % of the rows
 
-    decisions: list[str]  # sentences on encoding, map and segments; the table holds its own
+    decisions: list[Decision]  # on encoding and grouping; the table holds those on reading it
+    notices: list[Decision]  # what the user should see at once
 
     @property
     def lattice(self) -> Lattice:
         return self.shape.lattice
+
+    @property
+    def agreement(self) -> dict[str, float]:
+        """The adjusted Rand index between the segments and each overlay that is a category."""
+        return {o.summary.name: o.agreement.adjusted_rand for o in self.overlays if o.agreement}

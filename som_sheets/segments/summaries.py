@@ -13,7 +13,7 @@ from som_sheets.segments.traits import ANSWERS
 from som_sheets.tables.model import Column
 from som_sheets.tables.words import fold
 
-_PULL_OF_EXTREMES = 0.25  # standard deviations by which they may move a mean
+_MOST_MEAN_SHIFT = 0.25  # standard deviations by which extreme values may move a mean
 
 
 @dataclass(frozen=True)
@@ -51,25 +51,25 @@ class Summariser:
         else:
             levels = None if code.several else column.codes
             summary = self._shares(
-                code, column, _ratios(*code.tally(column, self.winners, self.n_units))
+                code, column, _ratios(*code.count_levels(column, self.winners, self.n_units))
             )
         return Overlay(summary, None if levels is None else self._agreement(levels))
 
     def _amounts(self, code: NumberCode, values: Floats, per_unit: Floats) -> Amounts:
         scores, logged = code.scale.scores(values), code.scale.knee is not None
-        tamed = scores.clip(-LIMIT, LIMIT)
-        excess = np.nanmean(abs(scores - tamed))
-        by_median = logged or excess > _PULL_OF_EXTREMES
+        clipped = scores.clip(-LIMIT, LIMIT)
+        excess = np.nanmean(abs(scores - clipped))
+        by_median = logged or excess > _MOST_MEAN_SHIFT
         average = np.median if by_median else np.mean
         groups = [values[rows] for rows in self.members] + [values]
         known = [group[~np.isnan(group)] for group in groups]
         averages = np.array([average(group) if len(group) else np.nan for group in known])
         per_segment, overall = averages[:-1], averages[-1:]
         if code.kind == "flag":
-            leads = contrasts = _share_contrasts(per_segment, overall)
+            mean_contrasts = contrasts = _share_contrasts(per_segment, overall)
         else:
             contrasts = code.scale.scores(per_segment) - code.scale.scores(overall)
-            leads = _means(tamed - np.nanmean(tamed), self.segments, len(self.members))
+            mean_contrasts = _means(clipped - np.nanmean(clipped), self.segments, len(self.members))
         return Amounts(
             name=code.name,
             kind="rate" if code.kind == "flag" else code.kind,
@@ -80,11 +80,11 @@ class Summariser:
             overall=float(overall[0]),
             per_segment=per_segment,
             contrasts=np.nan_to_num(contrasts),
-            leads=np.nan_to_num(leads),
+            mean_contrasts=np.nan_to_num(mean_contrasts),
         )
 
     def _shares(self, code: CategoryCode, column: Column, per_unit: Floats) -> Summary:
-        counts, sizes = code.tally(column, self.segments, len(self.members))
+        counts, sizes = code.count_levels(column, self.segments, len(self.members))
         per_segment, overall = _ratios(counts, sizes), counts.sum(axis=0) / sizes.sum()
         contrasts = np.nan_to_num(_share_contrasts(per_segment, overall))
         if code.width != 2 or code.several:
@@ -102,7 +102,8 @@ class Summariser:
             overall=float(overall[shown]),
             per_segment=per_segment[:, shown],
             contrasts=contrasts[:, shown],
-            leads=contrasts[:, shown],
+            mean_contrasts=contrasts[:, shown],
+            other_level=None if is_flag else code.names[1 - shown],
         )
 
     def _agreement(self, levels: Indices) -> Agreement:
@@ -111,10 +112,12 @@ class Summariser:
         rand = adjusted_rand(self.segments[known], levels)
         totals = np.bincount(levels)
         counts = cross_table(winners, levels, (self.n_units, len(totals)))
-        return Agreement(rand, _guessed(counts, totals) / len(levels), totals.max() / len(levels))
+        return Agreement(
+            rand, _guessed_right(counts, totals) / len(levels), totals.max() / len(levels)
+        )
 
 
-def _guessed(counts: Indices, totals: Indices) -> float:
+def _guessed_right(counts: Indices, totals: Indices) -> float:
     """How many rows have the commonest level among the others on their unit."""
     votes = counts + totals / (totals.sum() + 1)  # Ties go to the level that is commoner overall.
     runners_up = np.partition(votes, -2, axis=1)[:, -2]

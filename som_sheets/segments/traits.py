@@ -1,90 +1,61 @@
-"""The things that can be said of a segment: "high spend", "no partner", "plan: Gold"."""
+"""What can be said of a segment, as values: above or below the rest, with a level or without."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-import numpy as np
+from typing import Literal
 
 from som_core.arrays import Floats
-from som_sheets.segments.encoding import CategoryCode, Code
-from som_sheets.segments.headers import shortened
 from som_sheets.segments.result import Amounts, Summary
-from som_sheets.tables.model import Column
 from som_sheets.tables.words import fold
+
+# "is" names a level; "has" and "lacks" are the two sides of a flag or of a yes-or-no column;
+# "none" is a level that itself says what is absent, such as "No internet service".
+Claim = Literal["above", "below", "is", "has", "lacks", "none"]
 
 ANSWERS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
 @dataclass(frozen=True, eq=False)
 class Trait:
-    column: str
-    words: str
-    degrees: Floats  # (n_segments,) in standard deviations above the whole table
-    shares: Floats  # (n_segments,) of the rows that the words are true of; 0 or 1 for amounts
+    column: int  # among the trained columns
+    claim: Claim
+    level: str  # for "is" and "none"
+    effects: Floats  # (n_segments,) in standard deviations above the whole table
+    shares: Floats  # (n_segments,) of the rows that it is true of; 0 or 1 for amounts
     plane: Floats  # (n_units,)
 
     @property
-    def is_lack(self) -> bool:
-        return self.words.startswith(("no ", "not ")) or self.words.endswith(" = 0")
+    def is_absence(self) -> bool:
+        return self.claim in ("lacks", "none") or self.level == "0"
 
 
-def traits_of(column: Column, code: Code, summary: Summary, subject: str) -> Iterator[Trait]:
-    """`subject` stands for the column."""
+def traits_of(column: int, summary: Summary, has_header: bool) -> Iterator[Trait]:
     if not isinstance(summary, Amounts):
+        layers = summary.contrasts, summary.per_segment, summary.per_unit
         for index, level in enumerate(summary.levels):
-            layers = (summary.contrasts, summary.per_segment, summary.per_unit)
-            yield Trait(code.name, _with_level(subject, level), *(a[:, index] for a in layers))
+            yield Trait(column, *_claim_of(level), *(layer[:, index] for layer in layers))
         return
-    if summary.kind == "rate":
-        more, less = _sides(column, code, summary.level, subject)
-        having, lacking = summary.per_segment, 1 - summary.per_segment
-    else:
-        when = "in " * bool(re.fullmatch(r"(19|20)\d\d", subject))
-        more, less = (f"{word} {when}{subject}" for word in _comparatives(column, subject))
+    more: tuple[Claim, str]
+    less: tuple[Claim, str]
+    having, lacking = summary.per_segment, 1 - summary.per_segment
+    if summary.kind != "rate":
+        more, less = ("above", ""), ("below", "")
         having, lacking = 1.0 * (summary.contrasts >= 0), 1.0 * (summary.contrasts <= 0)
-    yield Trait(code.name, more, summary.leads, having, summary.per_unit)
-    yield Trait(code.name, less, -summary.leads, lacking, summary.per_unit)
+    elif summary.level is not None and summary.other_level is not None:
+        more, less = _claim_of(summary.level), _claim_of(summary.other_level)
+    elif has_header:
+        more, less = ("has", ""), ("lacks", "")
+    else:  # "No column C" would say nothing.
+        more, less = ("is", "1"), ("is", "0")
+    yield Trait(column, *more, summary.mean_contrasts, having, summary.per_unit)
+    yield Trait(column, *less, -summary.mean_contrasts, lacking, summary.per_unit)
 
 
-def _comparatives(column: Column, subject: str) -> tuple[str, str]:
-    assert column.values is not None
-    if column.holds == "date":
-        return "late", "early"
-    plural = re.match(r"\w{2,}[^sui\W]s( (since|per|an?|at|in|of|on|to|with)\b.*)?$", subject)
-    # Whole numbers in the thousands are seldom counts: "high sales", but "many visits".
-    if plural and np.nanmedian(column.values) < 1000:
-        is_rate = plural[2] in ("per", "a", "an")
-        if is_rate or not (column.values % 1 > 0).any():
-            return "many", "few"
-    return "high", "low"
-
-
-def is_unnamed(column: Column) -> bool:
-    return column.name == f"Column {column.letter}"
-
-
-def _sides(column: Column, code: Code, level: str | None, subject: str) -> tuple[str, str]:
-    if level is None or not isinstance(code, CategoryCode):
-        if is_unnamed(column):
-            return _with_level(subject, "1"), _with_level(subject, "0")
-        return subject, _negated(subject)
-    shown, other = sorted(code.names, key=lambda name: name != level)
-    return _with_level(subject, shown), _with_level(subject, other)
-
-
-def _with_level(subject: str, level: str) -> str:
-    answer = ANSWERS.get(fold(level))
-    if answer is not None:
-        return subject if answer else _negated(subject)
-    if fold(level).startswith("no ") and len(level.split()) > 2:  # "No internet service"
-        return f"no {shortened(level.split(maxsplit=1)[1])}"
-    return f"{subject}{' =' if level.isdecimal() else ':'} {shortened(level)}"
-
-
-def _negated(subject: str) -> str:
-    if subject.startswith("has "):
-        return f"no {subject.removeprefix('has ')}"
-    if subject.startswith("is ") or re.fullmatch(r"\w{2,}(ic|ous|[^e]ed|ive|ble|ful)", subject):
-        return f"not {subject.removeprefix('is ')}"
-    return f"no {subject}"
+def _claim_of(level: str) -> tuple[Claim, str]:
+    folded = fold(level)
+    if folded in ANSWERS:
+        return "has" if ANSWERS[folded] else "lacks", ""
+    first, *rest = folded.split(maxsplit=2) or [""]
+    if first == "no" and len(rest) > 1:
+        return "none", level.split(maxsplit=1)[-1]
+    return "is", level

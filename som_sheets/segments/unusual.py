@@ -3,9 +3,10 @@
 import numpy as np
 
 from som_core.arrays import Flags, Floats, Indices
+from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.encoding import CategoryCode, Code, Encoding, by_name
 from som_sheets.segments.result import Placement, UnusualRow
-from som_sheets.tables.model import Column, Table
+from som_sheets.tables.model import Column
 from som_sheets.tables.words import fold
 
 _FEWEST_LISTED, _MOST_LISTED = 5, 10
@@ -13,7 +14,7 @@ _ON_ITS_UNIT = 0.005  # a distance that reads as 0.00
 
 
 def unusual_distance(distances: Floats, encoding: Encoding) -> float:
-    """Tukey's outer fence. Where most rows sit on their unit, one flag's worth is still usual."""
+    """Tukey's rule for far outliers, Q3 + 3 IQR, but no less than one flag's difference."""
     lower, upper = np.quantile(distances, [0.25, 0.75])
     one_flag = np.median([code.weight for code in encoding.codes])
     return float(max(upper + 3 * (upper - lower), one_flag))
@@ -31,17 +32,15 @@ def _furthest(distances: Floats, among: Flags, count: int) -> Indices:
     return rows[np.argsort(-distances[rows], kind="stable")[:count]]
 
 
-def most_unusual(
-    table: Table, encoding: Encoding, data: Floats, codebook: Floats, placement: Placement
-) -> list[UnusualRow]:
+def most_unusual(encoded: EncodedTable, codebook: Floats, placement: Placement) -> list[UnusualRow]:
     count = int(placement.unusual.sum().clip(_FEWEST_LISTED, _MOST_LISTED))
     furthest = _furthest(placement.distances, placement.distances > _ON_ITS_UNIT, count)
-    parts, columns = list(encoding.parts()), by_name(table.columns)
+    parts, columns = list(encoded.encoding.parts()), by_name(encoded.table.columns)
     starts = [features.start for _, features in parts]
     listed = []
     for row in furthest.tolist():
         unit = codebook[placement.winners[row]]
-        squares = np.add.reduceat(np.nan_to_num(data[row] - unit) ** 2, starts)
+        squares = np.add.reduceat(np.nan_to_num(encoded.features[row] - unit) ** 2, starts)
         code, features = parts[squares.argmax()]
         value, expected = _values(code, columns[fold(code.name)], row, unit[features])
         distance = float(placement.distances[row])

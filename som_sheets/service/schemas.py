@@ -5,7 +5,7 @@ from pydantic import Field
 from som_sheets.jobs.schemas import JobRequest, Reply
 from som_sheets.schemas import Quality
 from som_sheets.segments.facts import SegmentFacts, TableFacts
-from som_sheets.segments.options import SegmentOptions, Verdict
+from som_sheets.segments.options import Clusters, SegmentOptions
 from som_sheets.tables.options import TableOptions
 
 
@@ -46,7 +46,7 @@ class PlaceReply(Reply):
 class AnalyzeReply(PlaceReply):
     seed: int
     quality: Quality
-    clusters: Verdict = Field(
+    clusters: Clusters = Field(
         description="How far the data falls into real clusters; unknown with too few rows to tell."
     )
     stability: float = Field(description="Mean adjusted Rand index with other seeds' segments.")

@@ -5,9 +5,9 @@ from math import log
 from sheets_adapter import Picture
 from som_sheets.segments.report.appendix import draw_decisions, draw_quality, draw_unusual_rows
 from som_sheets.segments.report.findings import draw_findings
-from som_sheets.segments.report.maps import draw_many_names, draw_maps, map_frame, map_tiles
+from som_sheets.segments.report.maps import draw_many_names, draw_maps, map_size, map_tiles
 from som_sheets.segments.report.page import Page
-from som_sheets.segments.report.planes import draw_overlays, draw_planes, plane_frame, plane_tiles
+from som_sheets.segments.report.planes import draw_overlays, draw_planes, plane_size, plane_tiles
 from som_sheets.segments.report.profiles import draw_segments
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Analysis
@@ -32,7 +32,7 @@ def draw_report(analysis: Analysis) -> Picture:
 def _fit(page: Page, analysis: Analysis, large: Tiles, small: Tiles) -> float:
     """How well maps fill their bands with this width of column. Wider columns cost fewer bytes."""
     maps, planes = (
-        log(frame.columns * frame.per_band**1.5 / page.columns)
-        for frame in (map_frame(page, large), plane_frame(page, analysis, small))
+        log(panel_size.columns * panel_size.per_band**1.5 / page.columns)
+        for panel_size in (map_size(page, large), plane_size(page, analysis, small))
     )
     return 2 * maps + planes + 0.2 * log(page.column_pixels)

@@ -8,11 +8,12 @@ from som_core.segments import RERUNS, TRAINED_SHARE
 from som_sheets.segments.report.figures import Digits
 from som_sheets.segments.report.page import LEFT, Page
 from som_sheets.segments.report.scales import PANEL, segment_colours
-from som_sheets.segments.report.tables import Cell, Field, Row, draw_table
-from som_sheets.segments.report.text import Font, quoted, shorten
+from som_sheets.segments.report.tables import TableCell, TableColumn, TableRow, draw_table
 from som_sheets.segments.result import Analysis
+from som_sheets.segments.wording import sentences
 from som_sheets.tables.decisions import rows_named
 from som_sheets.tables.model import Column, Reconciliation
+from som_sheets.text import Font, quoted, short
 
 _DISTANCE_PIXELS = 90
 _MOST_NAMES = 400  # in one group of columns
@@ -28,23 +29,28 @@ def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
         return
     page.section("The most unusual rows", _about_unusual(len(shown), total, analysis))
     names, colours = analysis.row_names, segment_colours(len(analysis.segments)).tolist()
-    fields = [
-        Field("Segment", 72, "center"),
-        Field("First line" if analysis.table.reconciliation else "Source row", 90, "center", "0"),
-        *[Field("Name or id", 220)] * bool(names),
-        Field("Stands out most in"),
-        Field("Its value", 170, "right"),
-        Field("Typical nearby", 170, "right"),
-        Field("Distance", _DISTANCE_PIXELS, "right", "#,##0.00"),
+    columns = [
+        TableColumn("Segment", 72, "center"),
+        TableColumn(
+            "First line" if analysis.table.reconciliation else "Source row", 90, "center", "0"
+        ),
+        *[TableColumn("Name or id", 220)] * bool(names),
+        TableColumn("Stands out most in"),
+        TableColumn("Its value", 170, "right"),
+        TableColumn("Typical nearby", 170, "right"),
+        TableColumn("Distance", _DISTANCE_PIXELS, "right", "#,##0.00"),
     ]
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for each in shown:
         segment = int(analysis.placement.segments[each.row])
-        row: Row = [Cell(segment, colours[segment - 1]), int(analysis.table.source_rows[each.row])]
+        row: TableRow = [
+            TableCell(segment, colours[segment - 1]),
+            int(analysis.table.source_rows[each.row]),
+        ]
         row += [names[each.row]] if names else []
         values = [_value(value, each.is_date) for value in (each.value, each.expected)]
         rows.append([*row, each.column, *values, each.distance])
-    body = draw_table(page, fields, rows)
+    body = draw_table(page, columns, rows)
     if total:
         left = body.end_column - page.across(_DISTANCE_PIXELS)
         page.picture.style(Box(body.row, left, min(total, len(shown))), Style(bold=True))
@@ -62,16 +68,18 @@ def _about_unusual(shown: int, total: int, analysis: Analysis) -> str:
     return f"{start} Such distances are in bold."
 
 
-def _value(value: float | str, is_date: bool) -> Cell:
+def _value(value: float | str, is_date: bool) -> TableCell:
     if isinstance(value, str):
-        return Cell(value)
-    return Cell(value, pattern=Digits.suiting([value], "date" if is_date else "number").pattern)
+        return TableCell(value)
+    return TableCell(
+        value, pattern=Digits.suiting([value], "date" if is_date else "number").pattern
+    )
 
 
 def draw_quality(page: Page, analysis: Analysis) -> None:
     page.section("How far to trust it")
     quality = analysis.quality
-    rows: list[Row] = [
+    rows: list[TableRow] = [
         [
             "Separation (silhouette)",
             analysis.silhouette,
@@ -97,8 +105,12 @@ def draw_quality(page: Page, analysis: Analysis) -> None:
             "closer; compare it only between runs on this table.",
         ],
     ]
-    fields = [Field("Measure", 230), Field("Value", 90, "center", "0.00"), Field("How to read it")]
-    draw_table(page, fields, rows)
+    columns = [
+        TableColumn("Measure", 230),
+        TableColumn("Value", 90, "center", "0.00"),
+        TableColumn("How to read it"),
+    ]
+    draw_table(page, columns, rows)
     _draw_scores(page, analysis)
 
 
@@ -114,43 +126,47 @@ def _draw_scores(page: Page, analysis: Analysis) -> None:
     )
     mark = int(segment_colours(1)[0])
     width = min(90, (page.width - 230) // len(scores) - page.column_pixels / 2)
-    fields = [Field("Segments", 230)]
-    fields += [
-        Field(str(n), width, "center", "0.00", mark if n == used else None) for n, _ in scores
+    columns = [TableColumn("Segments", 230)]
+    columns += [
+        TableColumn(str(n), width, "center", "0.00", mark if n == used else None) for n, _ in scores
     ]
-    cells = [Cell(score, PANEL if count == used else None) for count, score in scores]
-    draw_table(page, fields, [["Separation (silhouette)", *cells]])
+    cells = [TableCell(score, PANEL if count == used else None) for count, score in scores]
+    draw_table(page, columns, [["Separation (silhouette)", *cells]])
 
 
 def draw_decisions(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.section("How this report was made", "The source table was read and not changed.")
-    steps: list[Row] = [["Source", f"The tab {quoted(table.tab.title)}."]]
+    steps: list[TableRow] = [["Source", f"The tab {quoted(table.tab.title)}."]]
     steps += _topic("Reading", list(dict.fromkeys([*table.notices, *table.decisions])))
     steps += [["Map", f"{analysis.shape}, with {len(analysis.hits):,} cells, also called units."]]
-    steps += _topic("Method", analysis.decisions)
+    steps += _topic("Method", sentences(analysis.decisions))
     steps += [["Seed", f"{analysis.seed}. The same table, options and seed give the same report."]]
-    draw_table(page, [Field("Step", 110), Field("What was decided")], steps)
+    draw_table(page, [TableColumn("Step", 110), TableColumn("What was decided")], steps)
     if table.reconciliation:
         _draw_reconciliation(page, table.reconciliation)
     if table.left_out:
         noun = "Lines" if table.reconciliation else "Rows"
         page.subsection(f"{noun} left out", "The Left out tab lists them one by one.")
-        fields = [Field(noun, 110, "center", "#,##0"), Field("Reason", 400), Field("Where")]
-        rows: list[Row] = [
+        columns = [
+            TableColumn(noun, 110, "center", "#,##0"),
+            TableColumn("Reason", 400),
+            TableColumn("Where"),
+        ]
+        rows: list[TableRow] = [
             [len(part.rows), part.reason, rows_named(part.rows)] for part in table.left_out
         ]
-        draw_table(page, fields, rows)
-    fields = [Field("Columns", 620), Field("Role", 130, "center"), Field("Why")]
+        draw_table(page, columns, rows)
+    columns = [TableColumn("Columns", 620), TableColumn("Role", 130, "center"), TableColumn("Why")]
     if table.line_columns:
         page.subsection("Columns of the source")
-        draw_table(page, fields, list(_roles(table.line_columns)))
+        draw_table(page, columns, list(_roles(table.line_columns)))
     page.subsection("Columns after the roll-up" if table.line_columns else "Columns")
-    draw_table(page, fields, list(_roles(table.columns)))
+    draw_table(page, columns, list(_roles(table.columns)))
 
 
-def _topic(topic: str, sentences: Sequence[str]) -> list[Row]:
-    return [[None if index else topic, sentence] for index, sentence in enumerate(sentences)]
+def _topic(topic: str, texts: Sequence[str]) -> list[TableRow]:
+    return [[None if index else topic, text] for index, text in enumerate(texts)]
 
 
 def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
@@ -159,20 +175,22 @@ def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
         f"The first part was rolled up to one row for each {quoted(rolled.group_by)}. "
         "The parts add up to the source.",
     )
-    fields = [Field("Part", 400), Field("Lines", 110, "right", "#,##0")]
-    fields += [Field("Amount", 160, "right", "#,##0.00")] * (rolled.source.amount is not None)
+    columns = [TableColumn("Part", 400), TableColumn("Lines", 110, "right", "#,##0")]
+    columns += [TableColumn("Amount", 160, "right", "#,##0.00")] * (
+        rolled.source.amount is not None
+    )
     tallies = [*rolled.parts, rolled.source]
-    rows: list[Row] = [[part.what, part.lines, part.amount] for part in tallies]
-    body = draw_table(page, fields, [row[: len(fields)] for row in rows])
+    rows: list[TableRow] = [[part.what, part.lines, part.amount] for part in tallies]
+    body = draw_table(page, columns, [row[: len(columns)] for row in rows])
     page.picture.style(Box(body.end_row - 1, LEFT, 1, body.columns), Style(bold=True))
 
 
-def _roles(columns: Sequence[Column]) -> Iterator[Row]:
+def _roles(columns: Sequence[Column]) -> Iterator[TableRow]:
     """Columns that have the same role for the same reason share a few lines."""
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for column in columns:
         role = {"ignore": "left out"}.get(column.role, column.role).capitalize()
-        groups[role, column.reason].append(shorten(" ".join(column.name.split()), 200))
+        groups[role, column.reason].append(short(column.name, 200, keep_end=True))
     font = Font()
     ordered = sorted(groups.items(), key=lambda group: group[0][0])
     for (role, reason), names in ordered[:_MOST_NAMES]:

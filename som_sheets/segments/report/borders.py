@@ -9,22 +9,21 @@ import numpy as np
 
 from sheets_adapter import Box
 from sheets_adapter.picture import Side
-from som_core.arrays import Indices
-from som_sheets.segments.result import Flags
+from som_core.arrays import Flags, Indices
 
 Stroke = tuple[Box, list[Side]]
 
 
-def strokes(segments: Indices, plated: Flags) -> Iterator[Stroke]:
-    """One straight line each, set on the side where there is no plate."""
+def strokes(segments: Indices, annotated: Flags) -> Iterator[Stroke]:
+    """One straight line each, set on the side where there is no annotation."""
     level, upright = _partings(segments), _partings(segments.T)
-    for row, start, stop in _runs(level & ~plated[:-1]):
+    for row, start, stop in _runs(level & ~annotated[:-1]):
         yield Box(row, start, 1, stop - start), ["bottom"]
-    for row, start, stop in _runs(level & plated[:-1]):
+    for row, start, stop in _runs(level & annotated[:-1]):
         yield Box(row + 1, start, 1, stop - start), ["top"]
-    for column, start, stop in _runs(upright & ~plated.T[:-1]):
+    for column, start, stop in _runs(upright & ~annotated.T[:-1]):
         yield Box(start, column, stop - start, 1), ["right"]
-    for column, start, stop in _runs(upright & plated.T[:-1]):
+    for column, start, stop in _runs(upright & annotated.T[:-1]):
         yield Box(start, column + 1, stop - start, 1), ["left"]
 
 

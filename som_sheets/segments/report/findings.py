@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from sheets_adapter import Box, Line, Style
+from som_sheets.segments.importance import most_important
 from som_sheets.segments.report.figures import Digits, percent
 from som_sheets.segments.report.page import BODY, CAPTION, LEFT, TITLE, Page, font_of
 from som_sheets.segments.report.scales import ACCENT, PANEL
-from som_sheets.segments.report.text import quoted, shorten
 from som_sheets.segments.result import Agreement, Amounts, Analysis, Overlay, Segment
-from som_sheets.text import counted, listed
+from som_sheets.text import counted, listed, quoted, short
 
 _FINDING = replace(BODY, size=11)
 _TOPIC = replace(_FINDING, ink=ACCENT, bold=True)
@@ -22,7 +22,7 @@ def draw_findings(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.rows(16)
     count = counted(len(analysis.segments), "segment")
-    page.paragraph(f"{count} in {shorten(table.tab.title, 60)}", TITLE)
+    page.paragraph(f"{count} in {short(table.tab.title, 60, keep_end=True)}", TITLE)
     page.paragraph(_scope(analysis), replace(CAPTION, size=10))
     page.rows(12)
     top = page.rows(10).row
@@ -49,7 +49,7 @@ def _scope(analysis: Analysis) -> str:
 
 def _findings(analysis: Analysis) -> Iterator[tuple[str, str]]:
     segments = analysis.segments
-    yield "Result", f"{_verdict(analysis)} {_stability(analysis)}".strip()
+    yield "Result", f"{_clusters(analysis)} {_stability(analysis)}".strip()
     if len(segments) > 1:
         first, last = ("larger", "smaller") if len(segments) == 2 else ("largest", "smallest")
         sizes = f"The {first} is {_sized(segments[0])}. "
@@ -57,7 +57,7 @@ def _findings(analysis: Analysis) -> Iterator[tuple[str, str]]:
         if segments[0].rows == segments[-1].rows:
             sizes = f"Each has {counted(segments[0].rows, 'row')}."
         yield "Segments", sizes
-        order = np.argsort(-analysis.importance, kind="stable")[:3]
+        order = most_important(analysis.importance, 3)
         names = listed([quoted(analysis.planes[index].name) for index in order])
         if len(analysis.planes) > 3:
             yield "Differences", f"The segments differ most in {names}."
@@ -75,7 +75,7 @@ def _sized(segment: Segment) -> str:
     return f"{quoted(segment.name)}, with {rows} ({percent(segment.share)})"
 
 
-def _verdict(analysis: Analysis) -> str:
+def _clusters(analysis: Analysis) -> str:
     count = len(analysis.segments)
     if count == 1:
         return "The rows are too much alike to be split: the data has no real clusters."
@@ -88,7 +88,7 @@ def _verdict(analysis: Analysis) -> str:
         f"gap. The {count} segments are handy slices of one cloud of rows, like age bands.",
         "unknown": f"The rows are sorted into {count} segments{asked}. There are too few rows to "
         "tell whether these are real clusters or slices of one cloud.",
-    }[analysis.verdict]
+    }[analysis.clusters]
 
 
 def _stability(analysis: Analysis) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 
 from sheets_adapter import Box, Line, Style, Value
 from som_sheets.segments.report.page import CAPTION, Page, font_of
-from som_sheets.segments.report.scales import RULE, Bar
-from som_sheets.segments.report.text import PADDING
+from som_sheets.segments.report.scales import RULE, ColourBar
+from som_sheets.text import PADDING
 
 _LABEL = replace(CAPTION, size=8, valign="middle")
 _FONT = font_of(_LABEL)
@@ -20,7 +20,7 @@ Swatch = tuple[int, str]
 
 @dataclass(frozen=True)
 class Legend:
-    bar: Bar | None = None
+    bar: ColourBar | None = None
     swatches: Sequence[Swatch] = ()
 
 
@@ -36,7 +36,7 @@ def draw_legends(page: Page, lefts: Sequence[int], columns: int, legends: Sequen
         row = page.rows(max(heights, default=16 if index else 10)).row
         for left, entry in zip(lefts, line, strict=True):
             box = Box(row, left, 1, columns)
-            if isinstance(entry, Bar):
+            if isinstance(entry, ColourBar):
                 (_label_bar if index else _paint_bar)(page, box, entry)
             elif entry:
                 swatch = box._replace(columns=chip)
@@ -45,12 +45,12 @@ def draw_legends(page: Page, lefts: Sequence[int], columns: int, legends: Sequen
                 page.write(Box(row, left + chip, 1, columns - chip), words[entry[1]], _LABEL)
 
 
-def _paint_bar(page: Page, box: Box, bar: Bar) -> None:
+def _paint_bar(page: Page, box: Box, bar: ColourBar) -> None:
     fills = bar.ramp.at(np.linspace(0, 1, box.columns)).tolist()
     page.picture.block(box.row, box.column, fills=[fills])
 
 
-def _label_bar(page: Page, box: Box, bar: Bar) -> None:
+def _label_bar(page: Page, box: Box, bar: ColourBar) -> None:
     """The labels run over the empty cells between them, which saves three merges."""
     low, middle, high = bar.labels
     ends = 2 * max(_FONT.width(low), _FONT.width(high))

@@ -11,7 +11,7 @@ from itertools import groupby
 from sheets_adapter import Box, Line, Picture, Style, Value
 from som_sheets.drawing.colours import MUTED
 from som_sheets.segments.report.scales import ACCENT, INK, RULE
-from som_sheets.segments.report.text import Font
+from som_sheets.text import Font
 
 WIDTH = 1200  # pixels, between the margins
 LEFT = 1  # the first column after the margin

@@ -10,6 +10,7 @@ import numpy as np
 
 from sheets_adapter import Box, Line, Style, Value
 from sheets_adapter.picture import Side
+from som_core.arrays import Flags
 from som_sheets.drawing.colours import WHITE, inks
 from som_sheets.drawing.layout import GAP
 from som_sheets.segments.report.borders import bent_strokes, half_bordered, strokes
@@ -17,7 +18,6 @@ from som_sheets.segments.report.legends import Legend, draw_legends
 from som_sheets.segments.report.page import CAPTION, LEFT, SUBHEADING, Page, font_of
 from som_sheets.segments.report.tables import merge_pieces
 from som_sheets.segments.report.tiles import Tiles
-from som_sheets.segments.result import Flags
 
 T = TypeVar("T")
 GUTTER = 18  # the least between two panels, in pixels
@@ -26,11 +26,11 @@ _CELLS_PER_RUN = 3.4  # what painting a run costs, in painted cells
 _WIDEST_TILE = 240
 _SEAM = 2  # pixels
 _INNER: list[Side] = ["innerHorizontal", "innerVertical"]
-_LEAST_RULED_PIXELS = 15  # Smaller tiles would drown in lines between them.
+_LEAST_RULED_PIXELS = 15  # Smaller tiles would be mostly lines.
 
 
 @dataclass(frozen=True)
-class Frame:
+class PanelSize:
     """The size of the panels in a band."""
 
     tiles: Tiles
@@ -42,7 +42,7 @@ class Frame:
     is_small: bool = False  # with thin lines, and none between tiles
 
     @classmethod
-    def fitted(cls, page: Page, tiles: Tiles, per_band: int, height: int) -> "Frame":
+    def fitted(cls, page: Page, tiles: Tiles, per_band: int, height: int) -> "PanelSize":
         """As many panels in a band as there is room for, up to `per_band`."""
         gutter = ceil(GUTTER / page.column_pixels)
         per_band = max(1, min(per_band, (page.columns + gutter) // (tiles.columns + gutter)))
@@ -80,7 +80,7 @@ class Frame:
         )
 
 
-class Plate(NamedTuple):
+class Annotation(NamedTuple):
     """Words over several tiles. The box counts in the tiles' rows and columns."""
 
     box: Box
@@ -100,28 +100,28 @@ class Panel:
     values: Sequence[Value] | None = None
     value_size: int = 9
     notes: Sequence[str | None] | None = None
-    plates: Sequence[Plate] = ()
+    annotations: Sequence[Annotation] = ()
 
 
-def draw_panels(page: Page, frame: Frame, panels: Sequence[Panel]) -> Box:
+def draw_panels(page: Page, panel_size: PanelSize, panels: Sequence[Panel]) -> Box:
     """Returns the free room beside the last map, which may have no columns."""
-    pitch = (page.columns - frame.slot) // max(1, frame.per_band - 1)
-    title = replace(SUBHEADING, size=9 if frame.is_small else 11, valign="bottom")
-    pixels = frame.slot * page.column_pixels
-    for first in range(0, len(panels), frame.per_band):
-        band = panels[first : first + frame.per_band]
+    pitch = (page.columns - panel_size.slot) // max(1, panel_size.per_band - 1)
+    title = replace(SUBHEADING, size=9 if panel_size.is_small else 11, valign="bottom")
+    pixels = panel_size.slot * page.column_pixels
+    for first in range(0, len(panels), panel_size.per_band):
+        band = panels[first : first + panel_size.per_band]
         lefts = [LEFT + index * pitch for index in range(len(band))]
         page.rows(18 if first else 6)
         titles = [font_of(title).fit(panel.title, pixels, _TITLE_LINES) for panel in band]
-        _write_across(page, lefts, frame.slot, titles, title)
+        _write_across(page, lefts, panel_size.slot, titles, title)
         captions = [panel.caption for panel in band]
-        _write_across(page, lefts, frame.slot, captions, replace(CAPTION, valign="top"))
+        _write_across(page, lefts, panel_size.slot, captions, replace(CAPTION, valign="top"))
         page.rows(3)
-        rows = page.rows(*frame.row_heights)
+        rows = page.rows(*panel_size.row_heights)
         for left, panel in zip(lefts, band, strict=True):
-            _paint(page, frame, rows._replace(column=left, columns=frame.columns), panel)
-        draw_legends(page, lefts, frame.columns, [panel.legend for panel in band])
-    free = len(band) * pitch if len(band) < frame.per_band else page.columns
+            _paint(page, panel_size, rows._replace(column=left, columns=panel_size.columns), panel)
+        draw_legends(page, lefts, panel_size.columns, [panel.legend for panel in band])
+    free = len(band) * pitch if len(band) < panel_size.per_band else page.columns
     return rows._replace(column=LEFT + free, columns=page.columns - free)
 
 
@@ -133,26 +133,29 @@ def _write_across(
     page.write_across([Box(row, left, 1, columns) for left in lefts], texts, style)
 
 
-def _paint(page: Page, frame: Frame, box: Box, panel: Panel) -> None:
-    picture, tiles = page.picture, frame.tiles
-    plated = np.zeros(tiles.at.shape, dtype=bool)
-    for plate in panel.plates:
-        plated[plate.box.row : plate.box.end_row, plate.box.column : plate.box.end_column] = True
-    grid = _merge_tiles(page, frame, box, plated)
+def _paint(page: Page, panel_size: PanelSize, box: Box, panel: Panel) -> None:
+    picture, tiles = page.picture, panel_size.tiles
+    annotated = np.zeros(tiles.at.shape, dtype=bool)
+    for annotation in panel.annotations:
+        annotated[
+            annotation.box.row : annotation.box.end_row,
+            annotation.box.column : annotation.box.end_column,
+        ] = True
+    grid = _merge_tiles(page, panel_size, box, annotated)
 
-    if not _fill_by_runs(page, frame, box, panel):
+    if not _fill_by_runs(page, panel_size, box, panel):
         _fill_by_cells(page, box, grid, panel)
-    for plate in panel.plates:
-        area = frame.on_page(plate.box, box)
-        page.write(area, plate.text, plate.style)
+    for annotation in panel.annotations:
+        area = panel_size.on_page(annotation.box, box)
+        page.write(area, annotation.text, annotation.style)
         # Blocks are drawn after styles, so the map's block would clear a style's fill.
-        picture.block(area.row, area.column, fills=[[plate.fill]])
-    _draw_lines(page, frame, box, panel.plates, plated)
+        picture.block(area.row, area.column, fills=[[annotation.fill]])
+    _draw_lines(page, panel_size, box, panel.annotations, annotated)
 
 
-def _fill_by_runs(page: Page, frame: Frame, box: Box, panel: Panel) -> bool:
+def _fill_by_runs(page: Page, panel_size: PanelSize, box: Box, panel: Panel) -> bool:
     """Paint stretches of one colour, if the map is flat enough for that to take fewer bytes."""
-    fills = np.array([*panel.fills, GAP])[frame.tiles.at]
+    fills = np.array([*panel.fills, GAP])[panel_size.tiles.at]
     runs = np.count_nonzero(np.diff(fills, axis=1)) + len(fills)
     if panel.values or panel.notes or runs * _CELLS_PER_RUN > len(panel.fills):
         return False
@@ -162,7 +165,7 @@ def _fill_by_runs(page: Page, frame: Frame, box: Box, panel: Panel) -> bool:
             part = Box(row, column, 1, len(list(run)))
             column = part.end_column
             if fill != GAP:
-                page.picture.style(frame.on_page(part, box), Style(fill=fill))
+                page.picture.style(panel_size.on_page(part, box), Style(fill=fill))
     return True
 
 
@@ -182,14 +185,16 @@ def _fill_by_cells(page: Page, box: Box, grid: list[list[int]], panel: Panel) ->
     page.picture.block(box.row, box.column, values, fills=fills, inks=spread(ink), notes=notes)
 
 
-def _merge_tiles(page: Page, frame: Frame, box: Box, plated: Flags) -> list[list[int]]:
+def _merge_tiles(page: Page, panel_size: PanelSize, box: Box, annotated: Flags) -> list[list[int]]:
     """Make one cell of each tile. Returns the tile to paint in each of the box's cells."""
-    tiles = frame.tiles
+    tiles = panel_size.tiles
     at = np.full((box.rows, box.columns), GAP)
     loose = np.zeros(at.shape, dtype=bool)
-    at[:: frame.row_step] = np.where(plated, GAP, tiles.at).repeat(frame.stretch, axis=1)
-    if frame.row_step == 1:
-        loose = half_bordered(tiles.at, tiles.segment_at).repeat(frame.stretch, axis=1)
+    at[:: panel_size.row_step] = np.where(annotated, GAP, tiles.at).repeat(
+        panel_size.stretch, axis=1
+    )
+    if panel_size.row_step == 1:
+        loose = half_bordered(tiles.at, tiles.segment_at).repeat(panel_size.stretch, axis=1)
     painted = loose | (np.diff(at, axis=1, prepend=GAP) != 0)
     if not painted[at != GAP].all():
         for row, places in enumerate(np.where(loose, GAP, at).tolist(), box.row):
@@ -200,18 +205,23 @@ def _merge_tiles(page: Page, frame: Frame, box: Box, plated: Flags) -> list[list
     return grid
 
 
-def _draw_lines(page: Page, frame: Frame, box: Box, plates: Sequence[Plate], plated: Flags) -> None:
-    segments, has_seams = frame.tiles.segment_at, frame.row_step > 1
-    if not frame.is_small and min(frame.tile_width, frame.tile_height) >= _LEAST_RULED_PIXELS:
+def _draw_lines(
+    page: Page, panel_size: PanelSize, box: Box, annotations: Sequence[Annotation], annotated: Flags
+) -> None:
+    segments, has_seams = panel_size.tiles.segment_at, panel_size.row_step > 1
+    if (
+        not panel_size.is_small
+        and min(panel_size.tile_width, panel_size.tile_height) >= _LEAST_RULED_PIXELS
+    ):
         rows = [box._replace(row=row, rows=1) for row in range(box.row, box.end_row, 2)]
         for ruled in rows if has_seams else [box]:
             page.picture.border(ruled, Line("solid", WHITE), _INNER[has_seams:])
-        for plate in plates:
-            page.picture.border(frame.on_page(plate.box, box), Line("none"))
-    line = Line("solid" if frame.is_small else "solid_medium")
-    is_plain = not has_seams and not plated.any()
-    for part, sides in bent_strokes(segments) if is_plain else strokes(segments, plated):
-        area = frame.on_page(part, box)
+        for annotation in annotations:
+            page.picture.border(panel_size.on_page(annotation.box, box), Line("none"))
+    line = Line("solid" if panel_size.is_small else "solid_medium")
+    is_plain = not has_seams and not annotated.any()
+    for part, sides in bent_strokes(segments) if is_plain else strokes(segments, annotated):
+        area = panel_size.on_page(part, box)
         if has_seams and sides[0] in ("top", "bottom"):
             seam = area.row + (1 if sides == ["bottom"] else -1)
             area, sides = area._replace(row=seam), ["top"]

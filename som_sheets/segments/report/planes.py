@@ -6,19 +6,18 @@ from math import ceil, floor
 import numpy as np
 
 from som_core.arrays import Floats
+from som_sheets.segments.importance import MOST_PLANES, most_important
 from som_sheets.segments.report.figures import Digits
 from som_sheets.segments.report.findings import overlay_sentences
 from som_sheets.segments.report.legends import Legend, Swatch
 from som_sheets.segments.report.maps import pooling, segment_panel
 from som_sheets.segments.report.page import BODY, CAPTION, Page, font_of
-from som_sheets.segments.report.panels import Frame, Panel, draw_panels
-from som_sheets.segments.report.scales import AMOUNTS, NO_ROWS, Scale, level_colours
-from som_sheets.segments.report.text import quoted, shorten
+from som_sheets.segments.report.panels import Panel, PanelSize, draw_panels
+from som_sheets.segments.report.scales import AMOUNTS, NO_ROWS, ColourScale, level_colours
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Amounts, Analysis, Shares, Summary
-from som_sheets.text import listed
+from som_sheets.text import listed, quoted, short
 
-_MOST_PANELS = 24
 _MOST_OVERLAYS = 6
 _PLANES_BYTES, _OVERLAYS_BYTES = 1_400_000, 600_000  # so that any report fits two batches
 _CELL_BYTES, _BORDER_BYTES = 85, 120
@@ -30,17 +29,12 @@ def plane_tiles(analysis: Analysis) -> Tiles:
     return Tiles(analysis, across=50, down=50, count=1100)
 
 
-def most_telling(analysis: Analysis, count: int) -> list[int]:
-    """Indices of the columns that differ most between the segments, the most telling first."""
-    return [int(index) for index in np.argsort(-analysis.importance, kind="stable")[:count]]
-
-
 def _plane_count(analysis: Analysis, tiles: Tiles) -> int:
     """With the map of segments that leads them, the planes fill whole bands."""
     panels = max(3, _PLANES_BYTES // _panel_bytes(tiles))
     if panels > len(analysis.planes):
-        return min(len(analysis.planes), _MOST_PANELS - 1)
-    return min(_MOST_PANELS, panels // 6 * 6 or 3) - 1
+        return min(len(analysis.planes), MOST_PLANES)
+    return min(MOST_PLANES + 1, panels // 6 * 6 or 3) - 1
 
 
 def _panel_bytes(tiles: Tiles) -> int:
@@ -49,15 +43,15 @@ def _panel_bytes(tiles: Tiles) -> int:
     return int(len(tiles.hits) * tiles.span * _CELL_BYTES + edges * _BORDER_BYTES)
 
 
-def plane_frame(page: Page, analysis: Analysis, tiles: Tiles) -> Frame:
+def plane_size(page: Page, analysis: Analysis, tiles: Tiles) -> PanelSize:
     panels = _plane_count(analysis, tiles) + 1
     per_band = 4 if panels in (2, 3, 4, 7, 8) else 5 if panels in (5, 9, 10, 13, 14, 15) else 6
-    return replace(Frame.fitted(page, tiles, per_band, 240), is_small=True)
+    return replace(PanelSize.fitted(page, tiles, per_band, 240), is_small=True)
 
 
 def draw_planes(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     total = len(analysis.planes)
-    chosen = set(most_telling(analysis, _plane_count(analysis, tiles)))
+    chosen = set(most_important(analysis.importance, _plane_count(analysis, tiles)))
     page.section(
         "Column by column",
         "The same map, coloured by one column at a time. Columns with the same pattern go "
@@ -65,9 +59,9 @@ def draw_planes(page: Page, analysis: Analysis, tiles: Tiles) -> None:
         f"{pooling(tiles)}".strip(),
     )
     shown = [analysis.planes[index] for index in analysis.plane_order if index in chosen]
-    frame = plane_frame(page, analysis, tiles)
-    key = replace(segment_panel(analysis, frame), caption="For comparison")
-    draw_panels(page, frame, [key, *(_panel(summary, tiles) for summary in shown)])
+    panel_size = plane_size(page, analysis, tiles)
+    key = replace(segment_panel(analysis, panel_size), caption="For comparison")
+    draw_panels(page, panel_size, [key, *(_panel(summary, tiles) for summary in shown)])
     if len(shown) < total:
         page.rows(8)
         page.paragraph(
@@ -88,12 +82,12 @@ def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
         "These columns played no part in making the map, so a pattern here is one that the other "
         f"columns can explain. {pooling(tiles)}".strip(),
     )
-    frame = Frame.fitted(page, tiles, 3, 380)
-    free = draw_panels(page, frame, [_panel(each.summary, tiles) for each in shown])
+    panel_size = PanelSize.fitted(page, tiles, 3, 380)
+    free = draw_panels(page, panel_size, [_panel(each.summary, tiles) for each in shown])
     readings = [list(overlay_sentences(analysis, each, in_full=True)) for each in shown]
     aside = "\n\n".join(readings[0])
     height = font_of(BODY).height(aside, free.columns * page.column_pixels)
-    if len(shown) == 1 and free.columns and height <= sum(frame.row_heights):
+    if len(shown) == 1 and free.columns and height <= sum(panel_size.row_heights):
         page.write(free, aside, replace(BODY, valign="top"))
     else:
         page.rows(8)
@@ -124,21 +118,21 @@ def _caption(summary: Amounts) -> str:
 
 
 def _share_of(level: str) -> str:
-    return f"Share of rows with {quoted(shorten(level, 40))}"
+    return f"Share of rows with {quoted(short(level, 40, keep_end=True))}"
 
 
 def _ramp(title: str, caption: str, values: Floats, kind: str, logged: bool = False) -> Panel:
-    scale = _rate_scale(values) if kind == "rate" else Scale.over(values, AMOUNTS, logged)
+    scale = _rate_scale(values) if kind == "rate" else ColourScale.over(values, AMOUNTS, logged)
     bar = scale.bar(Digits.suiting(scale.ticks, kind).text)
     return Panel(title, caption, scale.fills(values), Legend(bar, _blanks(values)))
 
 
-def _rate_scale(rates: Floats) -> Scale:
+def _rate_scale(rates: Floats) -> ColourScale:
     """From and to round percentages."""
     known = rates[~np.isnan(rates)].clip(0, 1)
     low, high = (known.min(), known.max()) if len(known) else (0, 0)
     steps = 10 if high - low > 0.1 else 50
-    return Scale(AMOUNTS, floor(low * steps) / steps, ceil(high * steps) / steps)
+    return ColourScale(AMOUNTS, floor(low * steps) / steps, ceil(high * steps) / steps)
 
 
 def _blanks(values: Floats) -> list[Swatch]:

@@ -80,7 +80,7 @@ def tints(contrasts: Floats) -> list[int | None]:
 
 
 @dataclass(frozen=True)
-class Bar:
+class ColourBar:
     """A ramp's legend: words for its start, middle and end."""
 
     ramp: Ramp
@@ -88,7 +88,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Scale:
+class ColourScale:
     ramp: Ramp
     low: float
     high: float
@@ -97,7 +97,7 @@ class Scale:
     cut_high: bool = False
 
     @classmethod
-    def over(cls, values: Floats, ramp: Ramp, logged: bool = False) -> "Scale":
+    def over(cls, values: Floats, ramp: Ramp, logged: bool = False) -> "ColourScale":
         """The range of the values, less any so extreme that the rest would look alike."""
         known = values[np.isfinite(values)]
         if not len(known):
@@ -127,12 +127,16 @@ class Scale:
         middle = self._stretched(np.array([self.low, self.high])).mean()
         return [self.low, float(np.sinh(middle) * self._knee if self.logged else middle), self.high]
 
-    def bar(self, words: Callable[[float], str]) -> Bar:
+    def bar(self, words: Callable[[float], str]) -> ColourBar:
         low, middle, high = map(words, self.ticks)
         if self.is_flat:
-            return Bar(self.ramp._replace(stop=self.ramp.start), [f"{low} everywhere", "", ""])
+            return ColourBar(
+                self.ramp._replace(stop=self.ramp.start), [f"{low} everywhere", "", ""]
+            )
         middle = "" if middle in (low, high) else middle
-        return Bar(self.ramp, ["≤ " * self.cut_low + low, middle, "≥ " * self.cut_high + high])
+        return ColourBar(
+            self.ramp, ["≤ " * self.cut_low + low, middle, "≥ " * self.cut_high + high]
+        )
 
     @property
     def _knee(self) -> float:

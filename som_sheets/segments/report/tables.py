@@ -9,7 +9,7 @@ from sheets_adapter import Box, Line, Style, Value
 from som_sheets.drawing.colours import MUTED
 from som_sheets.segments.report.page import BODY, LEFT, Page
 from som_sheets.segments.report.scales import INK, PANEL, RULE
-from som_sheets.segments.report.text import Font
+from som_sheets.text import Font
 
 T = TypeVar("T")
 _HEADER_FONT, _BODY_FONT = Font(9, bold=True), Font(10)
@@ -17,7 +17,7 @@ _MOST_LINES = 12
 _SPACING = 6
 
 
-class Field(NamedTuple):
+class TableColumn(NamedTuple):
     """One of a table's columns."""
 
     title: str
@@ -27,23 +27,25 @@ class Field(NamedTuple):
     fill: int | None = None  # of the title
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     value: Value
     fill: int | None = None
     pattern: str | None = None
 
 
-Row = list[Value | Cell]
+TableRow = list[Value | TableCell]
 
 
-def draw_table(page: Page, fields: Sequence[Field], rows: Sequence[Row]) -> Box:
+def draw_table(page: Page, columns: Sequence[TableColumn], rows: Sequence[TableRow]) -> Box:
     """Returns the box of the rows below the header."""
-    given = [page.across(field.pixels) if field.pixels else 0 for field in fields]
+    given = [page.across(column.pixels) if column.pixels else 0 for column in columns]
     spans = [span or page.columns - sum(given) for span in given]
     *starts, end = accumulate(spans, initial=LEFT)
     widths = [span * page.column_pixels for span in spans]
-    header = [Cell(field.title, field.fill or PANEL) for field in fields]
-    body = [[cell if isinstance(cell, Cell) else Cell(cell) for cell in row] for row in rows]
+    header = [TableCell(column.title, column.fill or PANEL) for column in columns]
+    body = [
+        [cell if isinstance(cell, TableCell) else TableCell(cell) for cell in row] for row in rows
+    ]
     lines = [_fitted(header, widths, _HEADER_FONT)]
     lines += [_fitted(row, widths, _BODY_FONT) for row in body]
     box = page.rows(*(height for _, height in lines))._replace(columns=end - LEFT)
@@ -60,8 +62,10 @@ def draw_table(page: Page, fields: Sequence[Field], rows: Sequence[Row]) -> Box:
     picture.block(box.row, LEFT, values, fills=fills)
     for row in range(box.row, box.end_row):
         merge_pieces(page, row, LEFT, spans)
-    for field, start in zip(fields, starts, strict=True):
-        look = replace(BODY, align=field.align, valign="middle", wrap="wrap", number=field.pattern)
+    for column, start in zip(columns, starts, strict=True):
+        look = replace(
+            BODY, align=column.align, valign="middle", wrap="wrap", number=column.pattern
+        )
         picture.style(Box(box.row, start, box.rows), look)
     for row, cells in enumerate(body, box.row + 1):
         for cell, start in zip(cells, starts, strict=True):
@@ -82,7 +86,9 @@ def merge_pieces(page: Page, row: int, column: int, spans: Sequence[int]) -> Non
         column += columns
 
 
-def _fitted(row: Sequence[Cell], widths: Sequence[int], font: Font) -> tuple[list[Cell], int]:
+def _fitted(
+    row: Sequence[TableCell], widths: Sequence[int], font: Font
+) -> tuple[list[TableCell], int]:
     """The row with endless text cut short, and its height."""
     cells, height = [], font.line + 4
     for cell, width in zip(row, widths, strict=True):

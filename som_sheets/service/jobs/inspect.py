@@ -2,8 +2,9 @@
 
 from som_sheets.jobs.run import Run
 from som_sheets.segments.encoding import Encoding
-from som_sheets.segments.replies import left_out_in_words, rows_in_words, table_facts
+from som_sheets.segments.replies import table_facts
 from som_sheets.segments.rows import mappable
+from som_sheets.segments.wording import left_out_in_words, rows_in_words
 from som_sheets.service.schemas import InspectReply, TableRequest
 from som_sheets.tables.model import RollUpColumns
 from som_sheets.tables.reading import read_table

@@ -1,6 +1,6 @@
 import pytest
 
-from som_sheets.service.jobs import analyze
+from som_sheets.segments import tabs
 from tests.fixtures import Caller
 
 
@@ -13,6 +13,6 @@ def service(sheets, book, token):
 @pytest.fixture
 def drawn(monkeypatch):
     """The analyses that reports were drawn from."""
-    analyses, draw = [], analyze.draw_report
-    monkeypatch.setattr(analyze, "draw_report", lambda each: analyses.append(each) or draw(each))
+    analyses, draw = [], tabs.draw_report
+    monkeypatch.setattr(tabs, "draw_report", lambda each: analyses.append(each) or draw(each))
     return analyses

@@ -95,16 +95,16 @@ def test_a_row_whose_only_values_have_no_weight_is_listed(service):
 
 
 def test_rows_that_move_during_training_keep_their_own_segment(service, monkeypatch):
-    rows, analyse = customers(), job.analyse
+    rows, original = customers(), job.analyze
     source = add(service, rows)
 
     def while_sorting(*arguments):
         tab = service.book.tab(source["tab_id"])
         by_hand.sort_rows(service.book, tab, 1)
         by_hand.delete_rows(service.book, tab, 5)
-        return analyse(*arguments)
+        return original(*arguments)
 
-    monkeypatch.setattr(job, "analyse", while_sorting)
+    monkeypatch.setattr(job, "analyze", while_sorting)
     columns = listed(service, service.run("analyze", **source))
     expected = {row[0]: 2 if row[4] == "yes" else 1 for row in rows[1:]}
     assert dict(zip(columns["Customer"], columns["Segment"], strict=True)) == expected

@@ -15,7 +15,7 @@ def test_a_constant_column_changes_nothing_and_is_reported(service, drawn, const
     assert agreement(service, reply) == 1
     assert len(drawn[0].planes) == 4
     ignored = reply["table"]["columns"][4]["role"] == "ignore"
-    assert ignored or "measure 4" in drawn[0].decisions[0]
+    assert ignored or "measure 4" in drawn[0].decisions[0].names
 
 
 @pytest.mark.parametrize("n_rows", [0, 1, 2])

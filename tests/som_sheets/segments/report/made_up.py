@@ -8,6 +8,7 @@ from som_sheets.segments.result import (
     Agreement,
     Amounts,
     Analysis,
+    Decision,
     Overlay,
     Placement,
     Segment,
@@ -89,8 +90,9 @@ def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, heade
         "count_was_given": False,
         "scores": {count: 0.5 - count / 50 for count in range(2, 11)},
         "silhouette": 0.44,
-        "verdict": "clear",
+        "clusters": "clear",
         "stability": 0.9,
-        "decisions": ["Numbers were standardised."],
+        "decisions": [Decision("standardised")],
+        "notices": [],
     }
     return Analysis(**fields | more)

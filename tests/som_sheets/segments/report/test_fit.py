@@ -10,7 +10,7 @@ from PIL import ImageFont
 from sheets_adapter.bodies import size_of
 from sheets_adapter.drawing import draw
 from som_sheets.segments.report import draw_report
-from som_sheets.segments.report.text import Font
+from som_sheets.text import Font
 from tests.som_sheets.segments.report.made_up import made_up
 
 QUESTION = "WHICH of these, in the last twelve months, made you come back to the Museumsgebäude? "

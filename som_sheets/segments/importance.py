@@ -6,20 +6,32 @@ from som_core.arrays import Floats, Indices
 from som_core.segments.groups import one_hot
 from som_sheets.segments.encoding import Encoding
 
+MOST_PLANES = 23  # that a report draws
 
-def similar_first(encoding: Encoding, codebook: Floats, hits: Indices, first: int) -> list[int]:
-    """The columns in a chain from `first`, each followed by the one most correlated with it."""
+
+def most_important(importances: Floats, count: int) -> list[int]:
+    """Indices of the columns that differ most between the segments, from the top."""
+    return [int(index) for index in np.argsort(-importances, kind="stable")[:count]]
+
+
+def similar_first(
+    encoding: Encoding, codebook: Floats, hits: Indices, importances: Floats
+) -> list[int]:
+    """The most important columns, as a nearest-neighbour chain by their planes' correlation."""
+    ranked = most_important(importances, MOST_PLANES)
+    chosen, parts = sorted(ranked), list(encoding.parts())
     weighted = (codebook - np.average(codebook, axis=0, weights=hits)) * np.sqrt(hits)[:, None]
     # A category is represented by the level that varies most over the map.
     lengths = np.linalg.norm(weighted, axis=0)
-    leading = [part.start + int(lengths[part].argmax()) for _, part in encoding.parts()]
+    spans = [parts[index].features for index in chosen]
+    leading = [span.start + int(lengths[span].argmax()) for span in spans]
     planes = weighted[:, leading] / np.maximum(lengths[leading], 1e-12)
-    likeness = abs(planes.T @ planes)
-    order = [first]
-    while len(order) < len(leading):
-        likeness[:, order[-1]] = -1
-        order.append(int(likeness[order[-1]].argmax()))
-    return order
+    correlations = abs(planes.T @ planes)
+    order = [chosen.index(ranked[0])]
+    while len(order) < len(chosen):
+        correlations[:, order[-1]] = -1
+        order.append(int(correlations[order[-1]].argmax()))
+    return [chosen[index] for index in order]
 
 
 def importance(encoding: Encoding, rows: Floats, segments: Indices) -> Floats:

@@ -1,0 +1,76 @@
+"""Step 4: the segments' names and figures, and the model that is saved."""
+
+import numpy as np
+
+from som_core import SOM
+from som_core.parallel import one_blas_thread
+from som_sheets.segments.decisions import encoding_decisions, grouping_decisions, grouping_notices
+from som_sheets.segments.encoding import by_name
+from som_sheets.segments.fit import FittedMap
+from som_sheets.segments.group import Grouping
+from som_sheets.segments.importance import importance, similar_first
+from som_sheets.segments.model import Model
+from som_sheets.segments.names import segment_names
+from som_sheets.segments.result import Analysis, Segment
+from som_sheets.segments.rows import row_names
+from som_sheets.segments.summaries import Summariser
+from som_sheets.segments.unusual import most_unusual
+from som_sheets.tables.words import fold
+
+
+def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
+    table, encoding = fitted.encoded.table, fitted.encoded.encoding
+    found, codebook, hits = grouping.segmentation, fitted.codebook, fitted.hits
+    summariser = Summariser.of(fitted.winners, found.unit_segments)
+    sizes = np.bincount(summariser.segments)
+    shares = sizes / sizes.sum()
+
+    named = by_name(table.columns)
+    columns = [named[fold(code.name)] for code in encoding.codes]
+    with one_blas_thread:
+        planes = [
+            summariser.plane(column, code, codebook[:, features])
+            for column, (code, features) in zip(columns, encoding.parts(), strict=True)
+        ]
+        overlays = [summariser.overlay(each) for each in table.columns if each.role == "overlay"]
+        names = segment_names(columns, planes, shares, table.header_row is not None)
+        importances = importance(encoding, fitted.imputed, summariser.segments)
+        plane_order = similar_first(encoding, codebook, hits, importances)
+
+    model = Model(
+        recipe=table.recipe,
+        encoding=encoding,
+        shape=fitted.shape,
+        codebook=codebook,
+        unit_segments=(found.unit_segments + 1).astype(np.int8),
+        segment_names=names,
+        unusual_distance=fitted.unusual_distance,
+    )
+    placement = model.placement(fitted.winners, fitted.distances)
+    figures = sizes.tolist(), shares.tolist(), found.stability.per_segment.tolist()
+    analysis = Analysis(
+        table=table,
+        shape=fitted.shape,
+        seed=fitted.seed,
+        quality=fitted.quality,
+        placement=placement,
+        row_names=row_names(table),
+        unusual_rows=most_unusual(fitted.encoded, codebook, placement),
+        unusual_distance=fitted.unusual_distance,
+        hits=hits,
+        unit_segments=found.unit_segments + 1,
+        u_matrix=SOM(codebook, fitted.shape.lattice).u_matrix(),
+        planes=planes,
+        plane_order=plane_order,
+        importance=importances,
+        overlays=[overlay for overlay in overlays if overlay],
+        segments=list(map(Segment, range(1, len(names) + 1), names, *figures)),
+        count_was_given=grouping.count_asked is not None,
+        scores=found.scores,
+        silhouette=found.scores.get(found.count, 0.0),
+        clusters=found.verdict,
+        stability=found.stability.overall,
+        decisions=[*encoding_decisions(fitted), *grouping_decisions(grouping)],
+        notices=list(grouping_notices(grouping)),
+    )
+    return analysis, model

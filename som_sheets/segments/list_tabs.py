@@ -1,0 +1,69 @@
+"""The Rows and Left out tabs: lists with a frozen header and a filter."""
+
+from collections.abc import Sequence
+
+from sheets_adapter import Box, NewTab, Picture, Style, Value
+from som_sheets.segments.lists import (
+    RESULT_HEADERS,
+    SEGMENT_NAME,
+    SOURCE_ROW,
+    ListColumn,
+    left_out_list,
+    rows_list,
+    sampled,
+)
+from som_sheets.segments.model import Model
+from som_sheets.segments.result import Placement
+from som_sheets.segments.titles import LEFT_OUT, ROWS
+from som_sheets.tables.model import Table
+from som_sheets.text import listed_names
+
+_MOST_DRAWN_LINES = 5000
+_HEADER = Style(fill=0xF1F3F4, bold=True, valign="middle", wrap="clip")
+_CENTRED = {SOURCE_ROW, *RESULT_HEADERS} - {SEGMENT_NAME}
+_WIDEST = 420
+
+
+def list_tabs(
+    table: Table, placement: Placement, model: Model, notes: Sequence[str] = ()
+) -> list[NewTab]:
+    """`notes` go on the first header of Rows. Left out is made only if it has lines."""
+    columns, omitted = rows_list(table, placement, model)
+    if omitted:
+        names = listed_names(omitted)
+        notes = [*notes, f"To keep this long list quick to write, it leaves out {names}."]
+    picture, lines = _list(columns)
+    if notes:
+        picture.block(0, 0, notes=[["\n\n".join(notes)]])
+    rows = NewTab("rows", picture, ROWS, gridlines=True, frozen_rows=1, table=lines)
+    return [rows, _left_out(table)] if any(len(each.rows) for each in table.left_out) else [rows]
+
+
+def _left_out(table: Table) -> NewTab:
+    picture, lines = _list(left_out_list(table))
+    if len(lines) <= _MOST_DRAWN_LINES:  # As part of the drawing, it costs no request of its own.
+        picture.block(0, 0, lines)
+        lines = []
+    return NewTab("left-out", picture, LEFT_OUT, gridlines=True, frozen_rows=1, table=lines)
+
+
+def _list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Value]]]:
+    """The list's look, and its lines."""
+    count = len(columns[0].cells)
+    picture = Picture(filter=Box(0, 0, count + 1, len(columns)))
+    picture.style(Box(0, 0, 1, len(columns)), _HEADER)
+    picture.size_rows(0, 1, 28)
+    for index, column in enumerate(columns):
+        picture.size_columns(index, 1, _width(column))
+        if column.header in _CENTRED:
+            picture.style(Box(0, index, count + 1, 1), Style(align="center"))
+        if column.pattern:
+            picture.style(Box(1, index, count, 1), Style(number=column.pattern))
+    header = [column.header for column in columns]
+    return picture, [header, *zip(*(column.cells for column in columns), strict=True)]
+
+
+def _width(column: ListColumn) -> int:
+    longest = max((len(cell) for cell in sampled(column.cells) if isinstance(cell, str)), default=9)
+    # The filter's button covers the end of a header.
+    return min(_WIDEST, max(7 * longest + 16, 7 * min(len(column.header), 30) + 52))

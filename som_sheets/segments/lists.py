@@ -1,0 +1,146 @@
+"""What the Rows and Left out lists hold, for a tab or a DataFrame."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from som_core.arrays import Indices
+from som_sheets.segments.model import Model
+from som_sheets.segments.result import Placement
+from som_sheets.segments.rows import labels
+from som_sheets.tables.model import Column, Table
+from som_sheets.tables.words import fold
+
+SOURCE_ROW = "Source row"
+SEGMENT, SEGMENT_NAME = "Segment", "Segment name"
+RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, "Unit row", "Unit column", "Distance", "Unusual")
+REASON = "Reason"
+
+_MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
+_MOST_BYTES = 13_000_000  # seven requests; only a list's first label may go beyond
+_RESULT_BYTES = 30  # of a line, without its labels and its segment's name
+_MOST_COPIED_CELLS = 20_000
+_KEY_COLUMNS = 3
+_SAMPLED_CELLS = 500
+
+Cell = str | float | int | bool | None  # None, "" and NaN are blank.
+
+
+class ListColumn(NamedTuple):
+    header: str
+    cells: Sequence[Cell]
+    pattern: str | None = None  # for its numbers
+    is_date: bool = False  # Its numbers are days since 1899-12-30.
+
+
+class RowsList(NamedTuple):
+    columns: list[ListColumn]
+    omitted_labels: list[str]  # too long to write for so many rows
+
+
+def result_columns(placement: Placement, model: Model) -> list[ListColumn]:
+    unit_rows, unit_columns = _unit_places(model)[placement.winners].T
+    cells = [
+        placement.segments.tolist(),
+        np.array(["", *model.segment_names], object)[placement.segments].tolist(),
+        unit_rows.tolist(),
+        unit_columns.tolist(),
+        placement.distances.round(2).tolist(),
+        np.array(["no", "yes"], object)[placement.unusual.astype(np.intp)].tolist(),
+    ]
+    patterns = None, None, None, None, "0.00", None
+    return list(map(ListColumn, RESULT_HEADERS, cells, patterns))
+
+
+def _unit_places(model: Model) -> Indices:
+    """(n_units, 2): each unit's row and column from 1. An offset of half a unit does not count."""
+    return np.floor(model.shape.lattice.positions).astype(np.intp) + 1
+
+
+def rows_list(table: Table, placement: Placement, model: Model) -> RowsList:
+    results = result_columns(placement, model)
+    room = max(1, _MOST_CELLS // len(table.source_rows) - 1 - len(results))
+    keys = _keys(table, room, _RESULT_BYTES + _bytes_each(results[1].cells))
+    carried = _carried(table, room)
+    headers = free_headers([each.name for each in keys + carried], (SOURCE_ROW, *RESULT_HEADERS))
+    copied = list(map(_copied, headers, keys + carried))
+    numbers = ListColumn(SOURCE_ROW, table.source_rows.tolist())
+    return RowsList(
+        [numbers, *copied[: len(keys)], *results, *copied[len(keys) :]],
+        [column.name for column in labels(table) if column not in keys],
+    )
+
+
+def left_out_list(table: Table) -> list[ListColumn]:
+    pairs = sorted((row, group.reason) for group in table.left_out for row in group.rows.tolist())
+    rows, reasons = [row for row, _ in pairs], [reason for _, reason in pairs]
+    return [ListColumn(SOURCE_ROW, rows), ListColumn(REASON, reasons)]
+
+
+def free_headers(headers: Sequence[str], ours: Collection[str]) -> list[str]:
+    """The source's headers, with "(source)" after any that one of ours has too."""
+    reserved = set(map(fold, ours))
+    taken = reserved | set(map(fold, headers))
+    free = []
+    for header in headers:
+        if fold(header) in reserved:
+            while fold(header) in taken:
+                header += " (source)"
+            taken.add(fold(header))
+        free.append(header)
+    return free
+
+
+def sampled(cells: Sequence[Cell]) -> Sequence[Cell]:
+    return cells[:: max(1, len(cells) // _SAMPLED_CELLS)]
+
+
+def _keys(table: Table, room: int, used: float) -> list[Column]:
+    """The labels that fit, in the table's order. Short ones that tell rows apart fit first."""
+
+    def cost(column: Column) -> tuple[bool, float]:
+        some = sampled(column.cells)
+        return len(set(some)) < len(some), _bytes_each(column.cells)
+
+    kept: set[Column] = set()
+    for column in sorted(labels(table), key=cost)[:room]:
+        used += _bytes_each(column.cells)
+        if not kept or used * len(table.source_rows) <= _MOST_BYTES:
+            kept.add(column)
+    return [column for column in labels(table) if column in kept]
+
+
+def _bytes_each(cells: Sequence[Cell]) -> float:
+    return float(np.mean([len(f'"{cell}",'.encode(errors="replace")) for cell in sampled(cells)]))
+
+
+def _carried(table: Table, room: int) -> list[Column]:
+    """Source rows may move, so a row must be known by more than its number.
+
+    A long list stays quick to write: it repeats only the labels or, without one, a few values.
+    """
+    shown = [column for column in table.columns if column.role not in ("label", "ignore")]
+    if table.reconciliation or len(shown) * len(table.source_rows) <= _MOST_COPIED_CELLS:
+        return shown
+    if labels(table):
+        return []
+    return sorted(shown, key=lambda column: column.holds == "category")[: min(room, _KEY_COLUMNS)]
+
+
+def _copied(header: str, column: Column) -> ListColumn:
+    is_date = column.holds == "date"
+    pattern = column.pattern or ("yyyy-mm-dd" if is_date else None)
+    return ListColumn(header, _cells(column), pattern, is_date)
+
+
+def _cells(column: Column) -> Sequence[Cell]:
+    if column.values is not None:
+        cells: list[Cell] = column.values.tolist()
+        return cells
+    if column.ticks is not None:
+        levels = np.array(column.levels, object)
+        return [", ".join(levels[ticked]) or None for ticked in column.ticks]
+    if column.codes is not None:
+        return list(np.array([*column.levels, None], object)[column.codes])
+    return column.cells

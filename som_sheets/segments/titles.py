@@ -1,0 +1,16 @@
+"""A tab's title is its result's name and a suffix: "Segments 2 Rows"."""
+
+RESULT_NAME, PLACEMENT_NAME = "Segments", "Placed"
+REPORT, ROWS, LEFT_OUT, MODEL = "Report", "Rows", "Left out", "Model"
+REPORT_KIND, MODEL_KIND = "report", "model"  # in the marks by which a spreadsheet knows them
+
+
+def sibling_title(model_title: str, suffix: str) -> str:
+    """The title that another tab of this model's result was given."""
+    return f"{model_title.removesuffix(f' {MODEL}')} {suffix}".strip()
+
+
+def is_name_of(name: str, model_title: str) -> bool:
+    """Whether a user who typed `name` means this model's result, or one of its tabs."""
+    titles = (sibling_title(model_title, suffix) for suffix in ("", REPORT, ROWS, LEFT_OUT, MODEL))
+    return name.strip().casefold() in map(str.casefold, titles)
