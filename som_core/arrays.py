@@ -31,3 +31,10 @@ def middle(rows: Floats) -> Floats:
     some = np.sort(rows[:: len(rows) // 32 + 1], axis=0)
     centre: Floats = some[(some == some).sum(axis=0) // 2, np.arange(some.shape[1])]
     return centre
+
+
+def squared_lengths(offsets: Floats) -> Floats:
+    """Of each row, over the columns present. `offsets` is overwritten."""
+    np.square(offsets, out=offsets)
+    squares: Floats = np.fmax(offsets, 0, out=offsets).sum(axis=1)
+    return squares

@@ -21,7 +21,7 @@ def whole_number(name: str, value: object, least: int = 1) -> int:
 
 
 def radii(first: object, final: object, defaults: tuple[float, float]) -> tuple[float, float]:
-    """The first and the final radius. A default gives way to the other if that is given."""
+    """The first and the final radius. A default is limited by the other radius, if given."""
     given = [
         None if value is None else _radius(name, value)
         for name, value in (("radius", first), ("final_radius", final))

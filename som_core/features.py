@@ -40,7 +40,7 @@ class Scale:
 def fit_scale(values: Floats, log: bool | None = None) -> Scale:
     """Standardise values that have no blanks. With `log` None, skewed amounts are logged.
 
-    Extreme values have no say, since one of them would squeeze all the others together.
+    The mean and deviation are trimmed, since one extreme value would compress all the others.
     """
     ordered = np.sort(values)
     knee = _knee(ordered) if log or (log is None and _gains_from_log(ordered)) else None
@@ -61,7 +61,7 @@ def is_constant(values: Floats) -> bool:
 
 
 def _logged(values: Floats, knee: float | None) -> Floats:
-    """Zero stays zero, and a refund mirrors a purchase."""
+    """A signed log1p: zero stays zero, and negative values mirror positive ones."""
     return values if knee is None else np.sign(values) * np.log1p(abs(values) / knee)
 
 
@@ -108,6 +108,6 @@ def common_levels(counts: Indices, n_rows: int, most: int) -> Indices:
     order = np.argsort(-counts, kind="stable")
     order = order[counts[order] > 0]
     common = max(1, int((counts >= _RARE * n_rows).sum()))
-    if len(order) <= min(common + 1, most):  # A pool of one level is that level.
+    if len(order) <= min(common + 1, most):  # One rare level needs no pooling.
         return order
     return order[: min(common, most - 1)]

@@ -29,7 +29,7 @@ def geodesic_sphere(frequency: int) -> tuple[Floats, Floats, Indices]:
 
     points = points[order]
     edge_length = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1).mean()
-    return points / edge_length, _unrolled(rings[order], frequency), edges
+    return points / edge_length, _flat_positions(rings[order], frequency), edges
 
 
 def _icosahedron() -> tuple[Floats, Indices, Indices]:
@@ -54,7 +54,7 @@ def _icosahedron() -> tuple[Floats, Indices, Indices]:
     return corners, levels, np.array(faces)
 
 
-def _unrolled(rings: Indices, frequency: int) -> Floats:
+def _flat_positions(rings: Indices, frequency: int) -> Floats:
     """One centred row a ring. The equally long middle rings interlock, as hexagons do."""
     lengths = np.bincount(rings)
     place = np.arange(len(rings)) - (lengths.cumsum() - lengths)[rings]

@@ -14,7 +14,7 @@ from som_core.geodesic import geodesic_sphere
 MAX_UNITS = 250_000
 TOUCHING = 1.5  # A radius that takes in the diagonal neighbours of a square grid.
 
-Units = Indices | int | slice
+Units = Indices | np.intp | int | slice
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,8 +94,12 @@ class Lattice:
         """The length of the longest side, in units. For a sphere, the diameter."""
         return float(np.ptp(self.coordinates, axis=0).max() + 1)
 
-    def squared_distances(self, first: Units, second: Units = slice(None)) -> Floats:
-        """Straight-line distances, squared. Arrays of units broadcast against each other."""
+    def squared_distances(
+        self, first: Units, second: Units = slice(None), *, manhattan: bool = False
+    ) -> Floats:
+        """Straight-line or Manhattan distances, squared. Arrays of units broadcast."""
+        if manhattan:
+            return self.manhattan_distances(first, second) ** 2
         return reduce(operator.add, (gap * gap for gap in self._gaps(first, second)))
 
     def manhattan_distances(self, first: Units, second: Units = slice(None)) -> Floats:

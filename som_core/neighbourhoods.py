@@ -10,7 +10,7 @@ Neighbourhood = Callable[[Floats, float], Floats]
 
 
 def gaussian(squares: Floats, radius: float | Floats) -> Floats:
-    """A bell whose standard deviation is `radius`."""
+    """A Gaussian whose standard deviation is `radius`."""
     influence: Floats = np.exp(squares * (-0.5 / radius**2))
     return influence
 

@@ -1,30 +1,44 @@
 """Kohonen's online rule: one sample at a time (Kohonen, Self-Organizing Maps, 1995).
 
-    winner    = the unit nearest to the sample
-    codebook += rate × neighbourhood(distance on the lattice from the winner) × (sample − codebook)
-
 Nothing but the codebook passes from one step to the next, so a run can be cut anywhere.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from math import nan, sqrt
+from math import nan
 
 import numpy as np
 
 from som_core.arrays import Floats, Indices
 from som_core.checks import whole_number
+from som_core.fast.online import OnlineSteps
 from som_core.lattice import Lattice
 from som_core.neighbourhoods import Neighbourhood, gaussian
-from som_core.online_pulls import Pull, aligned_empty, pulls_on
 
 Schedule = Callable[[Indices], Floats]  # step numbers from 0 -> one value for each
 
 _BLOCK = 512  # steps prepared at once
-_SMALL_CODEBOOK = 2000  # values; up to here, repeating an operand is quicker than broadcasting it
-_COPIES_AT_ONCE = 32
-_FEW_FEATURES = 4
 _LEAST_RADIUS = 1e-6  # reaches the winner alone, as 0 does, and can be divided by
+
+
+def online_step(
+    codebook: Floats,
+    sample: Floats,
+    lattice: Lattice,
+    radius: float,
+    rate: float,
+    neighbourhood: Neighbourhood = gaussian,
+    manhattan: bool = False,
+) -> Floats:
+    """Move the unit nearest to the sample, and its neighbours on the lattice, towards the sample.
+
+    codebook: (n_units, n_features). sample: (n_features,), where NaN is missing.
+    """
+    offsets = np.nan_to_num(sample - codebook)
+    winner = (offsets**2).sum(axis=1).argmin()
+    influence = neighbourhood(lattice.squared_distances(winner, manhattan=manhattan), radius)
+    moved: Floats = codebook + rate * influence[:, None] * offsets
+    return moved
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,7 @@ def train_online(
 ) -> OnlineRun:
     """Train a copy of `codebook` (n_units, n_features) on `samples` (n, n_features), in order.
 
+    Each sample gets one `online_step`, computed by its fast equivalent.
     A float32 codebook is trained in float32, any other in float64. NaN in a sample is a missing
     value, which neither counts in the distance nor moves anything. A sample whose weight is 2
     pulls as it would if it were shown twice within its step.
@@ -63,85 +78,18 @@ def train_online(
     codebook, samples = np.asarray(codebook), np.asarray(samples)
     weights = None if weights is None else np.asarray(weights, dtype=float)
     _check_input(codebook, samples, lattice, weights)
-    learner = _Learner(codebook, lattice, recipe)
+    steps = OnlineSteps(
+        codebook, lattice, recipe.neighbourhood, recipe.manhattan, recipe.whole_numbers
+    )
     winner, distance = -1, nan
-    with np.errstate():  # This puts the buffer size back.
-        np.setbufsize(256)  # With its usual buffer, NumPy copies each operand that it broadcasts.
-        for rows, radii, rates in _blocks(recipe, first_step, len(samples)):
-            winner, distance = learner.learn(
-                samples[rows], radii, rates, None if weights is None else weights[rows]
-            )
-    return OnlineRun(learner.planes.T.copy(), winner, distance)
-
-
-class _Learner:
-    """Holds the codebook as planes, (n_features, n_units), so that NumPy's loops run long."""
-
-    def __init__(self, codebook: Floats, lattice: Lattice, recipe: Recipe) -> None:
-        dtype = np.dtype(np.float32 if codebook.dtype == np.float32 else np.float64)
-        self.planes, self._offsets, self._squares = (
-            aligned_empty(codebook.T.shape, dtype) for _ in range(3)
-        )
-        self.planes[...] = np.floor(codebook.T) if recipe.whole_numbers else codebook.T
-        self._whole_numbers = recipe.whole_numbers
-        self._small = codebook.size <= _SMALL_CODEBOOK
-        layers = len(self.planes) if self._small else 1
-        self._pulls = pulls_on(lattice, recipe.neighbourhood, recipe.manhattan, layers, dtype)
-
-    def learn(
-        self, samples: Floats, radii: Floats, rates: Floats, weights: Floats | None
-    ) -> tuple[int, float]:
-        """One step for each sample. Returns the last winner and its distance."""
-        planes, offsets, squares = self.planes, self._offsets, self._squares
-        distances, *other_squares = squares  # The first plane gathers the squared distances.
-        few_features, whole_numbers = len(planes) <= _FEW_FEATURES, self._whole_numbers
-        if np.isinf(samples).any():
+    for rows, radii, rates in _blocks(recipe, first_step, len(samples)):
+        block = samples[rows]
+        if np.isinf(block).any():
             raise ValueError("The samples must be finite, or NaN where a value is missing.")
-        missing = np.isnan(samples)
-        incomplete = set(np.flatnonzero(missing.any(axis=1)).tolist())
-        targets = samples.astype(planes.dtype)[:, :, None]
-        pull = self._pulls(radii, rates)
-        if weights is not None:
-            pull = _weighted(pull, weights)
-        add, subtract, multiply, square = np.add, np.subtract, np.multiply, np.square
-
-        # The last argument of each call is where its result goes.
-        for step, target in enumerate(self._repeated(targets) if self._small else targets):
-            subtract(target, planes, offsets)
-            if step in incomplete:
-                offsets[missing[step]] = 0
-            if few_features:
-                square(offsets, squares)
-                for plane in other_squares:
-                    add(distances, plane, distances)
-            else:
-                np.einsum("fu,fu->u", offsets, offsets, out=distances)
-            winner = int(distances.argmin())
-            multiply(offsets, pull(step, winner), offsets)
-            add(planes, offsets, planes)
-            if whole_numbers:
-                np.floor(planes, planes)
-        return winner, sqrt(distances[winner])
-
-    def _repeated(self, targets: Floats) -> Iterator[Floats]:
-        """Each target copied out for every unit, few enough at a time to stay in the cache."""
-        copies = aligned_empty((_COPIES_AT_ONCE, *self.planes.shape), self.planes.dtype)
-        each = list(copies)
-        for start in range(0, len(targets), _COPIES_AT_ONCE):
-            some = targets[start : start + _COPIES_AT_ONCE]
-            copies[: len(some)] = some
-            yield from each[: len(some)]
-
-
-def _weighted(pull: Pull, weights: Floats) -> Pull:
-    """Each showing of a sample leaves the same share of the way still to go."""
-    times = weights.tolist()
-
-    def weighted_pull(step: int, winner: int) -> Floats:
-        shares = pull(step, winner)
-        return shares if times[step] == 1 else 1 - (1 - shares) ** times[step]
-
-    return weighted_pull
+        winner, distance = steps.run(
+            block, radii, rates, None if weights is None else weights[rows]
+        )
+    return OnlineRun(steps.codebook, winner, distance)
 
 
 def _blocks(

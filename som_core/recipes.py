@@ -11,7 +11,8 @@ from som_core.decay import Decay, exponential, linear
 from som_core.lattice import TOUCHING, Lattice
 from som_core.neighbourhoods import bubble, gaussian
 from som_core.online import Recipe, Schedule, train_online
-from som_core.online_pulls import FEW_UNITS
+
+_SMALL_MAP = 256  # units
 
 
 def _halved_for_neighbours(squares: Floats, radius: float | Floats) -> Floats:
@@ -40,8 +41,8 @@ def smooth_steps(lattice: Lattice) -> int:
 def smooth(lattice: Lattice) -> Recipe:
     """A Gaussian neighbourhood whose radius and rate shrink for `smooth_steps`, then stay.
 
-    A narrow, strong start paints patches of colour, where a wide one would average the map to
-    grey. A smaller last radius gives more vivid colours and a higher topographic error.
+    A narrow, strong start keeps patches of distinct colour, where a wide one would average the
+    map to grey. A smaller last radius gives more vivid colours and a higher topographic error.
     """
     length = smooth_steps(lattice)
     first_radius = 0.85 * sqrt(lattice.extent)
@@ -49,9 +50,9 @@ def smooth(lattice: Lattice) -> Recipe:
     def shrink(decay: Decay, start: float, end: float) -> Schedule:
         return lambda steps: decay(start, end, np.minimum(steps / length, 1))
 
-    if lattice.n_units > FEW_UNITS:
+    if lattice.n_units > _SMALL_MAP:
         return Recipe(shrink(exponential, first_radius, 1.2), shrink(linear, 0.9, 0.04), gaussian)
-    # One twist spoils a small map, so its radius stays wide for longer and its rate calms sooner.
+    # One twist spoils a small map, so its radius stays wide for longer and its rate falls sooner.
     last_radius = min(1.4, first_radius / 2)
     return Recipe(
         shrink(linear, first_radius, last_radius), shrink(exponential, 0.9, 0.03), _cut_gaussian

@@ -1,8 +1,8 @@
-"""Samples that depend on what the rows hold, never on their order.
+"""Systematic sampling along a random projection, so that the order of the rows does not matter.
 
-Rows are lined up by their shadow on a fixed direction, each taking room in proportion to its
-weight, and a sample is a comb of evenly spaced points on that line. So a shuffle changes nothing, a
-weight of 2 equals a repeated row, and every stretch of the data gets its share.
+Rows are sorted by their projection on a fixed random direction, and a sample takes them at equal
+steps of cumulative weight (Madow, 1949). So a shuffle changes nothing, a weight of 2 equals a
+repeated row, and every part of the data gets its share.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from som_core import checks
 from som_core.arrays import Floats, Indices, middle, run_starts
-from som_core.parallel import each, pieces
+from som_core.fast.parallel import each, pieces
 
 DIRECTIONS = 4  # enough for a distant row to look distant along one of them
 PILOT_ROWS = 31
@@ -31,44 +31,44 @@ class Sample:
 
 
 class Sampler:
-    """It also refuses data that cannot be trained on."""
+    """Draws samples from one table. It refuses a table that cannot be trained on."""
 
     def __init__(self, data: Floats, weights: Floats | None) -> None:
         self.data = data
         self._directions = _directions(data.shape[1])
         self._means: Floats | None = None
-        shadows = self._shadows()
-        if not -1e80 < shadows.min() <= shadows.max() < 1e80:  # NaN fails this too.
+        projections = self._projections()
+        if not -1e80 < projections.min() <= projections.max() < 1e80:  # NaN fails this too.
             self._means = _column_means(data, weights)
-            shadows = self._shadows()
-        self.has_gaps = self._means is not None
+            projections = self._projections()
+        self.has_missing = self._means is not None
 
-        order, keys = _lined_up(shadows.view(np.int64))
+        order, keys = _sorted(projections.view(np.int64))
         if weights is None:
             self.everything = Sample(order, np.broadcast_to(1.0, len(order)))
-            self._ends = np.arange(1.0, len(order) + 1)
+            self._cumulative = np.arange(1.0, len(order) + 1)
         else:
             counted = weights[order] > 0
             order, keys = order[counted], keys[counted]
             # Scaling by a power of two keeps sums exact.
             self.everything = Sample(order, np.ldexp(weights[order], -np.frexp(weights.max())[1]))
-            self._ends = self.everything.weights.cumsum()
+            self._cumulative = self.everything.weights.cumsum()
         self._new_keys = run_starts(keys)
         self._n_distinct = np.count_nonzero(self._new_keys)
-        self._pilot = self.filled(self.take(order[_comb(self._ends, PILOT_ROWS, 0.5)]))
+        self._pilot = self.filled(self.take(order[_systematic(self._cumulative, PILOT_ROWS, 0.5)]))
         self.centre = middle(self._pilot).astype(float)
 
     def draw(self, size: int, rng: np.random.Generator) -> Sample:
         """About `size` rows that stand for all. Distant rows come up more often and weigh less."""
         if self._n_distinct <= size:
             return self._distinct
-        importance, ends = self._room_by_importance
-        picks = _comb(ends, size, rng.random())
+        importance, cumulative = self._importance
+        picks = _systematic(cumulative, size, rng.random())
         return Sample(self.everything.rows[picks], 1 / importance[picks])
 
     def draw_evenly(self, size: int, rng: np.random.Generator) -> Sample:
         """Exactly `size` rows, in proportion to their weights, shuffled."""
-        picks = _comb(self._ends, size, rng.random())
+        picks = _systematic(self._cumulative, size, rng.random())
         return Sample(self.everything.rows[picks], np.ones(size)).shuffled(rng)
 
     def take(self, rows: Indices) -> Floats:
@@ -81,16 +81,16 @@ class Sampler:
             return rows.astype(float, copy=False)
         return np.where(np.isnan(rows), self._means, rows)
 
-    def _shadows(self) -> Floats:
-        shadows = np.empty(len(self.data))
+    def _projections(self) -> Floats:
+        projections = np.empty(len(self.data))
 
         def project(piece: slice) -> None:
             # Unlike BLAS, einsum rounds a row alike wherever it stands.
             rows = np.ascontiguousarray(self.filled(self.data[piece]))
-            np.einsum("ij,j->i", rows, self._directions[0], out=shadows[piece])
+            np.einsum("ij,j->i", rows, self._directions[0], out=projections[piece])
 
         each(project, pieces(*self.data.shape))
-        return shadows
+        return projections
 
     @cached_property
     def _distinct(self) -> Sample:
@@ -107,37 +107,38 @@ class Sampler:
         return Sample(rows[firsts], np.add.reduceat(self.everything.weights, firsts))
 
     @cached_property
-    def _room_by_importance(self) -> tuple[NDArray[np.uint8], Floats]:
-        """Each row's importance, and where its room on the line ends.
+    def _importance(self) -> tuple[NDArray[np.uint8], Floats]:
+        """Each row's importance, and the cumulative sum of importance × weight.
 
         Importance grows with squared distance from the centre, as in lightweight coresets (Bachem,
         Lucic and Krause, 2018), so that a small distant group is in every sample.
         """
         origin = (self._directions @ self.centre)[:, None]
 
-        def remoteness(rows: Floats) -> Floats:
+        def squares_from_centre(rows: Floats) -> Floats:
             offsets = self._directions @ self.filled(rows).T
             offsets -= origin
             squares: Floats = np.einsum("ij,ij->j", offsets, offsets)
             return squares
 
-        usual = np.pi * np.sort(remoteness(self._pilot))[PILOT_ROWS // 2] or 1.0
+        usual = np.pi * np.sort(squares_from_centre(self._pilot))[PILOT_ROWS // 2] or 1.0
 
         def rate(piece: slice) -> NDArray[np.uint8]:
-            squares = remoteness(self.data[piece]).clip(usual, MOST_IMPORTANCE * usual)
+            squares = squares_from_centre(self.data[piece]).clip(usual, MOST_IMPORTANCE * usual)
             return np.asarray(squares / usual, np.uint8)
 
         importance = np.concatenate(each(rate, pieces(*self.data.shape))).take(self.everything.rows)
-        room = importance * self.everything.weights
-        return importance, room.cumsum(out=room)
+        shares = importance * self.everything.weights
+        return importance, shares.cumsum(out=shares)
 
 
-def _comb(ends: Floats, size: int, shift: float) -> Indices:
-    teeth: Floats = (np.arange(size) + shift) * (ends[-1] / size)
-    return ends[:-1].searchsorted(teeth, side="right")
+def _systematic(cumulative: Floats, size: int, shift: float) -> Indices:
+    """The rows at `size` equal steps of cumulative weight, from `shift` of a step."""
+    points: Floats = (np.arange(size) + shift) * (cumulative[-1] / size)
+    return cumulative[:-1].searchsorted(points, side="right")
 
 
-def _lined_up(keys: NDArray[np.int64]) -> tuple[Indices, NDArray[np.int64]]:
+def _sorted(keys: NDArray[np.int64]) -> tuple[Indices, NDArray[np.int64]]:
     """`argsort` and the sorted keys. A plain sort, with row numbers in the low bits, is faster."""
     low_bits = (1 << len(keys).bit_length()) - 1
     order = keys & ~low_bits
@@ -146,8 +147,8 @@ def _lined_up(keys: NDArray[np.int64]) -> tuple[Indices, NDArray[np.int64]]:
     order &= low_bits
     keys = keys.take(order)
     if (keys[1:] < keys[:-1]).any():  # Some differ only in those bits.
-        mended = keys.argsort(kind="stable")
-        return order[mended], keys[mended]
+        exact = keys.argsort(kind="stable")
+        return order[exact], keys[exact]
     return order, keys
 
 

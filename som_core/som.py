@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from som_core import checks
-from som_core.arrays import Floats, Indices
+from som_core.arrays import Floats, Indices, squared_lengths
+from som_core.fast.parallel import each, pieces
+from som_core.fast.search import nearest_units
 from som_core.lattice import Lattice
-from som_core.parallel import each, pieces
-from som_core.search import nearest_units, squared_lengths
 
 
 @dataclass(frozen=True, eq=False)

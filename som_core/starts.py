@@ -25,18 +25,18 @@ def size_for(sampler: Sampler) -> tuple[int, int]:
 
 def pca(sampler: Sampler, lattice: Lattice, rng: np.random.Generator) -> Floats:
     """The lattice laid along the data's largest components, its longest side on the largest."""
-    waves, folds = [], []
+    along_axes, sines = [], []
     sides = np.ptp(lattice.coordinates, axis=0)
     for axis in np.argsort(-sides, kind="stable")[: np.count_nonzero(sides)]:
         along, period = lattice.coordinates[:, axis], lattice.periods[axis]
         if period == math.inf:
-            waves.append((along - along.mean()) * (2 / sides[axis]))
+            along_axes.append((along - along.mean()) * (2 / sides[axis]))
         else:  # An axis that wraps round is a circle, which takes two components.
-            waves.append(np.cos(along * (2 * np.pi / period)))
-            folds.append(np.sin(along * (2 * np.pi / period)))
-    layout = np.reshape(waves + folds, (-1, lattice.n_units))
-    mean, components = _principal_components(sampler, len(layout))
-    return mean + layout.T @ components
+            along_axes.append(np.cos(along * (2 * np.pi / period)))
+            sines.append(np.sin(along * (2 * np.pi / period)))
+    loadings = np.reshape(along_axes + sines, (-1, lattice.n_units))
+    mean, components = _principal_components(sampler, len(loadings))
+    return mean + loadings.T @ components
 
 
 def sampled(sampler: Sampler, lattice: Lattice, rng: np.random.Generator) -> Floats:

@@ -9,17 +9,17 @@ from numpy.typing import ArrayLike
 
 from som_core import checks, starts
 from som_core.arrays import Floats
-from som_core.batch import train_batch
+from som_core.batch import fit_batch
 from som_core.decay import exponential, inverse, linear
+from som_core.fast.parallel import one_blas_thread
 from som_core.lattice import Lattice
 from som_core.neighbourhoods import bubble, gaussian
-from som_core.parallel import one_blas_thread
+from som_core.online_fit import fit_online
+from som_core.plan import TrainingPlan, default_radii
 from som_core.sampling import Sampler
-from som_core.schedule import Schedule, default_radii
 from som_core.som import SOM
-from som_core.stepwise import train_stepwise
 
-METHODS = {"batch": train_batch, "online": train_stepwise}
+METHODS = {"batch": fit_batch, "online": fit_online}
 STARTS = {"pca": starts.pca, "sample": starts.sampled, "random": starts.random}
 NEIGHBOURHOODS = {"gaussian": gaussian, "bubble": bubble}
 DECAYS = {"exponential": exponential, "linear": linear, "inverse": inverse}
@@ -93,7 +93,7 @@ def _train(
             codebook = checks.codebook("start", start, lattice.n_units, table.shape[1])
 
     ordered = isinstance(start, str) and start == "pca"
-    schedule = Schedule(
+    plan = TrainingPlan(
         lattice.n_units,
         influence,
         checks.one_of("decay", decay, DECAYS),
@@ -101,4 +101,4 @@ def _train(
         epochs=None if epochs is None else checks.whole_number("epochs", epochs),
         lead_in=ordered and radius is None,
     )
-    return lattice, train(codebook, sampler, lattice, schedule, rng)
+    return lattice, train(codebook, sampler, lattice, plan, rng)

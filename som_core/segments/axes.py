@@ -48,7 +48,7 @@ def _principal_directions(centred: Floats, rng: np.random.Generator) -> Floats:
 
 
 def _steps(rows: Floats) -> Floats:
-    """(n_features,): the gap between neighbouring values, as a typical row meets it."""
+    """(n_features,): the weighted median of the gaps between neighbouring distinct values."""
     steps = []
     for column in rows.T:
         values, counts = np.unique(column, return_counts=True)

@@ -16,11 +16,13 @@ def k_means(
 ) -> list[Indices]:
     """For each count, the best of several runs of Lloyd's algorithm, all made at once."""
     points, weights = points.astype(np.float32), weights.astype(np.float32)
-    seeds = _spread_seeds(points, weights, max(counts), rng)
-    return [_lloyd(points, weights, seeds[:, :count]) for count in counts]
+    initial = _initial_centres(points, weights, max(counts), rng)
+    return [_lloyd(points, weights, initial[:, :count]) for count in counts]
 
 
-def _spread_seeds(points: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:
+def _initial_centres(
+    points: Floats, weights: Floats, count: int, rng: np.random.Generator
+) -> Floats:
     """(starts, count, n_features), by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
     starts, tries = np.arange(_STARTS), 3
     chosen = [rng.choice(len(points), _STARTS, p=weights / weights.sum(dtype=float))]
@@ -70,7 +72,7 @@ def ward(points: Floats, weights: Floats, counts: Sequence[int]) -> list[Indices
 
 
 def _ward_merges(points: Floats, weights: Floats) -> list[tuple[float, int, int]]:
-    """Each merge's cost and a point of either side, by following chains of nearest neighbours."""
+    """Each merge's cost and a point of either side, by the nearest-neighbour chain method."""
     centres, masses = points.astype(float), weights.astype(float)
     norms = np.einsum("ij,ij->i", centres, centres)
     merges: list[tuple[float, int, int]] = []

@@ -9,7 +9,7 @@ from som_core.arrays import Floats, Indices
 from som_core.lattice import Lattice
 from som_core.segments.groups import sample
 from som_core.segments.scores import adjusted_rand, best_overlaps
-from som_core.segments.units import Method, Units
+from som_core.segments.units import GroupingMethod, OccupiedUnits
 from som_core.training import default_size, fit
 
 RERUNS = 4
@@ -24,7 +24,7 @@ class Stability:
 
 
 def measure_stability(
-    points: Floats, segments: Indices, method: Method, rng: np.random.Generator
+    points: Floats, segments: Indices, method: GroupingMethod, rng: np.random.Generator
 ) -> Stability:
     """Each rerun also leaves rows out, since batch training hardly depends on its seed alone."""
     count = int(segments.max()) + 1
@@ -37,11 +37,11 @@ def measure_stability(
     return Stability(float(np.mean(agreements)), np.mean(overlaps, axis=0))
 
 
-def _rerun(points: Floats, count: int, method: Method, rng: np.random.Generator) -> Indices:
+def _rerun(points: Floats, count: int, method: GroupingMethod, rng: np.random.Generator) -> Indices:
     trained = sample(len(points), ceil(TRAINED_SHARE * len(points)), rng)
     lattice = Lattice.rectangular(*default_size(points))
     som = fit(points[trained], lattice, seed=int(rng.integers(2**32)))
     winners = som.winners(points)
-    units = Units.of(points[trained], winners[trained])
+    units = OccupiedUnits.of(points[trained], winners[trained])
     (groups,) = units.grouped([min(count, len(units.hits))], method, rng)
     return groups[units.nearest(som.codebook)[winners]]

@@ -8,24 +8,24 @@ from typing import Literal
 import numpy as np
 
 from som_core.arrays import Floats, Indices
-from som_core.segments.borders import Mixture
 from som_core.segments.clustering import k_means, ward
 from som_core.segments.groups import squared_distances
+from som_core.segments.mixture import Mixture
 
-Method = Literal["k-means", "ward"]
+GroupingMethod = Literal["k-means", "ward"]
 
-_SHAPED_AXES = 20  # A segment's shape is estimated along this many leading axes.
+_COVARIANCE_AXES = 20  # A segment's covariance is estimated along this many leading axes.
 
 
 @dataclass(frozen=True)
-class Units:
-    numbers: Indices  # (n_live,) on the map
-    hits: Floats  # (n_live,)
-    means: Floats  # (n_live, n_axes) of their rows, which lie further apart than the codebook
-    products: Floats  # (n_live, axes, axes): the mean outer product of their rows
+class OccupiedUnits:
+    numbers: Indices  # (n_occupied,) on the map
+    hits: Floats  # (n_occupied,)
+    means: Floats  # (n_occupied, n_axes) of their rows, which lie further apart than the codebook
+    products: Floats  # (n_occupied, axes, axes): the mean outer product of their rows
 
     @classmethod
-    def of(cls, points: Floats, winners: Indices) -> "Units":
+    def of(cls, points: Floats, winners: Indices) -> "OccupiedUnits":
         hits = np.bincount(winners)
         numbers = np.flatnonzero(hits)
         hits = hits[numbers]
@@ -33,7 +33,7 @@ class Units:
         # A narrow type makes this a radix sort.
         order = winners.astype(np.min_scalar_type(numbers[-1])).argsort(kind="stable")
         ordered = points[order].astype(float)
-        products = [own.T @ own for own in np.split(ordered[:, :_SHAPED_AXES], starts[1:])]
+        products = [own.T @ own for own in np.split(ordered[:, :_COVARIANCE_AXES], starts[1:])]
         means = np.add.reduceat(ordered, starts) / hits[:, None]
         return cls(numbers, hits.astype(float), means, np.array(products) / hits[:, None, None])
 
@@ -42,7 +42,7 @@ class Units:
         return Mixture(self.hits, self.means, self.products)
 
     def grouped(
-        self, counts: Sequence[int], method: Method, rng: np.random.Generator
+        self, counts: Sequence[int], method: GroupingMethod, rng: np.random.Generator
     ) -> list[Indices]:
         """Each unit's group, for each count. Ward's borders stay put, so that its groups nest."""
         if method == "ward":
@@ -53,7 +53,7 @@ class Units:
         """(n_units,): for each unit of the map, itself or else the nearest of these."""
         nearest = np.full(len(codebook), -1)
         nearest[self.numbers] = np.arange(len(self.numbers))
-        dead = np.flatnonzero(nearest < 0)
-        for part in np.array_split(dead, 1 + len(dead) // 500):
+        empty = np.flatnonzero(nearest < 0)
+        for part in np.array_split(empty, 1 + len(empty) // 500):
             nearest[part] = squared_distances(codebook[part], self.means).argmin(axis=1)
         return nearest

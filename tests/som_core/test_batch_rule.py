@@ -1,8 +1,22 @@
 import numpy as np
 import pytest
 
-from som_core import Lattice, batch, decay, fit, fit_stages, parallel
-from tests.som_core.maps import cloud, every_shape, squared_distances, with_gaps
+from som_core import Lattice, batch_step, decay, fit, fit_stages, neighbourhoods
+from som_core.fast import batch, parallel
+from som_core.sampling import Sampler
+from tests.som_core.maps import cloud, every_shape, with_gaps
+
+
+def test_the_formula_worked_by_hand():
+    codebook = np.array([[0.0, 0], [10, 7], [20, 7], [30, 7], [40, 7]])
+    rows = np.array([[1, 2], [3, np.nan], [22, np.nan]])
+    moved = batch_step(codebook, rows, Lattice.line(5), 1, neighbourhoods.bubble, [1, 3, 4])
+    assert moved.tolist() == [[10 / 4, 2], [98 / 8, 2], [22, 7], [22, 7], [40, 7]]
+
+
+def test_the_gaussian_falls_to_its_textbook_value_at_one_radius():
+    moved = batch_step(np.array([[0.0], [5], [9]]), np.array([[0.0], [9]]), Lattice.line(3), 2)
+    assert moved[0, 0] == pytest.approx(9 * np.exp(-0.5) / (1 + np.exp(-0.5)))
 
 
 def test_one_round_worked_by_hand():
@@ -33,12 +47,21 @@ def test_epochs_follow_the_textbook_rule(lattice, neighbourhood, gaps):
         final_radius=1.1,
         epochs=1,
     )
-    squares = lattice.squared_distances(squared_distances(data, codebook).argmin(axis=1)[:, None])
-    influence = (
-        np.exp(-squares / (2 * 1.1**2)) if neighbourhood == "gaussian" else squares <= 1.1**2
-    )
-    pull = (influence * weights).T
-    assert np.allclose(som.codebook, pull @ np.nan_to_num(data) / (pull @ ~np.isnan(data)))
+    influence = getattr(neighbourhoods, neighbourhood)
+    expected = batch_step(codebook, data, lattice, 1.1, influence, weights.ravel())
+    assert np.allclose(som.codebook, expected)
+
+
+@every_shape
+@pytest.mark.parametrize("spacing", [2, 3])
+def test_a_coarse_round_follows_the_rule_with_only_some_units_as_winners(lattice, spacing):
+    data, codebook = cloud(400), cloud(lattice.n_units, seed=1)
+    sampler = Sampler(data, None)
+    steps = batch.BatchSteps(sampler, lattice, neighbourhoods.gaussian)
+    out_of_reach = np.full_like(codebook, 100)
+    out_of_reach[lattice.spaced(spacing)] = codebook[lattice.spaced(spacing)]
+    expected = batch_step(out_of_reach, data, lattice, 2.5)
+    assert np.allclose(steps.step(codebook, sampler.everything, 2.5, spacing), expected)
 
 
 def test_a_unit_that_no_row_reaches_stays_where_it_was():

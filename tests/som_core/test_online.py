@@ -6,7 +6,7 @@ import pytest
 from minisom import MiniSom
 from threadpoolctl import threadpool_limits
 
-from som_core import Lattice, Recipe, decay, train_online
+from som_core import Lattice, Recipe, decay, online_step, train_online
 from som_core.neighbourhoods import bubble, gaussian
 
 # Small and large ones of each kind, because the trainer's method depends on the size.
@@ -52,25 +52,16 @@ def problem(lattice, count, n_features=3, dtype=float):
     return rng.random((lattice.n_units, n_features)).astype(dtype), rng.random((count, n_features))
 
 
-def by_the_book(codebook, samples, lattice, recipe):
+def assert_follows_the_formula(codebook, samples, lattice, recipe):
+    run = train_online(codebook, samples, lattice, recipe)
     steps = np.arange(len(samples))
     for sample, radius, rate in zip(samples, recipe.radius(steps), recipe.rate(steps), strict=True):
-        offsets = np.nan_to_num(sample - codebook)
-        distances = np.linalg.norm(offsets, axis=1)
-        winner = distances.argmin()
-        if recipe.manhattan:
-            squares = lattice.manhattan_distances(winner) ** 2
-        else:
-            squares = lattice.squared_distances(winner)
-        codebook = codebook + rate * recipe.neighbourhood(squares, radius)[:, None] * offsets
-    return codebook, winner, distances[winner]
-
-
-def assert_follows_the_book(codebook, samples, lattice, recipe):
-    run = train_online(codebook, samples, lattice, recipe)
-    expected, winner, distance = by_the_book(codebook, samples, lattice, recipe)
-    np.testing.assert_allclose(run.codebook, expected, rtol=0, atol=1e-10)
-    assert (run.winner, run.distance) == (winner, pytest.approx(distance))
+        distances = np.linalg.norm(np.nan_to_num(sample - codebook), axis=1)
+        codebook = online_step(
+            codebook, sample, lattice, radius, rate, recipe.neighbourhood, recipe.manhattan
+        )
+    np.testing.assert_allclose(run.codebook, codebook, rtol=0, atol=1e-10)
+    assert (run.winner, run.distance) == (distances.argmin(), pytest.approx(distances.min()))
 
 
 def test_one_step_worked_by_hand():
@@ -78,37 +69,38 @@ def test_one_step_worked_by_hand():
     run = train_online(codebook, [[12.0]], SQUARE, steady(1, 0.5, bubble))
     assert run.codebook.reshape(3, 3).tolist() == [[0, 6, 10], [0, 0, 6], [0, 0, 0]]
     assert (run.winner, run.distance) == (2, 4)
+    assert (online_step(codebook, [12.0], SQUARE, 1, 0.5, bubble) == run.codebook).all()
 
 
 @each_lattice
 @each_neighbourhood
-def test_every_lattice_follows_the_plain_rule_with_missing_values(lattice, neighbourhood):
+def test_every_lattice_follows_the_formula_with_missing_values(lattice, neighbourhood):
     codebook, samples = problem(lattice, 80)
     samples[::3, 1] = samples[::7, 0] = samples[40] = np.nan
-    assert_follows_the_book(codebook, samples, lattice, shrinking(80, neighbourhood))
+    assert_follows_the_formula(codebook, samples, lattice, shrinking(80, neighbourhood))
 
 
 @pytest.mark.parametrize("name", ["3x5", "17x23"])
 @pytest.mark.parametrize("n_features", [1, 2, 4, 5, 40])
-def test_any_number_of_features_follows_the_plain_rule(name, n_features):
+def test_any_number_of_features_follows_the_formula(name, n_features):
     codebook, samples = problem(LATTICES[name], 60, n_features)
     samples[5, 0] = np.nan
-    assert_follows_the_book(codebook, samples, LATTICES[name], shrinking(60))
+    assert_follows_the_formula(codebook, samples, LATTICES[name], shrinking(60))
 
 
 @pytest.mark.parametrize("name", ["3x5", "17x23"])
 @pytest.mark.parametrize("fall", [decay.linear, decay.exponential, decay.inverse])
 @each_neighbourhood
-def test_manhattan_distance_and_every_decay_follow_the_plain_rule(name, fall, neighbourhood):
+def test_manhattan_distance_and_every_decay_follow_the_formula(name, fall, neighbourhood):
     recipe = replace(shrinking(60, neighbourhood, fall), manhattan=True)
-    assert_follows_the_book(*problem(LATTICES[name], 60), LATTICES[name], recipe)
+    assert_follows_the_formula(*problem(LATTICES[name], 60), LATTICES[name], recipe)
 
 
-def test_remembered_pulls_are_dropped_when_the_radius_or_the_rate_changes():
+def test_cached_pulls_are_dropped_when_the_radius_or_the_rate_changes():
     lattice = LATTICES["17x23"]
     codebook, samples = problem(lattice, 5)
     recipe = Recipe(lambda s: 4.0 - s // 300, lambda s: 0.3 / (1 + s // 200), bubble)
-    assert_follows_the_book(codebook, np.tile(samples, (160, 1)), lattice, recipe)
+    assert_follows_the_formula(codebook, np.tile(samples, (160, 1)), lattice, recipe)
 
 
 @pytest.mark.parametrize("shape", [(6, 9), (18, 21)])
@@ -165,7 +157,7 @@ def test_steps_at_rate_zero_move_nothing_but_still_report_the_last_winner():
     assert np.array_equal(run.codebook, codebook)
     assert run.winner == np.linalg.norm(codebook - samples[-1], axis=1).argmin()
     now_and_then = replace(steady(), rate=lambda steps: 0.5 * (steps % 3 == 1))
-    assert_follows_the_book(codebook, samples, SQUARE, now_and_then)
+    assert_follows_the_formula(codebook, samples, SQUARE, now_and_then)
 
 
 def test_schedules_are_asked_only_for_the_steps_of_the_run():

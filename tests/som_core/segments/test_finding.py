@@ -55,7 +55,7 @@ CLOUDS = {
 
 
 @pytest.mark.parametrize("cloud", CLOUDS)
-def test_one_cloud_has_no_real_clusters_and_gets_a_handy_number_of_slices(cloud):
+def test_one_cloud_has_no_real_clusters_and_gets_a_convenient_number_of_slices(cloud):
     found, _ = segment(CLOUDS[cloud](np.random.default_rng(0)))
     assert found.verdict == "none"
     assert 3 <= found.count <= 5

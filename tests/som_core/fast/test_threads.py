@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from som_core import Lattice, fit, fit_stages, parallel
+from som_core import Lattice, fit, fit_stages
+from som_core.fast import parallel
 from tests.som_core.maps import cloud
 
 MAP = Lattice.rectangular(20, 20)

@@ -1,4 +1,4 @@
-"""Move the borders that k-means drew, which always lie half-way between two centres.
+"""A Gaussian mixture moves the borders of k-means, which always lie half-way between two centres.
 
 Real groups differ in size and are stretched along correlated columns. So each group becomes a
 Gaussian with a size and shape of its own, fitted by expectation maximisation (Dempster, Laird and
@@ -11,10 +11,10 @@ from som_core.arrays import Floats, Indices
 from som_core.segments.groups import one_hot
 
 _MOST_ROUNDS = 15
-_SETTLED = 0.004
-_BORROWED_ROWS = 5  # per axis: a small group takes its shape mostly from all groups together
-_ROUNDNESS = 0.07  # keeps a group from lying flat on one value of a flag
-_LEAST_KEPT = 0.25  # of its rows, or the group is dissolving and the borders stay as they were
+_TOLERANCE = 0.004
+_PRIOR_ROWS = 5  # per axis: a small group's covariance is shrunk towards the pooled one
+_SHRINKAGE = 0.07  # towards a sphere, or a group with one value of a flag would be singular
+_LEAST_KEPT = 0.25  # of its rows, in every group, or the borders stay as they were
 
 
 class Mixture:
@@ -34,23 +34,23 @@ class Mixture:
             densities = self._log_densities(shares)
             before, shares = shares, np.exp(densities - densities.max(axis=0))
             shares /= shares.sum(axis=0)
-            if (abs(shares - before) @ self._hits).sum() < _SETTLED * self._hits.sum():
+            if (abs(shares - before) @ self._hits).sum() < _TOLERANCE * self._hits.sum():
                 break
         moved: Indices = shares.argmax(axis=0)
         kept = np.bincount(moved, self._hits, count) / np.bincount(groups, self._hits)
         return moved if kept.min() >= _LEAST_KEPT else groups
 
-    def merit(self, groups: Indices) -> float:
-        """How well the groups explain the rows, less a price for each (Biernacki et al., 2000)."""
+    def icl(self, groups: Indices) -> float:
+        """The integrated completed likelihood (Biernacki et al., 2000). Higher is better."""
         count, axes, n_rows = int(groups.max()) + 1, self._axes, self._hits.sum()
         densities = self._log_densities(one_hot(groups, count).T)
         likelihood = densities[groups, np.arange(len(groups))] @ self._hits
-        # Shapes are mostly borrowed, so their parameters count a quarter.
+        # Covariances are shrunk towards the pooled one, so their parameters count a quarter.
         parameters = count * (1 + axes + axes * (axes + 1) / 8)
         return float(likelihood - parameters * np.log(n_rows) / 2)
 
     def _log_densities(self, shares: Floats) -> Floats:
-        """From each unit's share in each group, both (n_groups, n_live)."""
+        """One EM step, from each unit's responsibilities, both (n_groups, n_occupied)."""
         axes, (row, column) = self._axes, self._upper
         sums = shares @ self._sums
         sizes = sums[:, 0] + 1e-9
@@ -60,15 +60,15 @@ class Mixture:
         scatters -= sizes[:, None, None] * centres[:, :, None] * centres[:, None]
 
         pooled = scatters.sum(axis=0) / sizes.sum()
-        borrowed = _BORROWED_ROWS * axes
-        shapes = (scatters + borrowed * pooled) / (sizes + borrowed)[:, None, None]
+        prior = _PRIOR_ROWS * axes
+        covariances = (scatters + prior * pooled) / (sizes + prior)[:, None, None]
         sphere = np.eye(axes) * (pooled.trace() / axes + 1e-6 * centres.var() + 1e-30)
-        shapes += _ROUNDNESS * (sphere - shapes)
+        covariances += _SHRINKAGE * (sphere - covariances)
 
-        inverses = np.linalg.inv(shapes)
+        inverses = np.linalg.inv(covariances)
         linear = np.einsum("gij,gj->gi", inverses, centres)
         quadratic = -inverses[:, row, column] / np.where(row == column, 2, 1)
         constant = np.log(sizes / sizes.sum())
-        constant -= (np.linalg.slogdet(shapes)[1] + (linear * centres).sum(axis=1)) / 2
+        constant -= (np.linalg.slogdet(covariances)[1] + (linear * centres).sum(axis=1)) / 2
         densities: Floats = np.column_stack([constant, linear, quadratic]) @ self._moments
         return densities

@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from som_core.arrays import slices
+from som_core.fast.scores import PICKING_COST
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -29,8 +30,16 @@ class _OneBlasThread:
         self.lock = threading.Lock()
         self.callers = 0
         self.settings: list[int] = []
+        self._first_use = threading.Lock()
 
     def __enter__(self) -> None:
+        # Importing must change nothing, so the first caller sets the fork hooks.
+        if self._first_use.acquire(blocking=False) and hasattr(os, "register_at_fork"):
+            os.register_at_fork(
+                before=self.lock.acquire,
+                after_in_parent=self.lock.release,
+                after_in_child=self._after_fork,
+            )
         with self.lock:
             if not self.callers:
                 self.settings = [library.get_num_threads() or 1 for library in _blas()]
@@ -43,8 +52,9 @@ class _OneBlasThread:
             if not self.callers:
                 _set_blas_threads(self.settings)
 
-    def after_fork(self) -> None:
-        """The child has none of the threads that were inside."""
+    def _after_fork(self) -> None:
+        """The child has none of the threads that were inside, and none of the pool's."""
+        _pool.cache_clear()
         if self.callers:
             _set_blas_threads(self.settings)
         self.callers = 0
@@ -57,8 +67,7 @@ one_blas_thread = _OneBlasThread()
 def pieces(n_rows: int, n_features: int, n_units: int = 0) -> list[slice]:
     """Cut rows into tasks. The cuts, and so the results, never depend on the number of threads."""
     count = -(-n_rows // max(min(PIECE_ROWS, PIECE_VALUES // n_features), 1))
-    # Picking the best unit costs as much as 10 more features.
-    if count > 1 or n_rows * n_units * (n_features + 10) > WORTH_A_THREAD:
+    if count > 1 or n_rows * n_units * (n_features + PICKING_COST) > WORTH_A_THREAD:
         count += count % 2
     return slices(n_rows, -(-n_rows // max(count, 1)))
 
@@ -87,11 +96,11 @@ def each(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         allowed = min(one_blas_thread.settings or [os.cpu_count() or 1])
         threads = min(allowed, MOST_THREADS, len(tasks))
         # The caller works too, so it never waits for a pool that others keep busy.
-        helpers = [_pool().submit(drain) for _ in range(threads - 1)]
+        workers = [_pool().submit(drain) for _ in range(threads - 1)]
         drain()
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
+        for worker in workers:
+            if not worker.cancel():
+                worker.result()
     if failures:
         raise failures[min(failures)]
     return [results[index] for index in range(len(tasks))]
@@ -119,12 +128,3 @@ def _pool() -> "ThreadPoolExecutor":
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS), "som")
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=one_blas_thread.lock.acquire,
-        after_in_parent=one_blas_thread.lock.release,
-        after_in_child=one_blas_thread.after_fork,
-    )
-    os.register_at_fork(after_in_child=_pool.cache_clear)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from som_core import SOM, Lattice, fit, parallel, screening, search, shortlists
+from som_core import SOM, Lattice, batch_step, fit
+from som_core.fast import balls, parallel, scores, search
 from tests.som_core.maps import cloud, squared_distances, with_gaps
 
 
@@ -41,51 +42,74 @@ def test_the_best_two_units_are_those_of_brute_force(change, gaps):
 
 
 def groups(n_rows, n_features, seed):
-    """Twelve groups that touch, so that some rows lie between shortlists."""
+    """Twelve groups that touch, so that some rows lie between balls."""
     centres = 1.5 * cloud(12, n_features, seed=9) * (np.arange(n_features) < 5)
     return centres[np.arange(n_rows) % 12] + 0.2 * cloud(n_rows, n_features, seed=seed)
 
 
 @pytest.fixture
-def shortlisted(monkeypatch):
-    """Makes shortlists whatever the size, and collects how many rows went through them."""
-    counts, screen = [], shortlists.Shortlists.screen
+def pruned(monkeypatch):
+    """Groups the units into balls whatever the size, and collects how many rows they served."""
+    counts, candidates = [], balls.Balls.candidates
 
-    def counting(self, rows, *others):
-        counts.append(len(rows.values))
-        return screen(self, rows, *others)
+    def counting(self, rows, ranks):
+        found = candidates(self, rows, ranks)
+        counts.append(len(rows.values) if found else 0)
+        return found
 
-    monkeypatch.setattr(shortlists, "LEAST_SAVING", 0)
-    monkeypatch.setattr(shortlists.Shortlists, "screen", counting)
+    monkeypatch.setattr(balls, "saving", lambda *_: np.inf)
+    monkeypatch.setattr(balls.Balls, "candidates", counting)
     return counts
 
 
-@pytest.mark.parametrize("name", AWKWARD)
-def test_shortlists_never_lose_the_best_two_units(shortlisted, name):
-    data, codebook = AWKWARD[name](groups(3200, 5, 0)), AWKWARD[name](groups(600, 5, 1))
+def assert_best_two_are_exact(codebook, data):
     best_two = squared_distances(data, codebook).argsort(axis=1, kind="stable")[:, :2].T
     for ranks in (1, 2):
         assert (search.nearest_units(codebook, data, ranks) == best_two[:ranks]).all()
-    assert shortlisted or name not in ("plain", "large offset", "full of ties", "float32")
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_balls_never_lose_the_best_two_units(pruned, name):
+    assert_best_two_are_exact(AWKWARD[name](groups(600, 5, 1)), AWKWARD[name](groups(1500, 5, 0)))
+    assert any(pruned) or name not in ("plain", "large offset", "full of ties", "float32")
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_balls_are_exact_on_groups_of_any_size_spread_and_distance(pruned, seed):
+    rng = np.random.default_rng(seed)
+    n_features, n_groups, n_units = rng.integers([1, 1, 2], [40, 30, 120])
+    centres = rng.normal(size=(n_groups, n_features)) * 10 ** rng.uniform(-1, 3)
+    spreads = 10 ** rng.uniform(-2, 1, (n_groups, 1))
+
+    def draw(count):
+        kinds = rng.integers(n_groups, size=count)
+        return centres[kinds] + spreads[kinds] * rng.normal(size=(count, n_features))
+
+    codebook = draw(n_units)[rng.integers(n_units, size=n_units)]  # Some units are equal.
+    first, second = codebook[rng.integers(n_units, size=(2, 100))]
+    near_borders = first + (second - first) * (0.5 - 1e-8)
+    assert_best_two_are_exact(codebook, np.vstack([draw(200), codebook, near_borders]))
+    assert pruned
 
 
 @pytest.mark.parametrize("n_features", [2, 40])
-def test_rows_unlike_the_pilot_are_searched_in_full(shortlisted, monkeypatch, n_features):
-    monkeypatch.setattr(parallel, "PIECE_ROWS", 500)
-    data, codebook = groups(3840, n_features, 0), groups(600, n_features, 1)
-    data[1::2] = 3 * cloud(1920, n_features, seed=2)  # The pilot takes every 20th row.
-    data[501, 0] = np.nan
-    winners = SOM(codebook, Lattice.line(600)).winners(data)
-    assert (winners == squared_distances(data, codebook).argmin(axis=1)).all()
-    assert 0 < sum(shortlisted) < len(data)
+def test_pieces_that_balls_cannot_serve_are_searched_in_full(pruned, monkeypatch, n_features):
+    monkeypatch.setattr(parallel, "PIECE_ROWS", 250)
+    monkeypatch.setattr(scores, "AT_ONCE", 1000)
+    data, codebook = groups(1000, n_features, 0), groups(600, n_features, 1)
+    data[501, 0], data[3, 1] = np.nan, 1e25
+    assert_best_two_are_exact(codebook, data)
+    assert sum(pruned) == 2 * 500
+    data[901, 1] = np.inf
+    with pytest.raises(ValueError, match=r"data\[901, 1\] is infinite"):
+        search.nearest_units(codebook, data, 1)
 
 
-def test_shortlists_do_not_change_what_is_learnt(shortlisted, monkeypatch):
-    data, lattice = groups(4000, 20, 0), Lattice.rectangular(20, 25)
-    with_lists = fit(data, lattice, epochs=2)
-    assert shortlisted
-    monkeypatch.setattr(shortlists, "LEAST_SAVING", np.inf)
-    assert np.allclose(with_lists.codebook, fit(data, lattice, epochs=2).codebook, atol=0.01)
+def test_an_epoch_with_balls_follows_the_batch_formula(pruned):
+    data, start, lattice = groups(2000, 20, 0), groups(500, 20, 1), Lattice.rectangular(20, 25)
+    som = fit(data, lattice, start=start, radius=1.2, final_radius=1.2, epochs=1)
+    assert sum(pruned) == len(data)
+    assert np.allclose(som.codebook, batch_step(start, data, lattice, 1.2))
 
 
 @pytest.mark.parametrize("n_features", [1, 3, 200])
@@ -106,7 +130,7 @@ def test_white_finds_the_least_dark_of_dark_units():
 def test_chunk_size_changes_nothing(monkeypatch):
     data, som = with_gaps(cloud(1000)), SOM(cloud(30, seed=1), Lattice.rectangular(5, 6))
     whole = som.match(data)
-    monkeypatch.setattr(screening, "SCORES_AT_ONCE", 200)
+    monkeypatch.setattr(scores, "AT_ONCE", 200)
     monkeypatch.setattr(parallel, "PIECE_ROWS", 37)
     cut = som.match(data)
     assert (cut.winners == whole.winners).all()

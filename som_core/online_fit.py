@@ -5,41 +5,41 @@ from collections.abc import Iterator
 import numpy as np
 
 from som_core.arrays import Floats, Indices
+from som_core.fast.parallel import one_blas_thread, pieces
 from som_core.lattice import Lattice
 from som_core.online import Recipe, train_online
-from som_core.parallel import one_blas_thread, pieces
+from som_core.plan import TrainingPlan
 from som_core.sampling import Sampler
-from som_core.schedule import Schedule
 
 FIRST_RATE, FINAL_RATE = 0.5, 0.03
 ROUNDS = 10
 STEPS_PER_UNIT, FEWEST_STEPS = 3, 300  # in each round
 
 
-def train_stepwise(
+def fit_online(
     codebook: Floats,
     sampler: Sampler,
     lattice: Lattice,
-    schedule: Schedule,
+    plan: TrainingPlan,
     rng: np.random.Generator,
 ) -> Iterator[Floats]:
     """The codebook after each round. A round is an epoch if epochs were asked for."""
     everything = sampler.everything
-    rounds = schedule.epochs or ROUNDS
+    rounds = plan.epochs or ROUNDS
     steps = max(STEPS_PER_UNIT * lattice.n_units, FEWEST_STEPS)
-    if schedule.epochs:
+    if plan.epochs:
         steps = len(everything.rows)
 
     def progress(numbers: Indices) -> Floats:
         return numbers / max(rounds * steps - 1, 1)
 
     recipe = Recipe(
-        radius=lambda at: schedule.decay(schedule.radius, schedule.final_radius, progress(at)),
-        rate=lambda at: schedule.decay(FIRST_RATE, FINAL_RATE, progress(at)),
-        neighbourhood=schedule.neighbourhood,
+        radius=lambda at: plan.decay(plan.radius, plan.final_radius, progress(at)),
+        rate=lambda at: plan.decay(FIRST_RATE, FINAL_RATE, progress(at)),
+        neighbourhood=plan.neighbourhood,
     )
     for done in range(0, rounds * steps, steps):
-        sample = everything.shuffled(rng) if schedule.epochs else sampler.draw_evenly(steps, rng)
+        sample = everything.shuffled(rng) if plan.epochs else sampler.draw_evenly(steps, rng)
         weights = sample.weights / sample.weights.mean()
         with one_blas_thread:
             for part in pieces(steps, codebook.shape[1]):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,22 +11,21 @@ from som_core.lattice import Lattice
 from som_core.neighbourhoods import Neighbourhood, bubble
 
 SHRINK = 1.085  # of the radius, from one round to the next
-LAST_DROP = 1.2  # A larger last step fits the rows closely and leaves the map no time to fold.
+LAST_DROP = 1.2  # The last round narrows more: it fits the rows closely, too late to fold the map.
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 40
 ROWS_PER_PATCH = 6  # A patch is radius × radius units.
 FEWEST_ROWS = 256
 LAST_ROUNDS = ((3, 768), (8, 2048))  # rows for each unit, and the fewest rows
 
 
-@dataclass(frozen=True)
-class Round:
+class Round(NamedTuple):
     radius: float
-    rows: int | None  # the size of the sample, or None for every row
+    n_rows: int | None  # the size of the sample, or None for every row
     spacing: int = 1  # Only units this far apart compete to be winners.
 
 
 @dataclass(frozen=True)
-class Schedule:
+class TrainingPlan:
     n_units: int
     neighbourhood: Neighbourhood
     decay: Decay
@@ -48,9 +48,9 @@ class Schedule:
             max(rows * self.n_units, fewest) for rows, fewest in LAST_ROUNDS
         ]
         early = count - len(last_sizes)
-        return [*map(self._rough, radii[:early]), *map(Round, radii[early:], last_sizes)]
+        return [*map(self._coarse, radii[:early]), *map(Round, radii[early:], last_sizes)]
 
-    def _rough(self, radius: float) -> Round:
+    def _coarse(self, radius: float) -> Round:
         """A wide neighbourhood blurs all detail, so few rows and few units are enough."""
         blur = max(radius / widening(self.neighbourhood), 1)
         rows = max(int(ROWS_PER_PATCH * self.n_units / blur**2), FEWEST_ROWS)
@@ -58,7 +58,7 @@ class Schedule:
 
 
 def widening(neighbourhood: Neighbourhood) -> float:
-    """A bubble must be this much wider than a bell to blur about as much."""
+    """A bubble must be this much wider than a Gaussian to smooth about as much."""
     return 1.7 if neighbourhood is bubble else 1.0
 
 

@@ -1,0 +1,1 @@
+"""What exists only for speed. Each part gives the answer of a formula outside this folder."""

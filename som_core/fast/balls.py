@@ -1,0 +1,145 @@
+"""Skip most units for each row, by the triangle inequality: a ball tree with one level.
+
+The units are grouped into balls. No unit is nearer to a row than the centre of its ball is, less
+the radius (Fukunaga and Narendra, 1975). So a row is scored against the units of its nearest ball,
+and then only against the balls that could hold a nearer unit.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from som_core.arrays import Flags, Floats, Indices
+from som_core.fast import scores
+from som_core.fast.scores import RowTerms
+
+N_BALLS = 16
+PILOT_ROWS = 64
+_LLOYD_ROUNDS = 2
+_MOST_CANDIDATES = 32  # a row, on average; with more, float32 cannot tell these units apart
+_LARGEST_SQUARE = 1e30  # Sums of larger squares could overflow in float32.
+
+# Costs are counted in multiplications, of which a core does about 50 million in a millisecond.
+LEAST_SAVING = 80_000_000  # Making the balls costs about half of this.
+_ROW_COST = 2500  # of sorting one row to its balls
+_USUAL_SHARE = 0.25  # of the units are scored, before a pilot has shown how many
+
+
+class Candidates(NamedTuple):
+    """Pairs of a row and a unit. A row's nearest units are among them."""
+
+    rows: Indices
+    units: Indices
+    scores: Floats
+
+
+def saving(n_rows: int, n_features: int, n_units: int, share: float = _USUAL_SHARE) -> float:
+    """The multiplications saved by scoring only this share of the units."""
+    spared = (0.9 - share) * n_units - N_BALLS
+    return n_rows * (spared * (n_features + scores.PICKING_COST) - _ROW_COST)
+
+
+def in_range(rows: RowTerms) -> bool:
+    """The bounds hold only for rows without missing values, whose scores cannot overflow."""
+    return rows.complete and bool(rows.norms.max() < _LARGEST_SQUARE)
+
+
+class Balls:
+    def __init__(self, units: RowTerms) -> None:
+        """Group a codebook by k-means, begun from units that lie far apart."""
+        points = units.terms[:-2].T
+        self._unit_terms = scores.as_unit_terms(points)
+        centres = points[_farthest_first(units, self._unit_terms)]
+        for _ in range(_LLOYD_ROUNDS):
+            nearest = (units.terms.T @ scores.as_unit_terms(centres).T).argmin(axis=1)
+            members = np.flatnonzero(np.bincount(nearest))[:, None] == nearest
+            self._sizes = members.sum(axis=1)
+            centres = members.astype(np.float32) @ points / self._sizes[:, None].astype(np.float32)
+        balls, self._units = members.nonzero()
+        self._starts = self._sizes.cumsum() - self._sizes
+        offsets = points[self._units] - centres[balls]
+        squares = np.einsum("ij,ij->i", offsets, offsets)
+        self._radii = np.sqrt(np.maximum.reduceat(squares, self._starts))
+        self._centre_terms = scores.as_unit_terms(centres)
+        self._terms = np.split(self._unit_terms[self._units], self._starts[1:])
+
+    def share_scored(self, pilot: RowTerms) -> float:
+        """The share of the units that rows like these are scored against."""
+        best = np.abs((self._unit_terms @ pilot.terms).min(axis=0))
+        reached = self._reached(self._centre_terms @ pilot.terms, best + 2 * pilot.rounding(best))
+        return float(reached.mean(axis=1) @ self._sizes) / len(self._units)
+
+    def candidates(self, rows: RowTerms, ranks: int) -> Candidates | None:
+        """Units that may be among each row's nearest `ranks`, or None if there are too many."""
+        to_centres = self._centre_terms @ rows.terms
+        to_nearest = to_centres.min(axis=0)
+        nearest = to_centres == to_nearest
+        # No score that is compared exceeds (distance to the nearest centre + 2 radii)².
+        margins = 2 * rows.rounding(2 * to_nearest + 8 * self._radii.max() ** 2)
+        limits = np.empty_like(margins)  # A unit that scores above its row's limit is ruled out.
+
+        def blocks() -> Iterator[tuple[int, Indices, Floats]]:
+            for ball, some, block in self._scored(rows, nearest):
+                limits[some] = _upper_bound(block, ranks) + margins.take(some)
+                yield ball, some, block
+            others = self._reached(to_centres, limits + margins)
+            others &= ~nearest
+            yield from self._scored(rows, others)
+
+        found, room = [], _MOST_CANDIDATES * len(limits)
+        for ball, some, block in blocks():
+            (places,) = (block <= limits.take(some)).ravel().nonzero()
+            room -= len(places)
+            if room < 0:
+                return None
+            found.append((self._starts[ball], some, places, block.take(places)))
+        return self._joined(found)
+
+    def _reached(self, to_centres: Floats, limits: Floats) -> Flags:
+        """(n_balls, n_rows): whether a ball could hold a unit within each row's limit."""
+        reach = self._radii[:, None] + np.sqrt(limits)
+        reach *= reach
+        reached: Flags = to_centres <= reach
+        return reached
+
+    def _scored(self, rows: RowTerms, wanted: Flags) -> Iterator[tuple[int, Indices, Floats]]:
+        """A ball, some of the rows that want it, and their scores as (n_ball_units, n_some)."""
+        for ball, (terms, flags) in enumerate(zip(self._terms, wanted, strict=True)):
+            (chosen,) = flags.nonzero()
+            step = max(scores.AT_ONCE // len(terms), 1)
+            for first in range(0, len(chosen), step):
+                some = chosen[first : first + step]
+                yield ball, some, terms @ rows.terms_of(some)
+
+    def _joined(self, found: list[tuple[int, Indices, Indices, Floats]]) -> Candidates:
+        """Turn places in blocks into rows and units, for all blocks at once."""
+        starts, rows, places, kept = zip(*found, strict=True)
+        counts = np.array(list(map(len, places)))
+        widths = np.array(list(map(len, rows)))
+        # Division is several times quicker in 32 bits.
+        down, across = np.divmod(
+            np.concatenate(places).astype(np.uint32), widths.astype(np.uint32).repeat(counts)
+        )
+        return Candidates(
+            np.concatenate(rows).take(across + (widths.cumsum() - widths).repeat(counts)),
+            self._units.take(down + np.repeat(starts, counts)),
+            np.concatenate(kept),
+        )
+
+
+def _upper_bound(block: Floats, ranks: int) -> Floats:
+    """For each column, a score that at least `ranks` units reach."""
+    bound: Floats = block[::ranks].min(axis=0)
+    for first in range(1, ranks):
+        np.maximum(bound, block[first::ranks].min(axis=0, initial=np.inf), out=bound)
+    return bound
+
+
+def _farthest_first(units: RowTerms, unit_terms: Floats) -> list[int]:
+    """Each unit is the farthest from those chosen before it (Gonzalez, 1985)."""
+    chosen, nearest = [0], unit_terms[0] @ units.terms
+    for _ in range(N_BALLS - 1):
+        chosen.append(int(nearest.argmax()))
+        np.minimum(nearest, unit_terms[chosen[-1]] @ units.terms, out=nearest)
+    return chosen

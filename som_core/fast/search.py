@@ -1,0 +1,134 @@
+"""Find the units nearest to each row: quickly in float32, then exactly where that is too close.
+
+Where a row's best scores lie within the bound on rounding, plain subtraction in float64 decides.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from som_core import checks
+from som_core.arrays import Floats, Indices, middle, run_starts, slices, squared_lengths
+from som_core.fast import balls, scores
+from som_core.fast.balls import Balls, Candidates
+from som_core.fast.parallel import each, one_blas_thread, pieces
+from som_core.fast.scores import RowTerms, best_scores
+
+
+class Search:
+    """A codebook, ready to be searched by any number of threads."""
+
+    def __init__(self, codebook: Floats, centre: Floats) -> None:
+        self.codebook, self.centre = codebook, centre
+        self._terms: dict[tuple[np.dtype[Any], bool], Floats] = {}
+        self._balls: Balls | None = None
+
+    def expect(self, n_rows: int, take: Callable[[slice], Floats]) -> None:
+        """Group the units into balls, if a pilot of the rows to come shows that it will pay."""
+        n_units, n_features = self.codebook.shape
+        if balls.saving(n_rows, n_features, n_units) < balls.LEAST_SAVING:
+            return
+        pilot = RowTerms(take(slice(0, n_rows, n_rows // balls.PILOT_ROWS + 1)), self.centre)
+        units = RowTerms(self.codebook, self.centre)
+        if balls.in_range(pilot) and balls.in_range(units):
+            grouped = Balls(units)
+            if balls.saving(n_rows, n_features, n_units, grouped.share_scored(pilot)) > 0:
+                self._balls = grouped
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def nearest(self, rows: RowTerms, ranks: int, check: Callable[[Indices], None]) -> Indices:
+        """(ranks, n_rows): the truly nearest units, in order. Ties go to the first unit.
+
+        `check` is shown the rows in doubt, which include any infinite or empty one.
+        """
+        if candidates := self._candidates(rows, ranks):
+            return self._nearest_among(candidates, rows, ranks)
+        units, best = best_scores(rows.terms, self._unit_terms(rows), ranks, and_next=True)
+        clear = best[1:] - best[:-1] > rows.rounding(best[:-1])
+        doubtful = np.flatnonzero(~clear.all(axis=0))
+        if len(doubtful):
+            check(doubtful)
+            units[:, doubtful] = self._nearest_in_float64(rows.values[doubtful], ranks)
+        return units
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def training_winners(self, rows: RowTerms) -> Indices:
+        """(n_rows,): as `nearest`, but a near tie may go either way."""
+        if candidates := self._candidates(rows, 1):
+            return np.asarray(self._nearest_among(candidates, rows, 1)[0])
+        (winners,), (best,) = best_scores(rows.terms, self._unit_terms(rows), 1, and_next=False)
+        imprecise = np.flatnonzero(~(best > rows.rounding(best)))
+        if len(imprecise):
+            winners[imprecise] = self._nearest_in_float64(rows.values[imprecise], 1)[0]
+        return np.asarray(winners)
+
+    def _candidates(self, rows: RowTerms, ranks: int) -> Candidates | None:
+        return self._balls.candidates(rows, ranks) if self._balls and balls.in_range(rows) else None
+
+    def _nearest_among(self, candidates: Candidates, rows: RowTerms, ranks: int) -> Indices:
+        """Each rank in turn takes the best candidate that is left."""
+        n_rows = len(rows.values)
+        units = np.empty((ranks, n_rows), np.intp)
+        for rank, chosen in enumerate(units):
+            if rank:
+                taken = candidates.units == units[rank - 1].take(candidates.rows)
+                candidates.scores[taken] = np.inf
+            best = np.full(n_rows, np.inf, np.float32)
+            np.minimum.at(best, candidates.rows, candidates.scores)
+            best += rows.rounding(best)
+            (close,) = (candidates.scores <= best.take(candidates.rows)).nonzero()
+            row, unit = candidates.rows.take(close), candidates.units.take(close)
+            chosen[row] = unit
+            if len(row) > n_rows:
+                tied = np.bincount(row).take(row) > 1
+                row, (unit,) = self._measured(rows.values, row[tied], unit[tied], 1)
+                chosen[row] = unit
+        return units
+
+    def _nearest_in_float64(self, values: Floats, ranks: int) -> Indices:
+        units = np.empty((ranks, len(values)), np.intp)
+        for part in slices(len(values), scores.AT_ONCE // len(self.codebook)):
+            rows = RowTerms(values[part], self.centre, np.float64)
+            block = rows.terms.T @ self._unit_terms(rows)
+            last = block.min(axis=1) if ranks == 1 else np.partition(block, 1)[:, 1]
+            close = np.flatnonzero(block <= (last + rows.rounding(last))[:, None])
+            row, unit = np.divmod(close, len(self.codebook))
+            units[:, part] = self._measured(rows.values, row, unit, ranks)[1]
+        return units
+
+    def _measured(
+        self, values: Floats, row: Indices, unit: Indices, ranks: int
+    ) -> tuple[Indices, Indices]:
+        """Of these pairs, the distinct rows and their nearest units, by plain subtraction."""
+        parts = slices(len(row), scores.AT_ONCE // values.shape[1])
+        squares = [squared_lengths(values[row[part]] - self.codebook[unit[part]]) for part in parts]
+        order = np.lexsort((unit, np.concatenate(squares), row))
+        firsts = np.flatnonzero(run_starts(row[order]))
+        return row[order[firsts]], unit[order[firsts + np.arange(ranks)[:, None]]]
+
+    def _unit_terms(self, rows: RowTerms) -> Floats:
+        kind = rows.terms.dtype, rows.complete
+        if kind not in self._terms:
+            self._terms[kind] = scores.unit_terms_for(rows, self.codebook, self.centre)
+        return self._terms[kind]
+
+
+def nearest_units(codebook: Floats, data: Floats, ranks: int) -> Indices:
+    """(ranks, n_rows): each row's winner and, if `ranks` is 2, its runner-up."""
+    search = Search(codebook, middle(codebook))
+    units = np.zeros((ranks, len(data)), np.intp)
+
+    def find(piece: slice) -> None:
+        def check(rows: Indices) -> None:
+            checks.usable_rows(data[piece][rows], rows + piece.start)
+
+        if len(codebook) == 1:
+            check(np.arange(piece.stop - piece.start))
+        else:
+            units[:, piece] = search.nearest(RowTerms(data[piece], search.centre), ranks, check)
+
+    with one_blas_thread:
+        search.expect(len(data), data.__getitem__)
+        each(find, pieces(len(data), data.shape[1], len(codebook)))
+    return units
