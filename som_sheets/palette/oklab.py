@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from som_core.arrays import Floats, Indices
-from som_core.search import nearest_units
+from som_core.fast.search import nearest_units
 from som_sheets.drawing.colours import LINEAR_LIGHT, Colours, pack, unpack
 
 JUST_NOTICEABLE = 0.02

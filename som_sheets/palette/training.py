@@ -6,7 +6,7 @@ import numpy as np
 
 from som_core import SOM, Lattice, fit_stages, recipes
 from som_core.arrays import Indices
-from som_core.parallel import one_blas_thread
+from som_core.fast.parallel import one_blas_thread
 from som_sheets.drawing.animation import Frame
 from som_sheets.drawing.colours import Colours, pack, unpack
 from som_sheets.drawing.layout import GAP

@@ -3,7 +3,7 @@
 import numpy as np
 
 from som_core import SOM
-from som_core.parallel import one_blas_thread
+from som_core.fast.parallel import one_blas_thread
 from som_sheets.segments.decisions import encoding_decisions, grouping_decisions, grouping_notices
 from som_sheets.segments.encoding import by_name
 from som_sheets.segments.fit import FittedMap

@@ -6,7 +6,7 @@ import numpy as np
 
 import som_core
 from som_core.arrays import Floats, Indices
-from som_core.parallel import one_blas_thread
+from som_core.fast.parallel import one_blas_thread
 from som_sheets.errors import RefusalError
 from som_sheets.schemas import Quality
 from som_sheets.segments.encode import EncodedTable

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from som_core.parallel import one_blas_thread
+from som_core.fast.parallel import one_blas_thread
 from som_core.segments import Segmentation, find_segments
 from som_sheets.segments.fit import FittedMap
 from som_sheets.segments.options import Method

@@ -6,9 +6,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from som_core import SOM
-from som_core.arrays import Floats, Indices
-from som_core.parallel import pieces
-from som_core.search import squared_lengths
+from som_core.arrays import Floats, Indices, squared_lengths
+from som_core.fast.parallel import pieces
 from som_sheets.saved import Array
 from som_sheets.schemas import Message
 from som_sheets.segments.encoding import Encoding
