@@ -1,15 +1,19 @@
 """Input is checked here, once. The rest of the engine trusts its arguments."""
 
+import sys
 from collections.abc import Mapping
 from numbers import Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from som_core import frames
 from som_core.arrays import Floats
+from som_core.frames import Names
 
 LARGEST = 1e100  # Sums of squares of larger numbers could overflow.
+_TOO_LARGE = f"is infinite or beyond ±{LARGEST:g}. Correct it, or mark it as missing with NaN."
 
 T = TypeVar("T")
 
@@ -39,9 +43,17 @@ def one_of(name: str, value: object, choices: Mapping[str, T]) -> T:
     return choices[value]
 
 
-def table(name: str, values: ArrayLike, n_features: int | None = None) -> Floats:
-    """A 2-D array of floats, copied only if it is not one already."""
-    array = _numbers(name, values)
+def table(
+    name: str, values: ArrayLike, n_features: int | None = None, names: Names | None = None
+) -> Floats:
+    """A 2-D array of floats, copied only if it is not one already.
+
+    A DataFrame's columns are put in the order of `names`.
+    """
+    given = frames.column_names(values)
+    if given and names:
+        frames.check_same_columns(name, given, names)
+    array = _from_frame(name, values, names or given) if given else _numbers(name, values)
     if array.ndim != 2 or array.shape[1] == 0:
         raise ValueError(
             f"{name} must have the shape (rows, columns), with at least one column, not "
@@ -59,8 +71,14 @@ def training_table(values: ArrayLike) -> Floats:
     return array
 
 
-def codebook(name: str, values: ArrayLike, n_units: int, n_features: int | None = None) -> Floats:
-    array = np.ascontiguousarray(table(name, values, n_features), float)
+def codebook(
+    name: str,
+    values: ArrayLike,
+    n_units: int,
+    n_features: int | None = None,
+    names: Names | None = None,
+) -> Floats:
+    array = np.ascontiguousarray(table(name, values, n_features, names), float)
     if len(array) != n_units:
         raise ValueError(f"{name} needs one row for each of {n_units} units, not {len(array)}.")
     if not np.abs(array).max() <= LARGEST:
@@ -74,10 +92,7 @@ def usable_rows(rows: Floats, numbers: ArrayLike) -> None:
     huge = np.abs(rows) > np.float64(LARGEST)
     if huge.any():
         row, column = np.argwhere(huge)[0]
-        raise ValueError(
-            f"data[{np.asarray(numbers)[row]}, {column}] is infinite or beyond ±{LARGEST:g}. "
-            "Correct it, or mark it as missing with NaN."
-        )
+        raise ValueError(f"data[{np.asarray(numbers)[row]}, {column}] {_TOO_LARGE}")
     empty = np.isnan(rows).all(axis=1)
     if empty.any():
         raise ValueError(
@@ -96,7 +111,7 @@ def weights(values: ArrayLike | None, n_rows: int) -> Floats | None:
     if not valid.all():
         raise ValueError(f"weights[{valid.argmin()}] must be a finite number of 0 or more.")
     if n_rows and not array.any():
-        raise ValueError("All weights are 0. At least one row must count.")
+        raise ValueError("All weights are zero. At least one row must count.")
     return array
 
 
@@ -106,14 +121,30 @@ def _radius(name: str, value: object) -> float:
     return float(value)
 
 
-def _numbers(name: str, values: ArrayLike) -> Floats:
+def _from_frame(name: str, frame: Any, names: Names) -> Floats:
+    """Column by column, since converting a whole frame can turn dates into numbers."""
+    columns = []
+    for key in names:
+        column = _numbers(f"The column {key!r} of {name}", frame[key], "")
+        if column.ndim != 1:
+            raise ValueError(f"The column {key!r} of {name} must hold one number a row.")
+        huge = np.abs(column) > np.float64(LARGEST)
+        if huge.any():
+            raise ValueError(f"{name}[{huge.argmax()}, {key!r}] {_TOO_LARGE}")
+        columns.append(column)
+    return np.column_stack(columns)
+
+
+def _numbers(name: str, values: ArrayLike, how: str = ", in rows of equal length") -> Floats:
     # Asking for the mask first spares plain arrays the import of numpy.ma.
     if hasattr(values, "mask") and isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(values.astype(float), np.nan)
     try:
         array = np.asarray(values)
+        if array.dtype.kind == "O" and (pandas := sys.modules.get("pandas")):
+            array = np.where(pandas.isna(array), np.nan, array)  # NumPy cannot convert pandas.NA.
         if array.dtype.kind in "biufO":
             return array if array.dtype in (np.float32, np.float64) else array.astype(float)
     except (TypeError, ValueError):
         pass  # NumPy's own message would quote the caller's values.
-    raise ValueError(f"{name} must hold only numbers, in rows of equal length.")
+    raise ValueError(f"{name} must hold only numbers{how}.")

@@ -9,8 +9,8 @@ from math import nan
 
 import numpy as np
 
+from som_core import checks, frames
 from som_core.arrays import Floats, Indices
-from som_core.checks import whole_number
 from som_core.fast.online import OnlineSteps
 from som_core.lattice import Lattice
 from som_core.neighbourhoods import Neighbourhood, gaussian
@@ -75,7 +75,11 @@ def train_online(
     value, which neither counts in the distance nor moves anything. A sample whose weight is 2
     pulls as it would if it were shown twice within its step.
     """
-    codebook, samples = np.asarray(codebook), np.asarray(samples)
+    names = frames.column_names(codebook)
+    codebook = checks.table("codebook", codebook) if names else np.asarray(codebook)
+    if frames.column_names(samples):
+        samples = checks.table("samples", samples, names=names)
+    samples = np.asarray(samples)
     weights = None if weights is None else np.asarray(weights, dtype=float)
     _check_input(codebook, samples, lattice, weights)
     steps = OnlineSteps(
@@ -96,7 +100,7 @@ def _blocks(
     recipe: Recipe, first_step: int, count: int
 ) -> Iterator[tuple[Indices, Floats, Floats]]:
     """Sample numbers with their radii and rates. Steps whose rate is 0 are left out."""
-    first = whole_number("first_step", first_step, least=0)
+    first = checks.whole_number("first_step", first_step, least=0)
     last = first + count - 1
     # A step has the same place in its block wherever the run was cut, because NumPy may round
     # differently at different places in an array.

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from som_core import checks
+from som_core import checks, frames
 from som_core.arrays import Floats, Indices, squared_lengths
 from som_core.fast.parallel import each, pieces
-from som_core.fast.search import nearest_units
+from som_core.fast.search import all_distances, nearest_units
+from som_core.frames import Names
 from som_core.lattice import Lattice
 
 
@@ -24,13 +25,23 @@ class Match:
 
 @dataclass(frozen=True, eq=False)
 class SOM:
-    """In every method, `data` is (n_rows, n_features) and NaN marks a missing value."""
+    """In every method, `data` is (n_rows, n_features) and NaN marks a missing value.
+
+    If the map has `feature_names`, a DataFrame's columns are matched to them by name.
+    """
 
     codebook: Floats  # (n_units, n_features), in the data's own units
     lattice: Lattice
+    feature_names: Names | None = None  # by default, the codebook's column names, if any
 
     def __post_init__(self) -> None:
-        checked = checks.codebook("codebook", self.codebook, self.lattice.n_units)
+        given = self.feature_names
+        names = frames.column_names(self.codebook) if given is None else frames.distinct(given)
+        n_features = None if names is None else len(names)
+        checked = checks.codebook(
+            "codebook", self.codebook, self.lattice.n_units, n_features, names
+        )
+        object.__setattr__(self, "feature_names", names)
         object.__setattr__(self, "codebook", checked)
 
     def winners(self, data: ArrayLike) -> Indices:
@@ -58,6 +69,10 @@ class SOM:
             topographic_error=float(np.average(apart, weights=shares)),
         )
 
+    def distances(self, data: ArrayLike) -> Floats:
+        """(n_rows, n_units): from each row to every unit, over the columns present."""
+        return all_distances(self.codebook, self._table(data))
+
     def hits(self, data: ArrayLike, weights: ArrayLike | None = None) -> Floats | Indices:
         """(n_units,): how many rows each unit wins, or the sum of their weights."""
         winners = self.winners(data)
@@ -83,4 +98,4 @@ class SOM:
         return self.codebook.T.copy()
 
     def _table(self, data: ArrayLike) -> Floats:
-        return checks.table("data", data, self.codebook.shape[1])
+        return checks.table("data", data, self.codebook.shape[1], self.feature_names)

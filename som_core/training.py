@@ -7,7 +7,7 @@ from typing import Literal, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from som_core import checks, starts
+from som_core import checks, frames, starts
 from som_core.arrays import Floats
 from som_core.batch import fit_batch
 from som_core.decay import exponential, inverse, linear
@@ -42,11 +42,13 @@ class Options(TypedDict, total=False):
 def fit(data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[Options]) -> SOM:
     """Train a map on `data`, (n_rows, n_features), where NaN marks a missing value.
 
+    `data` may be a pandas or polars DataFrame, whose column names the map then keeps.
+
     Without a lattice, the map is a rectangle of `default_size(data)`. See `Options` for the rest.
     """
     with one_blas_thread:  # once, instead of in every round
         lattice, codebooks = _train(data, lattice, **options)
-        return SOM(deque(codebooks, maxlen=1).pop(), lattice)
+        return SOM(deque(codebooks, maxlen=1).pop(), lattice, frames.column_names(data))
 
 
 def fit_stages(
@@ -54,7 +56,8 @@ def fit_stages(
 ) -> Iterator[SOM]:
     """The map after each round of `fit`, or each of its epochs. The last is what `fit` returns."""
     chosen, codebooks = _train(data, lattice, **options)
-    return (SOM(codebook, chosen) for codebook in codebooks)
+    names = frames.column_names(data)
+    return (SOM(codebook, chosen, names) for codebook in codebooks)
 
 
 def default_size(data: ArrayLike) -> tuple[int, int]:
@@ -90,7 +93,8 @@ def _train(
         if isinstance(start, str):
             codebook = checks.one_of("start", start, STARTS)(sampler, lattice, rng)
         else:
-            codebook = checks.codebook("start", start, lattice.n_units, table.shape[1])
+            names = frames.column_names(data)
+            codebook = checks.codebook("start", start, lattice.n_units, table.shape[1], names)
 
     ordered = isinstance(start, str) and start == "pca"
     plan = TrainingPlan(

@@ -15,6 +15,8 @@ from som_core.fast.balls import Balls, Candidates
 from som_core.fast.parallel import each, one_blas_thread, pieces
 from som_core.fast.scores import RowTerms, best_scores
 
+_RELATIVE_ERROR = 1e-9  # the most in `all_distances`
+
 
 class Search:
     """A codebook, ready to be searched by any number of threads."""
@@ -44,7 +46,7 @@ class Search:
         """
         if candidates := self._candidates(rows, ranks):
             return self._nearest_among(candidates, rows, ranks)
-        units, best = best_scores(rows.terms, self._unit_terms(rows), ranks, and_next=True)
+        units, best = best_scores(rows.terms, self.unit_terms(rows), ranks, and_next=True)
         clear = best[1:] - best[:-1] > rows.rounding(best[:-1])
         doubtful = np.flatnonzero(~clear.all(axis=0))
         if len(doubtful):
@@ -57,7 +59,7 @@ class Search:
         """(n_rows,): as `nearest`, but a near tie may go either way."""
         if candidates := self._candidates(rows, 1):
             return np.asarray(self._nearest_among(candidates, rows, 1)[0])
-        (winners,), (best,) = best_scores(rows.terms, self._unit_terms(rows), 1, and_next=False)
+        (winners,), (best,) = best_scores(rows.terms, self.unit_terms(rows), 1, and_next=False)
         imprecise = np.flatnonzero(~(best > rows.rounding(best)))
         if len(imprecise):
             winners[imprecise] = self._nearest_in_float64(rows.values[imprecise], 1)[0]
@@ -90,7 +92,7 @@ class Search:
         units = np.empty((ranks, len(values)), np.intp)
         for part in slices(len(values), scores.AT_ONCE // len(self.codebook)):
             rows = RowTerms(values[part], self.centre, np.float64)
-            block = rows.terms.T @ self._unit_terms(rows)
+            block = rows.terms.T @ self.unit_terms(rows)
             last = block.min(axis=1) if ranks == 1 else np.partition(block, 1)[:, 1]
             close = np.flatnonzero(block <= (last + rows.rounding(last))[:, None])
             row, unit = np.divmod(close, len(self.codebook))
@@ -101,13 +103,11 @@ class Search:
         self, values: Floats, row: Indices, unit: Indices, ranks: int
     ) -> tuple[Indices, Indices]:
         """Of these pairs, the distinct rows and their nearest units, by plain subtraction."""
-        parts = slices(len(row), scores.AT_ONCE // values.shape[1])
-        squares = [squared_lengths(values[row[part]] - self.codebook[unit[part]]) for part in parts]
-        order = np.lexsort((unit, np.concatenate(squares), row))
+        order = np.lexsort((unit, _squares_of_pairs(values, row, self.codebook, unit), row))
         firsts = np.flatnonzero(run_starts(row[order]))
         return row[order[firsts]], unit[order[firsts + np.arange(ranks)[:, None]]]
 
-    def _unit_terms(self, rows: RowTerms) -> Floats:
+    def unit_terms(self, rows: RowTerms) -> Floats:
         kind = rows.terms.dtype, rows.complete
         if kind not in self._terms:
             self._terms[kind] = scores.unit_terms_for(rows, self.codebook, self.centre)
@@ -132,3 +132,26 @@ def nearest_units(codebook: Floats, data: Floats, ranks: int) -> Indices:
         search.expect(len(data), data.__getitem__)
         each(find, pieces(len(data), data.shape[1], len(codebook)))
     return units
+
+
+def all_distances(codebook: Floats, data: Floats) -> Floats:
+    """(n_rows, n_units). Where the product's rounding would show, plain subtraction is used."""
+    search = Search(codebook, middle(codebook))
+    squares = np.empty((len(data), len(codebook)))
+
+    def measure(piece: slice) -> None:
+        checks.usable_rows(data[piece], range(piece.start, piece.stop))
+        rows = RowTerms(data[piece], search.centre, np.float64)
+        block = np.matmul(rows.terms.T, search.unit_terms(rows), out=squares[piece])
+        row, unit = np.nonzero(rows.rounding(block.T) > block.T * _RELATIVE_ERROR)[::-1]
+        block[row, unit] = _squares_of_pairs(rows.values, row, codebook, unit)
+
+    each(measure, slices(len(data), scores.AT_ONCE // max(codebook.shape)))
+    return np.sqrt(squares, out=squares)
+
+
+def _squares_of_pairs(values: Floats, row: Indices, codebook: Floats, unit: Indices) -> Floats:
+    squares = np.empty(len(row))
+    for part in slices(len(row), scores.AT_ONCE // values.shape[1]):
+        squares[part] = squared_lengths(values[row[part]] - codebook[unit[part]])
+    return squares

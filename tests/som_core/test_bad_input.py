@@ -47,7 +47,7 @@ def test_bad_data_is_refused_by_cause_and_place(use, words):
         ({"weights": [1, 2]}, "each of 4 rows"),
         ({"weights": [1, 2, -1, 1]}, "weights[2]"),
         ({"weights": [1, np.nan, 1, 1]}, "weights[1]"),
-        ({"weights": [0, 0, 0, 0]}, "All weights are 0"),
+        ({"weights": [0, 0, 0, 0]}, "All weights are zero"),
         ({"epochs": 0}, "epochs must be a whole number"),
         ({"seed": -1}, "seed must be a whole number"),
         ({"start": "linear"}, "'pca', 'sample', 'random'"),

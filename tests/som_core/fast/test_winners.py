@@ -39,6 +39,7 @@ def test_the_best_two_units_are_those_of_brute_force(change, gaps):
     assert (som.winners(data) == best_two[0]).all()
     assert (search.nearest_units(som.codebook, data, ranks=2) == best_two).all()
     assert np.allclose(som.match(data).distances, np.sqrt(squares.min(axis=1)), atol=0)
+    assert np.allclose(som.distances(data), np.sqrt(squares), rtol=1e-9, atol=0)
 
 
 def groups(n_rows, n_features, seed):
