@@ -27,6 +27,7 @@ from som_sheets.jobs.settings import Settings
 from som_sheets.segments.analyze import analyze
 from som_sheets.segments.encode import encode
 from som_sheets.service.schemas import AnalyzeRequest
+from som_sheets.service.sheet_source import read_grid
 from som_sheets.tables.model import Table
 from som_sheets.tables.reading import read_table
 
@@ -95,7 +96,7 @@ def read(sheets: LocalSheets, rows: Any, classes: Any) -> tuple[Table, AnalyzeRe
     tab = by_hand.add_tab(book, "Table", [header, *lines])
     request = AnalyzeRequest(spreadsheet_id=book.id, tab_id=tab.id, overlay=["class"])
     run = Run(book.id, sheets.token(book), Settings(sheets_url=sheets.url))
-    return read_table(run, request), request
+    return read_table(read_grid(run, request), request), request
 
 
 def plain_recipe(table: Table, winners: Indices, seed: int) -> dict[int, tuple[float, Indices]]:

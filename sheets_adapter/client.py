@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
 
 import orjson
@@ -61,7 +62,11 @@ class Client:
         self._transport = Transport(address, token, quota_project, use_proxy=address == GOOGLE)
 
     def get(self, path: str, **query: Any) -> Any:
-        return orjson.loads(self._retried(path, {**query, "prettyPrint": "false"}, None))
+        return orjson.loads(self.get_bytes(path, inf, **query))
+
+    def get_bytes(self, path: str, most_bytes: float, **query: Any) -> bytearray:
+        """A reply that is longer than `most_bytes` is cut off soon after."""
+        return self._retried(path, {**query, "prettyPrint": "false"}, None, most_bytes)
 
     def post(self, path: str, body: bytes) -> None:
         """The body may be sent again after it has landed, so it must be safe to repeat."""
@@ -70,8 +75,14 @@ class Client:
     def post_briefly(self, path: str, body: bytes) -> None:
         self._send(path, None, body, self.timeouts.frame)
 
-    def _retried(self, path: str, query: Mapping[str, Any] | None, body: bytes | None) -> bytes:
-        send = partial(self._send, path, query, body, self.timeouts.answer)
+    def _retried(
+        self,
+        path: str,
+        query: Mapping[str, Any] | None,
+        body: bytes | None,
+        most_bytes: float = inf,
+    ) -> bytearray:
+        send = partial(self._send, path, query, body, self.timeouts.answer, most_bytes)
         try:
             return send()
         except SheetsError as error:
@@ -96,14 +107,19 @@ class Client:
         return isinstance(error, SheetsError) and error.is_transient and in_time
 
     def _send(
-        self, path: str, query: Mapping[str, Any] | None, body: bytes | None, seconds: float
-    ) -> bytes:
+        self,
+        path: str,
+        query: Mapping[str, Any] | None,
+        body: bytes | None,
+        seconds: float,
+        most_bytes: float = inf,
+    ) -> bytearray:
         started = time.monotonic()
         if started >= self._deadline:
             raise failure("deadline")
         try:
             seconds = min(seconds, self._deadline - started)
-            return self._transport.send(self._url + path, query, body, seconds)
+            return self._transport.send(self._url + path, query, body, seconds, most_bytes)
         finally:
             self._count(body, time.monotonic() - started)
 

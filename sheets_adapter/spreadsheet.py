@@ -35,7 +35,9 @@ class Spreadsheet:
 
     def read_tabs(self, *, merges: bool = False) -> list[Tab]:
         """One request. Every job starts with it, since writes are planned against the list."""
-        reply = self.client.get("", fields=f"sheets({_TAB_FIELDS}{',merges' * merges})")
+        reply = self.client.get(
+            "", fields=f"sheets({_TAB_FIELDS}{',merges,basicFilter.range' * merges})"
+        )
         self.tabs = [parse_tab(sheet) for sheet in reply["sheets"]]
         return self.tabs
 

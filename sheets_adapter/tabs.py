@@ -30,6 +30,7 @@ class Tab:
     abandoned_at: float | None = None  # for an unfinished tab: when its run is surely over
     batches: int = 0  # for an unfinished tab: how many of its batches have landed
     merges: Sequence[Box] = ()
+    has_filter: bool = False  # known only where the merges were read
 
     def range(self, box: Box | None = None) -> str:
         """In A1 notation. Always quoted, since a title may look like a cell."""
@@ -67,6 +68,7 @@ def parse_tab(sheet: Json) -> Tab:
         None if "kind" in mark else mark.get("abandoned_at"),
         mark.get("batches", 0),
         [_box(merge) for merge in sheet.get("merges", [])],
+        "basicFilter" in sheet,
     )
 
 

@@ -24,6 +24,7 @@ class Transport:
 
         session = requests.Session()
         session.auth = sign  # A plain header would lose to an entry in .netrc.
+        session.stream = True
         session.trust_env = use_proxy
         # Google compresses replies only for agents whose name says that they can take it.
         session.headers["User-Agent"] = "som-sheets (gzip)"
@@ -33,18 +34,30 @@ class Transport:
         self._gspread = HTTPClient(None, session=session)  # type: ignore[arg-type]
 
     def send(
-        self, url: str, query: Mapping[str, Any] | None, body: bytes | None, seconds: float
-    ) -> bytes:
-        """A GET, or with a body a POST."""
+        self,
+        url: str,
+        query: Mapping[str, Any] | None,
+        body: bytes | None,
+        seconds: float,
+        most_bytes: float,
+    ) -> bytearray:
+        """A GET, or with a body a POST. Reading stops once the reply is past `most_bytes`."""
         self._gspread.set_timeout(seconds)
         try:
-            return self._gspread.request(
+            response = self._gspread.request(
                 "get" if body is None else "post",
                 url,
                 params=dict(query or {}),
                 data=body,
                 headers=None if body is None else {"Content-Type": "application/json"},
-            ).content
+            )
+            with response:
+                content = bytearray()
+                for chunk in response.iter_content(1 << 20):
+                    content += chunk
+                    if len(content) > most_bytes:
+                        break
+            return content
         except APIError as error:
             raise explain(error.response.status_code, dict(error.error)) from None
         except requests.RequestException:

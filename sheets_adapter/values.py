@@ -1,39 +1,68 @@
 """A tab's values as they are stored, whatever the locale and the number formats show."""
 
-import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import NamedTuple
+
+import msgspec
 
 from sheets_adapter.geometry import Box
 from sheets_adapter.spreadsheet import Spreadsheet
 from sheets_adapter.tabs import Tab
 
 Stored = str | float | int | bool  # "" for an empty cell
-Block = list[list[Stored]]  # ragged: Google drops the empty cells at the end of each list
-
-# An explanation may follow the code. "#ff0000" and "#1" are ordinary text.
-_ERROR = re.compile(
-    r"#(N/A|ERROR!|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!)( \(.*)?", re.DOTALL
-)
 
 
-def is_error(text: str) -> bool:
-    return _ERROR.fullmatch(text) is not None
+class EncodedColumn(NamedTuple):
+    """Still JSON, which takes a tenth of the memory of Python's objects."""
+
+    json: msgspec.Raw
+
+    @property
+    def size(self) -> int:
+        return len(self.json)
+
+    def decode(self) -> list[Stored]:
+        """Google drops the empty cells at the end."""
+        cells: list[Stored] = msgspec.json.decode(self.json)
+        return cells
+
+
+class _Range(msgspec.Struct):
+    values: list[msgspec.Raw] = msgspec.field(default_factory=list)
+
+
+class _Reply(msgspec.Struct, rename="camel"):
+    value_ranges: list[_Range]
 
 
 def read_columns(
-    sheet: Spreadsheet, tab: Tab, boxes: Sequence[Box], *, dates: Literal["shown", "serial"]
-) -> list[Block]:
-    """One request: the columns of each box.
+    sheet: Spreadsheet, tab: Tab, boxes: Sequence[Box], *, serials: bool, most_bytes: int
+) -> list[list[EncodedColumn]] | None:
+    """One request: the columns of each box, or None as soon as the reply passes `most_bytes`.
 
-    A date comes as the text that it shows, or as days since 1899-12-30. So a cell that is text
-    in the first form and a number in the second is a date, in any locale.
+    A date comes as the text that it shows or, with `serials`, as days since 1899-12-30.
     """
-    reply = sheet.client.get(
+    reply = sheet.client.get_bytes(
         "/values:batchGet",
+        most_bytes,
         ranges=[tab.range(box) for box in boxes],
         majorDimension="COLUMNS",  # A few long lists parse faster than many short ones.
         valueRenderOption="UNFORMATTED_VALUE",
-        dateTimeRenderOption="FORMATTED_STRING" if dates == "shown" else "SERIAL_NUMBER",
+        dateTimeRenderOption="SERIAL_NUMBER" if serials else "FORMATTED_STRING",
     )
-    return [found.get("values", []) for found in reply["valueRanges"]]
+    if len(reply) > most_bytes:
+        return None
+    ranges = msgspec.json.decode(reply, type=_Reply).value_ranges
+    return [list(map(EncodedColumn, found.values)) for found in ranges]
+
+
+def read_filtered_rows(sheet: Spreadsheet, tab: Tab) -> list[int]:
+    """One request: the rows that the tab's filter hides. Only grid data tells."""
+    reply = sheet.client.get(
+        "",
+        ranges=tab.range(Box(0, 0, tab.rows)),
+        fields="sheets.data.rowMetadata.hiddenByFilter",
+    )
+    grids = [grid for found in reply.get("sheets", []) for grid in found.get("data", [])]
+    rows = grids[0].get("rowMetadata", []) if grids else []
+    return [row for row, facts in enumerate(rows) if facts.get("hiddenByFilter")]

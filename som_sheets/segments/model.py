@@ -14,7 +14,7 @@ from som_sheets.segments.encoding import Encoding
 from som_sheets.segments.options import MAX_SEGMENTS
 from som_sheets.segments.result import Placement
 from som_sheets.shapes import MapShape
-from som_sheets.tables.model import TableRecipe
+from som_sheets.tables.recipe import TableRecipe
 
 REMEDY = "Map the table again."  # for a saved model that is damaged
 

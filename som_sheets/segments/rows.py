@@ -1,12 +1,9 @@
 """Which of a table's rows can be mapped, and what they are called."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from som_core.arrays import Floats
-from som_sheets.tables.columns import take
-from som_sheets.tables.model import Column, LeftOut, Table
+from som_sheets.tables.model import Column, Table
 
 
 def mappable(table: Table, data: Floats) -> tuple[Table, Floats]:
@@ -14,14 +11,7 @@ def mappable(table: Table, data: Floats) -> tuple[Table, Floats]:
     kept = ~np.asarray(np.isnan(data).all(axis=1))
     if kept.all():
         return table, data
-    empty = LeftOut("no value that the map can use", table.source_rows[~kept])
-    smaller = replace(
-        table,
-        columns=[take(column, np.flatnonzero(kept)) for column in table.columns],
-        source_rows=table.source_rows[kept],
-        left_out=[*table.left_out, empty],
-    )
-    return smaller, data[kept]
+    return table.without(~kept, "no value that the map can use"), data[kept]
 
 
 def labels(table: Table) -> list[Column]:

@@ -19,5 +19,5 @@ def analysis_tabs(analysis: Analysis, model: Model) -> list[NewTab]:
 
 
 def placement_tabs(placed: PlacedTable, model: Model, result_title: str) -> list[NewTab]:
-    origin = f"Placed from {placed.table.tab.title} on the map of {result_title}."
+    origin = f"Placed from {placed.table.title} on the map of {result_title}."
     return list_tabs(placed.table, placed.placement, model, [origin, *wording.notices(placed)])

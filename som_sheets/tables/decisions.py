@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from som_sheets.tables.model import Indices
+from som_sheets.tables.arrays import Indices
 from som_sheets.text import listed
 
 
@@ -22,6 +22,10 @@ class DecisionLog:
         """A decision that the user may well want to overrule."""
         self.decisions.append(sentence)
         self.notices.append(sentence)
+
+    def extend(self, other: "DecisionLog") -> None:
+        self.decisions += other.decisions
+        self.notices += other.notices
 
 
 def rows_named(rows: Indices) -> str:

@@ -1,21 +1,17 @@
 """A table as it was read. Every array has one entry for each row that is to be mapped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import Field
 
-from sheets_adapter import Box, Tab, Value
-from som_sheets.schemas import Message
-from som_sheets.tables.options import DateOrder, DecimalMark, Role, Transform
-
-Holds = Literal["number", "category", "date", "text"]
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from som_sheets.tables.arrays import Flags, Floats, Indices, Value
+from som_sheets.tables.options import Role, Transform
+from som_sheets.tables.ranges import Range
+from som_sheets.tables.recipe import Holds, TableRecipe
+from som_sheets.tables.transactions.schemas import Reconciliation, Suggestion
+from som_sheets.tables.values.cells import Cells
+from som_sheets.tables.values.forms import EMPTY
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +28,55 @@ class Column:
     """
 
     name: str  # distinct within the table, also when case and spaces are set aside
-    letter: str  # on the source tab; "" for a column that a roll-up computed
+    letter: str  # in the source; "" for a column that a roll-up computed
     role: Role
     reason: str  # why it has the role, as a short sentence
     holds: Holds
     trained: bool  # false for labels, overlays, ignored columns and timestamps
     values: Floats | None = None  # finite, or NaN for a blank
     codes: Indices | None = None  # into `levels`, or -1 for a blank; with ticks, the first level
-    levels: Sequence[str] = ()  # in natural order; match those of two tables by `words.fold`
+    levels: Sequence[str] = ()  # match those of two tables by `words.tidy`, then by `words.fold`
     ticks: Flags | None = None  # (n_rows, n_levels)
-    cells: Sequence[Value] = ()  # as in the sheet, so "007" stays "007"; "" for a blank
+    cells: Sequence[Value] = ()  # as in the source, made on demand; "" for an empty one
     blanks: int = 0
     pattern: str | None = None  # a number pattern that suits the values, such as "#,##0.00"
     transform: Transform | None = None  # the user's choice; None leaves it to the encoding
     weight: float = 1.0
+    ordered: int = 0  # how many of the first levels lie on a scale, such as Never to Always
+    rule: str = ""  # the name of the rule that gave the role
+    is_unnamed: bool = False  # It has no header, and goes by its letter.
+
+    def blank_rows(self) -> Flags:
+        if self.values is not None:
+            return np.isnan(self.values)
+        if self.codes is not None:
+            return self.codes < 0
+        return np.asarray(self._cells().kinds == EMPTY)
+
+    def with_blanks_counted(self) -> "Column":
+        return replace(self, blanks=int(np.count_nonzero(self.blank_rows())))
+
+    def take(self, rows: Indices) -> "Column":
+        """Those rows, with only the levels that they use."""
+        if self.values is not None:
+            return replace(self, values=self.values[rows]).with_blanks_counted()
+        if self.codes is None:
+            return replace(self, cells=self._cells().take(rows)).with_blanks_counted()
+        codes, ticks = self.codes[rows], self.ticks
+        used = np.bincount(codes + 1, minlength=len(self.levels) + 1)[1:] > 0
+        if ticks is not None:
+            used = np.asarray(ticks[rows].any(axis=0))
+            ticks = ticks[rows][:, used]
+        return replace(
+            self,
+            codes=np.append(np.cumsum(used) - 1, -1)[codes],
+            levels=[level for level, is_used in zip(self.levels, used, strict=True) if is_used],
+            ticks=ticks,
+            ordered=int(used[: self.ordered].sum()),
+        ).with_blanks_counted()
+
+    def _cells(self) -> Cells:
+        return self.cells if isinstance(self.cells, Cells) else Cells.of(self.cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,68 +84,24 @@ class LeftOut:
     """Source rows that are not mapped, all for one reason."""
 
     reason: str  # a few words, such as "a total of other rows"
-    rows: Indices  # the sheet's own numbers, counted from 1, ascending
+    rows: Indices  # the source's own numbers, counted from 1, ascending
 
 
-class RollUpColumns(Message):
-    """The names of the source columns that a roll-up uses, under the request's option names."""
+@dataclass(frozen=True, eq=False)
+class SourceRows:
+    """Every row that was read, whether it is mapped or not, with its cells as they were."""
 
-    group_by: str
-    basket: str | None = None
-    amount: str | None = None
-    quantity: str | None = None
-    price: str | None = None
-    date: str | None = None
+    names: Sequence[str]
+    columns: Sequence[Cells]
+    rows: Indices  # the source's own numbers, ascending
+    leading_rows: Indices  # for each: its own number or, after a roll-up, its customer's first line
+    label: int | None = None  # the column that names the rows best
 
-
-class Suggestion(RollUpColumns):
-    """An id repeats like a customer's. Sending `group_by` alone accepts all of it."""
-
-    groups: int
-    message: str
-
-
-class Tally(Message):
-    what: str  # "Rolled up", "No customer", "Returns"...
-    lines: int
-    amount: float | None  # None where the table has no amounts
-
-
-class Reconciliation(RollUpColumns):
-    """The lines and amounts of `parts` add up to `source`. The first part is what was mapped."""
-
-    groups: int
-    source: Tally
-    parts: list[Tally]
-
-
-class AmountStyle(Message):
-    is_negative: bool = False  # A purchase has a minus sign.
-    per_basket: bool = False  # The basket's total stands on its lines.
-
-
-class ColumnRecipe(Message):
-    name: str
-    role: Role
-    holds: Holds
-    trained: bool
-    separator: str | None = None  # between levels, where a cell may hold several
-    blank_is_no: bool = False  # a column of ticks
-    real_words: list[str] = Field(default_factory=list)  # levels such as NA beside EU
-    blank_codes: list[float] = Field(default_factory=list)
-    date_order: DateOrder | None = None
-    decimal_mark: DecimalMark | None = None
-
-
-class TableRecipe(Message):
-    """Saved with a model, so that another table is read as this one was."""
-
-    columns: list[ColumnRecipe]  # of the source, before any roll-up
-    has_header: bool = True
-    roll_up: RollUpColumns | None = None
-    amount_style: AmountStyle = AmountStyle()
-    rolled_columns: list[ColumnRecipe] = Field(default_factory=list)
-    last_day: int | None = None  # the serial from which days since a purchase were counted
+    def labels(self, rows: Indices) -> list[Value]:
+        """What those rows are called; "" without a label."""
+        if self.label is None:
+            return [""] * len(rows)
+        return list(self.columns[self.label].take(np.searchsorted(self.rows, rows)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,16 +112,34 @@ class Table:
     `source_rows` are their first lines, and `left_out` lists lines.
     """
 
-    tab: Tab
-    header_row: int | None  # counted from 1; of two header rows, the lower
-    area: Box  # the rows below the header, in the columns that were read
-    columns: Sequence[Column]  # in the sheet's order, ignored ones included
-    source_rows: Indices  # the sheet's own numbers, counted from 1
+    title: str  # of the tab or the file
+    header_row: int | None  # counted from 1; of two header rows, the one with the names
+    area: Range  # the rows below the header, in the columns that were read
+    columns: Sequence[Column]  # in the source's order, ignored ones included
+    source_rows: Indices  # the source's own numbers, counted from 1, ascending
     rows_read: int  # rows of the area that are not empty
     left_out: Sequence[LeftOut]
     decisions: Sequence[str]  # sentences for the report, besides each column's reason
     notices: Sequence[str]  # the few that the user should see at once
     recipe: TableRecipe
+    source: SourceRows
+    filtered_rows: int = 0  # rows of data that a filter hides, whether they are mapped or not
     suggestion: Suggestion | None = None
     reconciliation: Reconciliation | None = None
     line_columns: Sequence[Column] = ()  # after a roll-up: the source's columns, without values
+
+    def members(self) -> Indices:
+        """For each row of `source`, its place among the mapped rows, or -1."""
+        leading = self.source.leading_rows
+        places = np.searchsorted(self.source_rows, leading)
+        return np.where(np.isin(leading, self.source_rows), places, -1)
+
+    def without(self, rows: Flags, reason: str) -> "Table":
+        """Those of its rows are left out."""
+        kept = np.flatnonzero(~rows)
+        return replace(
+            self,
+            columns=[column.take(kept) for column in self.columns],
+            source_rows=self.source_rows[kept],
+            left_out=[*self.left_out, LeftOut(reason, self.source_rows[rows])],
+        )

@@ -62,6 +62,7 @@ class TableOptions(Options):
     keep_rows: list[RowName] = Field(
         [], description="Rows to map although they look like totals or notes."
     )
+    visible_only: bool = Field(False, description="Leave out the rows that a filter hides.")
     group_by: ColumnName | None = Field(
         None, description="Rolls transactions up to one row for each value of this column."
     )

@@ -1,4 +1,4 @@
-"""The steps from a tab to a table."""
+"""The steps from a grid to a table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,139 +6,131 @@ from dataclasses import replace
 import numpy as np
 
 from som_sheets.errors import RefusalError
-from som_sheets.jobs.run import Run
-from som_sheets.service.schemas import TableRequest
-from som_sheets.tables.amounts import style_of
-from som_sheets.tables.body import read_body
-from som_sheets.tables.choices import Choice, Names, choices
-from som_sheets.tables.columns import blank_rows, build, recipe_of, report_values, take
-from som_sheets.tables.content import Content
-from som_sheets.tables.customers import PART_ROLES, customer_columns, named_parts, settle_parts
 from som_sheets.tables.decisions import DecisionLog, rows_named
+from som_sheets.tables.grid import Grid
+from som_sheets.tables.layout.body import Body, read_body
 from som_sheets.tables.limits import MIN_ROWS
-from som_sheets.tables.model import Column, ColumnRecipe, LeftOut, RollUpColumns, Table, TableRecipe
-from som_sheets.tables.purchases import suggest
-from som_sheets.tables.roll_up import FEATURES, roll_up
-from som_sheets.tables.source import read_contents, verdicts
-from som_sheets.tables.verdict import CHOSEN, CONSTANT
+from som_sheets.tables.model import Column, SourceRows, Table
+from som_sheets.tables.options import TableOptions
+from som_sheets.tables.recipe import TableRecipe
+from som_sheets.tables.roles.assigning import assign_roles
+from som_sheets.tables.roles.building import build, recipe_of
+from som_sheets.tables.roles.choices import ColumnChoice, Names, choices
+from som_sheets.tables.transactions.customers import (
+    PART_ROLES,
+    named_parts,
+    rolled_up,
+    settle_parts,
+)
+from som_sheets.tables.transactions.purchases import suggest
+from som_sheets.tables.transactions.roll_up import FEATURES
+from som_sheets.tables.values.columns import read_values
+from som_sheets.tables.values.forms import WORD
+from som_sheets.tables.values.reporting import report_values
 from som_sheets.text import counted, listed
 
+_UNTRAINED = {"label": "labels", "overlay": "overlays", "ignore": "left out"}
 
-def read_table(run: Run, request: TableRequest, like: TableRecipe | None = None) -> Table:
-    """Read the table that the request points at; with `like`, as a saved one was read.
 
-    It takes up to three requests: the tabs, the values, and the dates if there are any. A grid
-    past the size limits takes a small one more.
-    """
-    account = DecisionLog()
-    body = read_body(run, request, like, account)
-    _require_rows(len(body.rows), "row", like)
-    names = Names(body.names, list(body.columns))
-    named = named_parts(request, like, names)
-    chosen = choices(request, names, FEATURES if named else ())
-    saved = {
-        name: each for each in (like.columns if like else ()) if (name := names.by_name(each.name))
-    }
-    for_lines = chosen | {name: Choice(PART_ROLES[part]) for part, name in named.items()}
-    contents = read_contents(run, request, body, for_lines, saved)
-    found = verdicts(contents, for_lines, saved)
-    parts = settle_parts(named, found, chosen, request, complete=not like) if named else {}
-    columns = [build(each, found[each], chosen.get(each.name, Choice())) for each in contents]
-    report_values(
-        [each for each in contents if found[each].role not in ("ignore", "label")], account
+def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = None) -> Table:
+    """With `like`, the table is read as a saved one was."""
+    log = DecisionLog(list(grid.notices), list(grid.notices))
+    body = read_body(grid, options, like, log)
+    _require_rows(len(body.columns[0].rows), "row", like)
+    names = Names(body.columns, grid.title if grid.has_other_sheets else None)
+    named = named_parts(options, like, names)
+    chosen = choices(options, names, FEATURES if named else ())
+    saved = {name: it for it in (like.columns if like else ()) if (name := names.by_name(it.name))}
+    roles = {name: choice.role for name, choice in chosen.items() if choice.role}
+    roles |= {name: PART_ROLES[part] for part, name in named.items()}
+    holds = {name: each.holds for name, each in saved.items() if each.role != "ignore"} | roles
+    wanted = {name: it for name, it in holds.items() if it in ("number", "date")}
+
+    sources = read_values(body.columns, options, grid.usual_mark, wanted, saved)
+    found = assign_roles(sources, roles, saved)
+    parts = settle_parts(named, found, chosen, options, complete=not like) if named else {}
+    columns = [
+        build(source, role, chosen.get(source.name, ColumnChoice()), log, is_text=grid.is_text)
+        for source, role in found.items()
+    ]
+    in_use = [source for source, it in found.items() if it.role not in ("ignore", "label")]
+    report_values(in_use, log, is_text=grid.is_text)
+    recipe = TableRecipe(
+        columns=[recipe_of(*pair) for pair in found.items()],
+        has_header=body.header_row is not None,
+        skipped_rows=body.user_rows.skipped_checksums,
+        kept_rows=body.user_rows.kept_checksums,
     )
     table = Table(
-        body.tab,
-        body.header_row,
-        body.area,
-        columns,
-        body.rows,
-        len(body.rows) + sum(len(each.rows) for each in body.left_out),
-        body.left_out,
-        account.decisions,
-        account.notices,
-        TableRecipe(
-            columns=[recipe_of(content, found[content]) for content in contents],
-            has_header=body.header_row is not None,
-        ),
+        title=grid.title,
+        header_row=body.header_row,
+        area=body.area,
+        columns=columns,
+        source_rows=sources[0].rows,
+        rows_read=len(body.read[0].rows),
+        left_out=body.left_out,
+        decisions=log.decisions,
+        notices=log.notices,
+        recipe=recipe,
+        source=_source_rows(body, columns, named.get("group_by")),
+        filtered_rows=body.filtered_rows,
     )
     if parts:
-        table = _rolled_up(table, parts, chosen, like, account)
+        table = rolled_up(table, parts, chosen, like, log)
     elif not like and (suggestion := suggest(found)):
         table = replace(table, suggestion=suggestion)
-        account.notices.append(suggestion.message)
+        log.notices.append(suggestion.message)
     _require_rows(len(table.source_rows), "customer" if parts else "row", like)
     if not like:
         _require_columns(table.columns)
-        _state_defaults(table.columns, request, account)
-    table = _without_empty_rows(table, account)
+        _state_defaults(table.columns, options, log)
+    table = _without_empty_rows(table, log)
     _require_rows(len(table.source_rows), "usable row", like)
     return table
 
 
-def _rolled_up(
-    table: Table,
-    parts: dict[str, Content],
-    chosen: dict[str, Choice],
-    like: TableRecipe | None,
-    account: DecisionLog,
-) -> Table:
-    style = like.amount_style if like else style_of(parts, account)
-    customers = roll_up(parts, table.columns, style, like.last_day if like else None, account)
-    columns = customer_columns(customers, chosen, like)
-    recipe = table.recipe.model_copy()
-    recipe.roll_up = RollUpColumns(**{part: content.name for part, content in parts.items()})
-    recipe.amount_style, recipe.last_day = style, customers.last_day
-    recipe.rolled_columns = [
-        ColumnRecipe(name=each.name, role=each.role, holds=each.holds, trained=each.trained)
-        for each in columns
-    ]
-    return replace(
-        table,
-        columns=columns,
-        source_rows=customers.first_rows,
-        left_out=[*table.left_out, *customers.left_out],
-        recipe=recipe,
-        reconciliation=customers.reconciliation,
-        line_columns=[
-            replace(column, values=None, codes=None, levels=(), ticks=None, cells=())
-            for column in table.columns
-        ],
+def _source_rows(body: Body, columns: Sequence[Column], customer: str | None) -> SourceRows:
+    """Rows are named by the customer, or a label that is words, or any label, or any words."""
+
+    def merit(at: int) -> tuple[bool, ...]:
+        column, cells = columns[at], body.columns[at].cells
+        is_label = column.role == "label"
+        is_varied = is_label and 2 * int(np.count_nonzero(cells.counts)) > len(cells)
+        is_words = is_varied and not any(map(str.isdigit, cells.text(0) + cells.text(-1)))
+        return column.name == customer, is_words, is_label, column.trained and WORD in cells.kinds
+
+    best = max(range(len(columns)), key=merit)
+    rows, cells = body.read[0].rows, [each.cells for each in body.read]
+    return SourceRows(
+        [each.name for each in columns], cells, rows, rows, best if any(merit(best)) else None
     )
 
 
-def _without_empty_rows(table: Table, account: DecisionLog) -> Table:
+def _without_empty_rows(table: Table, log: DecisionLog) -> Table:
     """A row needs a value; in a table of several numbers, one of those or half of all values."""
     trained = [column for column in table.columns if column.trained]
     if not trained or not all(column.blanks for column in trained if column.holds == "number"):
         return table
-    known = np.array([~blank_rows(column) for column in trained])
+    known = np.array([~column.blank_rows() for column in trained])
     numbers = known[[column.holds == "number" for column in trained]]
-    empty = ~known.any(axis=0)
+    empty = ~np.asarray(known.any(axis=0))
     if len(numbers) > 1:
         empty |= ~numbers.any(axis=0) & (2 * known.sum(axis=0) < len(trained))
     if not empty.any():
         return table
-    lost = LeftOut("too few values", table.source_rows[empty])
-    account.warn(f"Left out {rows_named(lost.rows)}: {lost.reason}.")
-    rows = np.flatnonzero(~empty)
-    return replace(
-        table,
-        columns=[take(column, rows) for column in table.columns],
-        source_rows=table.source_rows[rows],
-        left_out=[*table.left_out, lost],
-    )
+    log.warn(f"Left out {rows_named(table.source_rows[empty])}: too few values.")
+    return table.without(empty, "too few values")
 
 
-def _state_defaults(columns: Sequence[Column], request: TableRequest, account: DecisionLog) -> None:
+def _state_defaults(columns: Sequence[Column], options: TableOptions, log: DecisionLog) -> None:
     """What only the user can know."""
-    has_overlay = any(column.role == "overlay" and column.reason == CHOSEN for column in columns)
+    has_overlay = any(column.role == "overlay" and column.rule == "chosen" for column in columns)
     if not has_overlay and any(column.trained and column.levels for column in columns):
-        account.decide(
+        log.decide(
             "Categories are trained on. If one is an outcome or a known class, make it an overlay."
         )
-    if not request.group_by and not request.skip_rows and any(each.cells for each in columns):
-        account.decide(
+    if not options.group_by and not options.skip_rows and any(each.cells for each in columns):
+        log.decide(
             "Each row counts as a case of its own. If some stand for groups of others, such as a "
             "region among its countries, name them as rows to skip."
         )
@@ -155,22 +147,16 @@ def _require_rows(count: int, noun: str, like: TableRecipe | None) -> None:
 
 
 def _require_columns(columns: Sequence[Column]) -> None:
-    if not any(column.trained for column in columns):
-        why: dict[str, list[str]] = {}
-        for column in columns:
-            constant = column.reason == CONSTANT
-            kind = (
-                "the same in every row"
-                if constant
-                else _UNTRAINED.get(column.role, "not trained on")
-            )
-            why.setdefault(kind, []).append(column.letter or column.name)
-        reasons = "; ".join(f"{listed(letters)}: {kind}" for kind, letters in why.items())
-        raise RefusalError(
-            "no_columns",
-            f"No column tells the rows apart ({reasons}). A map needs at least one column of "
-            "numbers, categories or dates that varies.",
-        )
-
-
-_UNTRAINED = {"label": "labels", "overlay": "overlays", "ignore": "left out"}
+    if any(column.trained for column in columns):
+        return
+    why: dict[str, list[str]] = {}
+    for column in columns:
+        kind = _UNTRAINED.get(column.role, "not trained on")
+        kind = "the same in every row" if column.rule == "constant" else kind
+        why.setdefault(kind, []).append(column.letter or column.name)
+    reasons = "; ".join(f"{listed(letters)}: {kind}" for kind, letters in why.items())
+    raise RefusalError(
+        "no_columns",
+        f"No column tells the rows apart ({reasons}). A map needs at least one column of "
+        "numbers, categories or dates that varies.",
+    )

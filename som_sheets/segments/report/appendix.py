@@ -12,7 +12,8 @@ from som_sheets.segments.report.tables import TableCell, TableColumn, TableRow, 
 from som_sheets.segments.result import Analysis
 from som_sheets.segments.wording import sentences
 from som_sheets.tables.decisions import rows_named
-from som_sheets.tables.model import Column, Reconciliation
+from som_sheets.tables.model import Column
+from som_sheets.tables.transactions.schemas import Reconciliation
 from som_sheets.text import Font, quoted, short
 
 _DISTANCE_PIXELS = 90
@@ -137,7 +138,7 @@ def _draw_scores(page: Page, analysis: Analysis) -> None:
 def draw_decisions(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.section("How this report was made", "The source table was read and not changed.")
-    steps: list[TableRow] = [["Source", f"The tab {quoted(table.tab.title)}."]]
+    steps: list[TableRow] = [["Source", f"The tab {quoted(table.title)}."]]
     steps += _topic("Reading", list(dict.fromkeys([*table.notices, *table.decisions])))
     steps += [["Map", f"{analysis.shape}, with {len(analysis.hits):,} cells, also called units."]]
     steps += _topic("Method", sentences(analysis.decisions))

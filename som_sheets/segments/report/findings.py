@@ -22,7 +22,7 @@ def draw_findings(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.rows(16)
     count = counted(len(analysis.segments), "segment")
-    page.paragraph(f"{count} in {short(table.tab.title, 60, keep_end=True)}", TITLE)
+    page.paragraph(f"{count} in {short(table.title, 60, keep_end=True)}", TITLE)
     page.paragraph(_scope(analysis), replace(CAPTION, size=10))
     page.rows(12)
     top = page.rows(10).row

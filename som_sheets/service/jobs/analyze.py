@@ -11,11 +11,12 @@ from som_sheets.segments.result import Analysis
 from som_sheets.segments.tabs import analysis_tabs
 from som_sheets.segments.titles import RESULT_NAME
 from som_sheets.service.schemas import AnalyzeReply, AnalyzeRequest
+from som_sheets.service.sheet_source import read_grid
 from som_sheets.tables.reading import read_table
 
 
 def perform(run: Run, request: AnalyzeRequest) -> AnalyzeReply:
-    table = read_table(run, request)
+    table = read_table(read_grid(run, request), request)
 
     run.begin("training")
     analysis, model = analyze(table, request)

@@ -13,6 +13,7 @@ from som_sheets.segments.tabs import placement_tabs
 from som_sheets.segments.titles import PLACEMENT_NAME
 from som_sheets.service.jobs.results import find_result
 from som_sheets.service.schemas import PlaceReply, PlaceRequest
+from som_sheets.service.sheet_source import read_grid
 from som_sheets.tables.reading import read_table
 
 
@@ -25,7 +26,7 @@ def perform(run: Run, request: PlaceRequest) -> PlaceReply:
 
 def place_on(model: Model, result_title: str, run: Run, request: PlaceRequest) -> PlaceReply:
     """The model need not come from this spreadsheet."""
-    table = read_table(run, request, like=model.recipe)
+    table = read_table(read_grid(run, request), request, like=model.recipe)
 
     run.begin("placing")
     placed = place(table, model)

@@ -8,6 +8,7 @@ from local_sheets import by_hand
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.service.schemas import TableRequest
+from som_sheets.service.sheet_source import read_grid
 from som_sheets.tables.reading import read_table
 from tests.fixtures import settings_for
 
@@ -27,7 +28,7 @@ class Reader:
         token = self._sheets.token(self.book, "view")
         self.run = Run(self.book.id, token, settings_for(self._sheets))
         request = TableRequest(spreadsheet_id=self.book.id, tab_id=tab.id, **options)
-        return read_table(self.run, request, like)
+        return read_table(read_grid(self.run, request), request, like)
 
     def refusal(self, source, like=None, **options):
         with pytest.raises(RefusalError) as caught:

@@ -100,7 +100,7 @@ def test_the_year_comes_first_when_asked_and_only_where_it_can(read):
     table = read(beside_a_measure("v", short), date_order="year_first")
     assert entries(column(table, "v")) == [45322, 41306, 45325.5]
     long = beside_a_measure("v", ["01/02/2024", "03/04/2024", "05/06/2024"])
-    assert read.refusal(long, date_order="year_first").code == "unclear_date"
+    assert read.refusal(long, date_order="year_first").code == "ambiguous_date"
 
 
 def test_the_day_from_which_programs_count_is_a_blank(read):

@@ -186,10 +186,15 @@ def test_a_few_figures_beside_the_table_are_not_trained_on(read):
     assert table.columns[-1].role == "ignore"
 
 
-def test_filtered_rows_are_read_and_counted(read):
+def test_rows_that_a_filter_hides_are_announced_and_can_be_left_out(read):
     tab = read.tab([HEADER, *DATA])
     by_hand.hide_rows(read.book, tab, range(1, 7), by_filter=True)
-    assert said(read(tab).decisions, "12 rows", "filtered")
+    table = read(tab)
+    assert (as_rows(table), table.filtered_rows, read.requests) == (DATA, 6, 3)
+    assert said(table.notices, "filter hides 6 of the 12 rows")
+    table = read(tab, visible_only=True)
+    assert (as_rows(table), table.filtered_rows) == (DATA[6:], 6)
+    assert left_out(table) == {"hidden by a filter": [2, 3, 4, 5, 6, 7]}
 
 
 def test_a_table_may_be_wider_than_long(read):

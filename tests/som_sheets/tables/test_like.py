@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from som_sheets.tables.model import TableRecipe
+from som_sheets.tables.recipe import TableRecipe
 from tests.som_sheets.tables.tables import as_rows, from_columns, measures, names, roles
 
 ROWS = from_columns(

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
-from local_sheets.importing import import_file
+from som_sheets.tables.files import read_file
+from som_sheets.tables.options import TableOptions
+from som_sheets.tables.reading import read_table
 from tests.shared_files import shared_file
 from tests.som_sheets.tables.tables import as_rows, column
 
 RETAIL = "online_retail_2010-12-01_to_06.csv"
+CDNOW = "CDNOW_sample.txt"
 # Header row, rows read, rows mapped, and the first letter of each column's role.
 READINGS = {
     "animals_som_pak.dat": (None, 16, 16, "n" * 13 + "l"),
@@ -24,26 +27,28 @@ READINGS = {
     "btw17_strukturdaten.csv": (9, 316, 299, "cll" + "n" * 48 + "i"),
     "starbucks_survey_google_forms.csv": (1, 122, 122, "d" + "c" * 11 + "n" * 7 + "cc"),
     "financial_sample.xlsx": (1, 700, 700, "cccc" + "n" * 8 + "diii"),
+    "marketing_campaign.csv": (1, 2240, 2240, "lnccnnnd" + "n" * 12 + "c" * 6 + "iic"),
+    "bank-additional.csv": (1, 4119, 4119, "n" + "c" * 9 + "nnnnc" + "n" * 5 + "c"),
+    CDNOW: (None, 6919, 6919, "lldnn"),
+    "online_shoppers_intention.csv": (1, 12_330, 12_330, "n" * 10 + "c" * 8),
 }
 
 
-def imported(read, name):
-    return import_file(read.book, shared_file(f"data/{name}")).tab
+def read(name, like=None, **options):
+    return read_table(read_file(shared_file(f"data/{name}")), TableOptions(**options), like)
 
 
 @pytest.mark.parametrize("name", READINGS)
-def test_header_rows_and_roles(read, name):
-    tab = imported(read, name)
-    table = read(tab)
+def test_header_rows_and_roles(name):
+    table = read(name)
     letters = "".join(each.role[0] for each in table.columns)
     assert (table.header_row, table.rows_read, len(table.source_rows), letters) == READINGS[name]
-    assert (table.suggestion is not None) == (name == RETAIL)
-    assert read.requests <= 3
-    assert as_rows(read(tab, table.recipe)) == as_rows(table)
+    assert (table.suggestion is not None) == (name in (RETAIL, CDNOW))
+    assert as_rows(read(name, table.recipe)) == as_rows(table)
 
 
-def test_the_retail_sample_rolls_up_to_its_reference_figures(read):
-    table = read(imported(read, RETAIL), group_by="CustomerID")
+def test_the_retail_sample_rolls_up_to_its_reference_figures():
+    table = read(RETAIL, group_by="CustomerID")
     assert len(table.source_rows) == 373
     assert column(table, "Total spend").values.sum() == pytest.approx(180_601.97, abs=0.005)
     assert np.median(column(table, "Mean basket value").values) == pytest.approx(273.30, abs=0.005)

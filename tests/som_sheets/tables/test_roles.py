@@ -62,7 +62,7 @@ CASES = {
     ),
     "a constant": ("v", [7] * COUNT, "ignore"),
     "a constant with noise": ("v", drawn([0.3, 0.1 + 0.2]), "ignore"),
-    "a constant word": ("v", drawn(["kg", "KG "]), "ignore"),
+    "a constant word": ("v", drawn(["kilo", "KILO "]), "ignore"),
     "nothing": ("v", drawn(["", "NA"]), "ignore"),
 }
 
@@ -80,13 +80,13 @@ def test_the_role_comes_from_the_values_and_then_the_header(read, case):
     ("cells", "role"),
     [
         ([at + 500 * (at // 30) + 561 for at in range(COUNT)], "label"),
-        ([at // 3 + 1 for at in range(COUNT)], "label"),
+        ([at * 2 // 3 + 1 for at in range(COUNT)], "label"),
         (own(70_000, 71_000), "label"),
         (sorted(own(10, 9000)), "number"),
         (drawn(range(18, 70)), "number"),
     ],
 )
-def test_a_first_column_needs_no_header_to_be_an_id(read, cells, role):
+def test_a_column_needs_no_header_to_be_an_id(read, cells, role):
     assert roles(read(from_columns(v=cells, x=measures(COUNT))))["v"] == role
 
 

@@ -120,7 +120,7 @@ def test_a_customers_own_label_is_kept_and_a_lines_label_is_not(read):
         [["Customer", "Order", "Date", "Qty", "Price", "Firm", "Line"], *lines], group_by="A"
     )
     assert names(table) == ["Customer", *FEATURES, "Firm"]
-    assert entries(column(table, "Firm")) == [f"Firm {key}" for key in table.columns[0].cells]
+    assert entries(column(table, "Firm")) == [f"Firm {key}" for key in list(table.columns[0].cells)]
 
 
 def test_settings_reach_features_and_source_columns(read):
@@ -180,12 +180,15 @@ def test_new_transactions_need_the_saved_columns(read):
 def test_guests_are_not_one_large_customer(read, nobody):
     rows = [["Who", "Paid"], [11, 5], [12, 7.5], [nobody, 15], [13, 1], [nobody, 2]]
     table = read(rows, group_by="Who")
-    assert (table.columns[0].cells, list(left_out(table).values())) == ([11, 12, 13], [[4, 6]])
+    assert (list(table.columns[0].cells), list(left_out(table).values())) == (
+        [11, 12, 13],
+        [[4, 6]],
+    )
 
 
 def test_ids_may_count_from_zero(read):
     rows = [["Who", "Paid"], [0, 5], [1, 7.5], [2, 15], [0, 1]]
-    assert read(rows, group_by="Who").columns[0].cells == [0, 1, 2]
+    assert list(read(rows, group_by="Who").columns[0].cells) == [0, 1, 2]
 
 
 def test_a_failed_payment_is_no_spend_and_a_refunded_amount_is_not_the_amount(read):

@@ -53,7 +53,7 @@ def test_numbers_stored_as_text_are_numbers(second, cells, numbers):
 def test_a_mark_that_could_be_either_is_refused_until_the_user_says(read):
     tab = read.tab(beside_a_measure("v", ["1,234", "5,678", "2,500"]))
     refusal = read.refusal(tab)
-    assert (refusal.code, "B2" in refusal.message) == ("unclear_number", True)
+    assert (refusal.code, "B2" in refusal.message) == ("ambiguous_number", True)
     assert entries(read(tab, decimal_mark="comma").columns[1]) == [1.234, 5.678, 2.5]
     assert entries(read(tab, decimal_mark="point").columns[1]) == [1234, 5678, 2500]
     assert read(tab, ignore=["v"]).rows_read == 3
@@ -186,17 +186,17 @@ def test_numbers_under_the_header_date_are_dates(read, cells):
     assert (found.role, entries(found)) == ("date", [NEW_YEAR, NEW_YEAR + 1, NEW_YEAR + 31])
 
 
-def test_an_unclear_date_order_is_refused_until_the_user_says(read):
+def test_an_ambiguous_date_order_is_refused_until_the_user_says(read):
     tab = read.tab(beside_a_measure("v", ["01/01/2025", "02/01/2025", "03/01/2025"]))
     refusal = read.refusal(tab)
-    assert (refusal.code, "B3" in refusal.message) == ("unclear_date", True)
+    assert (refusal.code, "B3" in refusal.message) == ("ambiguous_date", True)
     assert entries(read(tab, date_order="day_first").columns[1])[1] == NEW_YEAR + 1
     assert entries(read(tab, date_order="month_first").columns[1])[1] == NEW_YEAR + 31
 
 
 def test_dates_that_may_begin_with_the_year_are_refused(read):
     refusal = read.refusal(beside_a_measure("v", ["25-01-02", "25-01-13", "25-02-28"]))
-    assert (refusal.code, "year_first" in refusal.message) == ("unclear_date", True)
+    assert (refusal.code, "year_first" in refusal.message) == ("ambiguous_date", True)
 
 
 def test_dates_that_the_spreadsheet_took_the_wrong_way_round_are_mended(read):

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sheets_adapter import Box, Tab
 from som_sheets.schemas import Quality
 from som_sheets.segments.result import (
     Agreement,
@@ -16,7 +15,9 @@ from som_sheets.segments.result import (
     UnusualRow,
 )
 from som_sheets.shapes import MapShape
-from som_sheets.tables.model import Column, LeftOut, Table, TableRecipe
+from som_sheets.tables.model import Column, LeftOut, SourceRows, Table
+from som_sheets.tables.ranges import Range
+from som_sheets.tables.recipe import TableRecipe
 
 NAMES = ("High spend, few visits", "Low spend", "Young, many visits, mostly on the website")
 
@@ -56,9 +57,9 @@ def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, heade
     kinds = shares("Kind", ["Shop", "Website", "App"], unit_segments, count)
     kinds.per_unit[hits == 0] = np.nan
     table = Table(
-        tab=Tab(1, "Customers"),
+        title="Customers",
         header_row=1,
-        area=Box(1, 0, rows + 4, columns),
+        area=Range(1, 0, rows + 5, columns),
         columns=[Column(name, "A", "number", "Holds numbers.", "number", True) for name in names],
         source_rows=np.arange(rows) + 6,
         rows_read=rows + 4,
@@ -66,6 +67,7 @@ def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, heade
         decisions=["Blank cells were skipped."],
         notices=[],
         recipe=TableRecipe(columns=[]),
+        source=SourceRows([], [], np.arange(rows + 5) + 2, np.arange(rows + 5) + 2),
     )
     fields = {
         "table": table,

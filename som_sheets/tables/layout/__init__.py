@@ -1,0 +1,1 @@
+"""Where the table, its header and its rows of data are."""

@@ -1,0 +1,211 @@
+"""One column's cells as arrays. Work on text is done once for each distinct text."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import cached_property
+from itertools import compress, islice, repeat
+from numbers import Integral, Real
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from som_sheets.tables.arrays import Flags, Floats, Indices, Value
+from som_sheets.tables.values.calendar import EPOCH
+from som_sheets.tables.values.forms import AMOUNT, DATE, EMPTY, NUMBER, TIME, Kinds
+from som_sheets.tables.values.texts import Texts, distinct
+from som_sheets.text import number_text
+
+EXACT_INTEGERS = 2**53
+_HEAD = 50  # rows that may hold titles and headers above a column of numbers
+_NO_TEXTS = Texts.parse([])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cells(Sequence[Value]):
+    """As a sequence, it gives the cells as they are in the source, so "007" stays "007"."""
+
+    numbers: Floats  # NaN where no number is stored
+    codes: Indices  # into `texts`, or -1; a checkbox reads TRUE or FALSE
+    texts: Texts  # Parts of a column share them, so no cell may hold some.
+    serials: Floats | None = None  # of stored dates and times, whose text is what they show
+
+    @classmethod
+    def of(cls, stored: Sequence[Value]) -> "Cells":
+        length = len(stored)
+        numbers, codes = np.full(length, np.nan), np.full(length, -1, np.intp)
+        head, tail = set(map(type, stored[:_HEAD])), set(map(type, islice(stored, _HEAD, None)))
+        if head | tail == {str}:
+            rows, strings = np.arange(len(stored)), stored
+        else:
+            mixed = stored if tail - {int, float} else stored[:_HEAD]
+            is_text = list(map(isinstance, mixed, repeat((str, bool))))
+            rows, strings = np.flatnonzero(is_text), list(compress(mixed, is_text))
+            objects = np.fromiter(stored, object, len(stored))
+            objects[rows] = np.nan
+            numbers[:] = objects
+            if bool in head | tail:
+                strings = [str(each).upper() if type(each) is bool else each for each in strings]
+        found, places = distinct(strings)
+        texts = Texts.parse(found) if found else _NO_TEXTS  # type: ignore[arg-type]
+        codes[rows] = np.where(texts.kinds[places] == EMPTY, -1, places)
+        return cls(numbers, codes, texts)
+
+    @classmethod
+    def of_objects(cls, objects: Sequence[Any]) -> "Cells":
+        """From any Python values: None, dates, decimals and so on."""
+        if set(map(type, objects)) <= {str, type(None)}:
+            return cls.of([each or "" for each in objects])
+        serials = np.full(len(objects), np.nan)
+        stored: list[Value] = []
+        for row, item in enumerate(objects):
+            if type(item) is str or (type(item) is float and math.isfinite(item)):
+                stored.append(item)
+            elif isinstance(item, date | time | timedelta):
+                shown, serials[row] = _moment(item)
+                stored.append(shown)
+            else:
+                stored.append(_plain(item))
+        return cls.of(stored).with_serials(serials)
+
+    def padded(self, length: int) -> "Cells":
+        """With empty cells added."""
+        if not (more := length - len(self)):
+            return self
+        codes = np.pad(self.codes, (0, more), constant_values=-1)
+        return Cells(np.pad(self.numbers, (0, more), constant_values=np.nan), codes, self.texts)
+
+    def with_numbers(self, numbers: Floats) -> "Cells":
+        """These take the place of texts, wherever they are not NaN."""
+        is_new = ~np.isnan(numbers)
+        codes = np.where(is_new, -1, self.codes)
+        return replace(self, numbers=np.where(is_new, numbers, self.numbers), codes=codes)
+
+    def with_serials(self, serials: Floats) -> "Cells":
+        serials = np.where(self.codes >= 0, serials, np.nan)
+        return self if np.isnan(serials).all() else replace(self, serials=serials)
+
+    def take(self, rows: Indices) -> "Cells":
+        chosen: Indices | slice = rows
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
+            chosen = slice(rows[0], rows[-1] + 1)  # A view takes no memory.
+        serials = None if self.serials is None else self.serials[chosen]
+        return Cells(self.numbers[chosen], self.codes[chosen], self.texts, serials)
+
+    def filled_from(self, copies: Sequence[tuple[slice, "Cells"]]) -> "Cells":
+        """Each stretch of rows gets the value that its source has in the first of them."""
+        stored = list(self)
+        serials = np.full(len(self), np.nan) if self.serials is None else self.serials.copy()
+        for rows, source in copies:
+            stored[rows] = [source[rows.start]] * len(stored[rows])
+            serials[rows] = np.nan if source.serials is None else source.serials[rows.start]
+        return Cells.of(stored).with_serials(serials)
+
+    def spread(self, per_text: NDArray[Any], otherwise: object) -> NDArray[Any]:
+        """For each cell, its text's entry."""
+        return np.concatenate([per_text, np.array([otherwise], per_text.dtype)])[self.codes]
+
+    @cached_property
+    def is_stored_date(self) -> Flags:
+        return np.zeros(len(self), bool) if self.serials is None else ~np.isnan(self.serials)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        kinds = self.spread(self.texts.kinds, EMPTY)
+        kinds[~np.isnan(self.numbers)] = NUMBER
+        if self.serials is not None:
+            kinds[self.is_stored_date & (kinds != TIME)] = DATE
+        return kinds
+
+    @cached_property
+    def counts(self) -> Indices:
+        """How many cells hold each text, other than as the look of a stored date."""
+        codes = self.codes[(self.codes >= 0) & ~self.is_stored_date]
+        return np.bincount(codes, minlength=len(self.texts))
+
+    def figures(self) -> Floats:
+        """Each cell's number, before its column is settled: under the mark that reads more."""
+        texts = self.texts
+        is_number = ((texts.kinds == NUMBER) | (texts.kinds == AMOUNT)) & (self.counts > 0)
+        if not is_number.any():
+            return self.numbers
+        point, comma = (np.where(is_number, each, np.nan) for each in (texts.first, texts.second))
+        first, other = sorted([point, comma], key=lambda each: np.isnan(each).sum())
+        read = self.spread(np.where(np.isnan(first), other, first), np.nan)
+        return np.where(self.codes < 0, self.numbers, read)
+
+    def figure(self, row: int) -> float:
+        """One cell's number, under a decimal point if it can have one."""
+        code, texts = self.codes[row], self.texts
+        if code < 0 or self.kinds[row] != NUMBER:
+            return float(self.numbers[row])
+        return float(texts.second[code] if math.isnan(texts.first[code]) else texts.first[code])
+
+    def used(self, among: Flags | bool = True) -> tuple[Indices, list[str]]:
+        """The codes and strings of the texts that some cell holds."""
+        is_used = np.zeros(len(self.texts) + 1, bool)
+        is_used[self.codes] = True
+        codes = np.flatnonzero(is_used[:-1] & among)
+        return codes, self.texts.strings[codes].tolist()
+
+    def where(self, test: Callable[[str], object], among: Flags | bool = True) -> Flags:
+        """The cells whose text passes the test."""
+        codes, strings = self.used(among)
+        passed = np.zeros(len(self.texts), bool)
+        passed[codes] = list(map(bool, map(test, strings)))
+        return self.spread(passed, False)
+
+    def text(self, row: int) -> str:
+        if (code := self.codes[row]) >= 0:
+            return str(self.texts.strings[code])
+        return "" if math.isnan(self.numbers[row]) else number_text(self.numbers[row])
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __iter__(self) -> Iterator[Value]:
+        codes, places = np.unique(self.codes[self.codes >= 0], return_inverse=True)
+        cells = np.full(len(self), "", object)
+        cells[self.codes >= 0] = self.texts.strings[codes].astype(object)[places]
+        whole = (self.numbers == np.floor(self.numbers)) & (np.abs(self.numbers) < EXACT_INTEGERS)
+        other = ~whole & ~np.isnan(self.numbers)
+        cells[whole], cells[other] = self.numbers[whole].astype(np.int64), self.numbers[other]
+        yield from cells.tolist()
+
+    @overload
+    def __getitem__(self, at: int) -> Value: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Value]: ...
+    def __getitem__(self, at: int | slice) -> Value | list[Value]:
+        if isinstance(at, slice):
+            return list(Cells(self.numbers[at], self.codes[at], self.texts))
+        if math.isnan(number := float(self.numbers[at])):
+            return self.text(at)
+        return int(number) if number.is_integer() and abs(number) < EXACT_INTEGERS else number
+
+
+def _moment(item: date | time | timedelta) -> tuple[str, float]:
+    """What it shows, and its serial."""
+    if isinstance(item, time):
+        item = datetime.combine(EPOCH, item, None) - EPOCH
+    if isinstance(item, timedelta):
+        minutes, seconds = divmod(round(abs(item.total_seconds())), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", item / timedelta(days=1)
+    days = item.toordinal() - EPOCH.toordinal()
+    if not isinstance(item, datetime):
+        return item.isoformat(), days
+    seconds_of_day = item.hour * 3600 + item.minute * 60 + item.second + item.microsecond / 1e6
+    return item.isoformat(" ")[: 19 if seconds_of_day else 10], days + seconds_of_day / 86_400
+
+
+def _plain(item: object) -> Value:
+    if isinstance(item, bool | np.bool_):
+        return bool(item)
+    if isinstance(item, Integral):  # A long id keeps its digits as text.
+        return int(item) if abs(int(item)) < EXACT_INTEGERS else str(item)
+    if isinstance(item, Real | Decimal):
+        return float(item) if math.isfinite(item) else "" if math.isnan(item) else "Infinity"
+    return "" if item is None else str(item)

@@ -1,0 +1,117 @@
+"""The parser of dates and times. A time zone is dropped: the clock time is kept."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from som_sheets.tables import words
+from som_sheets.tables.arrays import Floats
+from som_sheets.tables.values import calendar
+from som_sheets.tables.values.forms import DATE, TIME, Digits, Form, Style, integers, places
+
+_MONTH_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl")
+_YEAR_BEFORE_ERA = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988, "S": 1925}
+
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
+_MONTH = r"(?P<name>[^\W\d_]{3,10})\.?"
+_YEAR = r"(?P<year>9\d{3}|\d\d)"
+_MONTH_AND_DAY = r" ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?"
+_CLOCK = (
+    r"(?P<hour>\d{1,4}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?"
+)
+_ZONE = r"(?: ?(?:Z|[A-Z]{3,4}))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? |[^\W\d]+\.?, )?"
+_DATES = [
+    rf"(?i){_WEEKDAY}{day}(?: ?\(\w\))?(?:(?:T|,? +| at ){_CLOCK}{_ZONE})?"
+    for day in (
+        r"(?P<year>9\d{3})(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)\.?",
+        rf"(?P<day>\d\d?)(?P<open>[-/.]) ?(?P<month>\d\d?)(?P=open) ?{_YEAR}",
+        r"(?P<year>9\d{3})[-/](?P<month>\d\d)",
+        rf"(?P<year>9\d{{3}}) ?[年년]{_MONTH_AND_DAY}",
+        rf"(?P<era>令和|平成|昭和) ?(?P<year>\d\d?|元) ?年{_MONTH_AND_DAY}",
+        r"(?P<era>(?-i:[RHS]))(?P<year>\d\d?)[./](?P<month>\d\d?)[./](?P<day>\d\d?)",
+        rf"{_DAY}(?:[-/]|\.? ?| de | of ){_MONTH}(?:[-/]|,? ?| de ){_YEAR}",
+        rf"{_MONTH}[-/ ]{_DAY}(?:[-/]|,? |,){_YEAR}",
+        rf"(?P<year>9\d{{3}})[-/ ]{_MONTH}[-/ ]{_DAY}",
+        rf"{_MONTH}(?:-|(?:[/ ]| de )(?=\d{{4}})){_YEAR}",  # "May 20" lacks a part.
+    )
+]
+_TIMES = [
+    f"(?i){_CLOCK}",
+    r"(?:(?P<hour>\d{1,4}) ?h(?:rs?)? ?)?(?P<minute>\d\d?) ?m(?:ins?)?"
+    r"(?: ?(?P<second>\d\d?) ?s(?:ecs?)?)?",
+]
+_ANY = re.compile(r"\d\D{1,14}\d|[^\W\d]{3}.{1,4}\d\d")  # spares most words the other patterns
+
+
+class _Reader(NamedTuple):
+    """Gives the date's three parts as `calendar.packed` joins them, and the time in hours."""
+
+    parts: tuple[tuple[int, ...], ...]  # day, month, year, hour, minute, second and its fraction
+    offsets: tuple[int, int, int]  # added to the day, month and year, for what is not in digits
+    half: str | None
+    is_date: bool
+    is_open: bool
+
+    def read(self, digits: Digits) -> tuple[Floats, Floats]:
+        *date, hour, minute, second, fraction = (integers(digits, at) for at in self.parts)
+        is_valid = (minute < 60) & (second < 60)
+        if self.half or self.is_date:
+            is_valid &= hour <= (12 if self.half else 24)
+        if self.half:
+            hour = hour % 12 + 12 * (self.half in "Pp")
+        hours = (hour * 3600 + minute * 60 + second + fraction / 10 ** len(self.parts[-1])) / 3600
+        packed = calendar.packed(
+            *(part + more for part, more in zip(date, self.offsets, strict=True))
+        )
+        if self.is_date:
+            orders = calendar.ORDERS if self.is_open else calendar.ORDERS[:1]
+            is_valid &= ~np.isnan([calendar.serials(packed, order) for order in orders]).all(axis=0)
+        return np.where(is_valid, packed, np.nan), np.where(is_valid, hours, np.nan)
+
+
+def date_form(shape: str) -> Form | None:
+    for pattern in (*_DATES, *_TIMES) if _ANY.search(shape) else ():
+        if not (match := re.fullmatch(pattern, shape)):
+            continue
+        found = {name: text for name, text in match.groupdict().items() if text}
+        month = _month(found["name"]) if "name" in found else 0
+        if month is None:
+            continue
+        names = "day", "month", "year", "hour", "minute", "second", "fraction"
+        parts = tuple(places(shape, *match.span(name)) if name in found else () for name in names)
+        year = _YEAR_BEFORE_ERA.get(found.get("era", ""), 0) + (found.get("year") == "元")
+        offsets, is_date = ("day" not in found, month, year), "year" in found
+        reader = _Reader(parts, offsets, found.get("half"), is_date, "open" in found)
+        return Form(DATE if is_date else TIME, _style(shape, found), reader=reader)
+    return None
+
+
+def _style(shape: str, found: dict[str, str]) -> Style:
+    if "open" not in found:
+        is_short = "year" not in found and shape.count(":") == 1 and "half" not in found
+        return Style.TWO_PARTS if is_short else Style.USUAL
+    if found["open"] != ".":
+        return Style.SLASHED
+    return Style.VERSION if re.fullmatch(r"\d\.\d\d?\.\d\d", shape) else Style.DOTTED
+
+
+def _month(name: str) -> int | None:
+    name = words.plain(name)
+    return next(filter(None, (_months(each).get(name) for each in _MONTH_LANGUAGES)), None)
+
+
+@cache
+def _months(language: str) -> dict[str, int]:
+    """From the Unicode CLDR: full names, abbreviations, and the first three or four letters."""
+    from babel.dates import get_month_names
+
+    meanings: dict[str, set[int]] = {}
+    for width in ("wide", "abbreviated"):
+        for month, name in get_month_names(width, locale=language).items():
+            for length in (3, 4, None):
+                meanings.setdefault(words.plain(name)[:length], set()).add(month)
+    return {name: months.pop() for name, months in meanings.items() if len(months) == 1}

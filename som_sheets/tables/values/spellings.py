@@ -1,0 +1,124 @@
+"""Which texts of a column are one thing spelt twice. Ids and levels both follow this."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from som_sheets.tables import words
+from som_sheets.tables.arrays import Flags, Indices
+from som_sheets.tables.values.cells import Cells
+from som_sheets.text import number_text
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"([^\W\d_])(?!\1\1)[^\W\d_]{2}")  # three letters, and not AAA
+_WHOLE = re.compile(r"-?\d+\.0+")
+_SLIP_SHARE = 0.25  # of the cells, for codes too short to tell a slip by its look
+_MIXED_SHARE = 0.2  # of the ids, for the column to be written in an alphabet with case
+_ABBREVIATED = words.YES | words.NO | words.SEX
+
+
+class Merged(NamedTuple):
+    names: list[str]  # each thing's commonest full spelling, in the order of the texts
+    places: dict[str, int]  # of each text's thing
+    variants: list[list[str]]  # the spellings of the things that have several, the name first
+    keeps_case: bool
+
+
+class Spellings(NamedTuple):
+    keys: Indices  # for each cell its thing's number, in order of appearance; -1 for a blank
+    merged: Merged
+
+
+def of_cells(cells: Cells, blank: Flags, keeps_case: bool = False) -> Spellings:
+    """17850, "17850" and "17850.0" are one id. "007" is not 7."""
+    is_number = ~np.isnan(cells.numbers)
+    numbers, inverse = np.unique(cells.numbers[is_number], return_inverse=True)
+    codes, strings = cells.used()
+    places = np.searchsorted(codes, cells.codes)
+    places[is_number] = len(codes) + inverse
+    rows = np.flatnonzero(~blank)
+    found, firsts, sizes = np.unique(places[rows], return_index=True, return_counts=True)
+    strings += [
+        f"{each:.0f}" if each % 1 == 0 and each < 1e16 else number_text(each)
+        for each in numbers.tolist()
+    ]
+    counts: Counter[str] = Counter()
+    order = np.argsort(firsts)
+    for place, size in zip(found[order].tolist(), sizes[order].tolist(), strict=True):
+        counts[strings[place]] += size
+    merged = merge(counts, keeps_case)
+    keys = np.full(len(cells), -1, np.intp)
+    keys[rows] = np.array([merged.places.get(text, -1) for text in strings], np.intp)[places[rows]]
+    return Spellings(keys, merged)
+
+
+def merge(counts: Mapping[str, int], keeps_case: bool = False) -> Merged:
+    """`counts` has the number of cells with each text."""
+    keys = {text: words.tidy(text) for text in counts}
+    keys |= {text: key.partition(".")[0] for text, key in keys.items() if _WHOLE.fullmatch(key)}
+    tidy_counts: Counter[str] = Counter()
+    for text, key in keys.items():
+        tidy_counts[key] += counts[text]
+    keeps_case = keeps_case or _case_counts(tidy_counts)
+    if not keeps_case:
+        keys = {text: key.casefold() for text, key in keys.items()}
+    initials = _initials(set(keys.values()))
+    groups: dict[str, list[str]] = defaultdict(list)
+    for text, key in keys.items():
+        groups[initials.get(key, key)].append(text)
+    for group in groups.values():
+        if len(group) > 1:
+            group.sort(key=lambda text: (keys[text] in initials, -counts[text], text))
+    spelt = [
+        list(dict.fromkeys(" ".join(text.split()) for text in group)) for group in groups.values()
+    ]
+    return Merged(
+        [each[0].partition(".")[0] if _WHOLE.fullmatch(each[0]) else each[0] for each in spelt],
+        {text: at for at, group in enumerate(groups.values()) for text in group},
+        [each for each in spelt if len(each) > 1],
+        keeps_case,
+    )
+
+
+def _case_counts(counts: Mapping[str, int]) -> bool:
+    """Whether texts that differ only in case are different things, as AA, Aa and aa are."""
+    by_fold: dict[str, list[str]] = defaultdict(list)
+    for text in counts:
+        by_fold[text.casefold()].append(text)
+    groups = [group for group in by_fold.values() if len(group) > 1]
+    if not groups:
+        return False
+    ids = [text for text in counts if "@" not in text and any(map(str.isdigit, text))]
+    if sum(map(_is_mixed, ids)) > _MIXED_SHARE * len(counts):
+        return True
+    slips = sum(sum(sorted(counts[text] for text in group)[:-1]) for group in groups)
+    are_rare = len(by_fold) > 1 and slips <= _SLIP_SHARE * sum(counts.values())
+    are_answers = set(by_fold) <= {*words.ANSWERS, *"ynmf"} and len(by_fold) > 1
+
+    def is_one_thing(group: list[str]) -> bool:
+        if "@" in group[0]:
+            return True
+        is_plain = are_rare or are_answers or _WORD.search(group[0].casefold()) is not None
+        return is_plain and sum(map(_is_mixed, group)) <= 1  # McDonald
+
+    return 2 * sum(map(is_one_thing, groups)) <= len(groups)
+
+
+def _is_mixed(text: str) -> bool:
+    """Whether some word is neither in small letters, nor in capitals, nor capitalised."""
+    return any(run[1:] != run[1:].lower() and not run.isupper() for run in _LETTERS.findall(text))
+
+
+def _initials(keys: Collection[str]) -> dict[str, str]:
+    """Y and N beside Yes and No, or M and F beside Male and Female."""
+    letters = [key for key in keys if len(key) == 1 and key.isascii() and key.isalpha()]
+    full = [key for key in keys if len(key) > 1] if letters else []
+    begun = {letter: [word for word in full if word[0] == letter] for letter in letters}
+    return {
+        letter: found[0]
+        for letter, found in begun.items()
+        if len(found) == 1 and words.plain(found[0]) in _ABBREVIATED
+    }

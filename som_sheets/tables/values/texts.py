@@ -1,0 +1,122 @@
+"""A column's distinct texts, each parsed once."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from som_sheets.tables import words
+from som_sheets.tables.arrays import Floats, Indices
+from som_sheets.tables.values.dates import date_form
+from som_sheets.tables.values.forms import BLANK, EMPTY, ERROR, FLAG, WORD, Form, Kinds, Style
+from som_sheets.tables.values.numbers import number_form
+
+T = TypeVar("T")
+LONGEST_VALUE = 60  # characters
+
+# Full-width forms and typographic marks, each to one plain character so that positions hold.
+_PLAIN_MARKS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "−–—\u2010\u2011’\xa0\u202f\u2009\u3000￥", "-----'    ¥"
+)
+_LEADING_ZERO = re.compile(rb"0(?<![0-9.,]0)")
+_TO_SHAPE = bytes.maketrans(b"\xff0123456789", b"09999999999")  # UTF-8 has no byte FF.
+# An explanation may follow the code. "#ff0000" and "#1" are ordinary text.
+_ERROR = re.compile(r"(?s)#(N/A|ERROR!|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!)( \(.*)?")
+_CODE = re.compile(r"(?=.*\d\d\d)[\w./-]*[^\W\d][\w./-]*|\d+([., ]+\d+)+")
+_WORD = Form(WORD)
+_KNOWN_WORDS = {
+    **dict.fromkeys(words.NO_NUMBER, Form(WORD, Style.NO_NUMBER)),
+    **dict.fromkeys([*words.BLANK, "…", "n.a.", "k.a.", "n.d."], Form(BLANK)),
+    **dict.fromkeys(["true", "false"], Form(FLAG)),
+    "": Form(EMPTY),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Every array has one entry for each text."""
+
+    strings: NDArray[Any]  # as UTF-8, in a fraction of the memory that Python's strings take
+    kinds: Kinds
+    styles: Kinds
+    unit_codes: NDArray[np.int32]  # into `units`
+    units: list[str]  # The first is "".
+    # A number under a decimal point and a comma, or a packed date and a time in hours; else NaN.
+    first: Floats
+    second: Floats
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    @classmethod
+    def parse(cls, strings: list[str]) -> "Texts":
+        bare = list(map(str.strip, strings))
+        if max(map(len, bare), default=0) > LONGEST_VALUE:
+            bare = [text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE) for text in bare]
+        joined = "\0".join(bare)
+        if joined.count("\0") >= len(bare):
+            joined = "\0".join(text.replace("\0", " ") for text in bare)
+        if not joined.isascii():
+            joined = joined.translate(_PLAIN_MARKS)
+        shaped = _LEADING_ZERO.sub(b"\xff", joined.encode()).translate(_TO_SHAPE).decode()
+        shapes, shape_codes = distinct(shaped.split("\0") if bare else [])
+        forms, form_codes = distinct(map(_form, shapes))
+        codes = form_codes[shape_codes]
+        units, unit_codes = distinct(["", *(form.unit for form in forms)])
+        kinds, styles = np.array([form[:2] for form in forms], np.int8).reshape(-1, 2)[codes].T
+        first, second = _figures(joined, forms, codes)
+        has_reader = np.array([form.reader is not None for form in forms], bool)[codes]
+        invalid = has_reader & np.isnan(first) & np.isnan(second)  # such as the 30th of February
+        kinds[invalid], styles[invalid] = WORD, Style.USUAL
+        compact = np.array(strings, np.dtypes.StringDType())
+        return cls(
+            compact, kinds, styles, unit_codes[1:][codes].astype(np.int32), units, first, second
+        )
+
+
+def distinct(items: Iterable[T]) -> tuple[list[T], Indices]:
+    """The distinct items in order of appearance, and each item's place among them."""
+    first_seen: dict[T, int] = {}
+    firsts = np.fromiter(map(first_seen.setdefault, items, count()), np.intp)
+    return list(first_seen), (np.cumsum(firsts == np.arange(len(firsts))) - 1)[firsts]
+
+
+def _form(shape: str) -> Form:
+    if "9" in shape or "0" in shape or "-" in shape or shape.startswith("#"):
+        return _form_with_signs(shape)
+    return _KNOWN_WORDS.get(shape.lower(), _WORD)
+
+
+@lru_cache(maxsize=4096)
+def _form_with_signs(shape: str) -> Form:
+    if _ERROR.fullmatch(shape):
+        return Form(ERROR)
+    if form := _KNOWN_WORDS.get(shape.lower()):
+        return form
+    number = number_form(shape)
+    if form := (number if number and number.kind != WORD else date_form(shape) or number):
+        return form
+    if shape.isdigit():
+        return Form(WORD, Style.PADDED)
+    return Form(WORD, Style.CODE) if _CODE.fullmatch(shape) else _WORD
+
+
+def _figures(joined: str, forms: list[Form], codes: Indices) -> Floats:
+    figures = np.full((2, len(codes)), np.nan)
+    readers, reader_codes = distinct(form.reader for form in forms)
+    if not any(readers):
+        return figures
+    characters = np.frombuffer(f"\0{joined}\0".encode("ascii", "replace"), np.uint8)
+    ends = np.flatnonzero(characters == 0)
+    digits, starts, lengths = characters - np.uint8(ord("0")), ends[:-1] + 1, np.diff(ends) - 1
+    for at, reader in enumerate(readers):
+        if reader:
+            rows = np.flatnonzero(reader_codes[codes] == at)
+            windows = np.lib.stride_tricks.sliding_window_view(digits, lengths[rows].min())
+            figures[:, rows] = reader.read(windows[starts[rows]])
+    return figures
