@@ -63,7 +63,7 @@ def _named(
     chosen = np.zeros(len(body), bool)
     wanted = {}
     for place, name in enumerate(names, 1):
-        if span := re.fullmatch(r" *([0-9]{1,9})(?: *: *([0-9]{1,9}))? *", str(name)):
+        if span := re.fullmatch(r" *([1-9][0-9]{0,8})(?: *: *([0-9]{1,9}))? *", str(name)):
             first, last = sorted([int(span[1]), int(span[2] or span[1])])
             rows = slice(*np.searchsorted(columns[0].rows, [first, last + 1]))
             chosen[rows] = True

@@ -14,6 +14,7 @@ _FEWEST_STEPS, _MOST_STEPS = 3, 30
 _MOST_OFF_SCALE = 2  # such as "Don't know"
 _FIGURE = re.compile(r"(?:(?<![\w)%] )(?<![\w)%])-)?\d(?:[\d.,']*\d)?(?: ?[kKM](?![^\W\d]))?")
 _UNIT = re.compile(rf"\d\+? ?({UNIT})\b")
+_BAND = re.compile(r"^[<>≤≥] ?\W?\d|\d ?[+代]|^\d ?[-–=] ?[^\W\d]")  # 3+, 20代, 1 - Poor
 _FIGURE_OR_WORDS = re.compile(r"(^-?\d+(?:\.\d+)?|\d+)|(\D+)")
 
 
@@ -35,26 +36,24 @@ def in_order(levels: Sequence[str]) -> tuple[list[int], int]:
 
 
 def _bands(levels: Sequence[str]) -> list[int]:
-    """Such as "under 25", "25-29" and "30+": ranges in one unit that do not overlap."""
-    found = {
-        at: each for at, level in enumerate(levels) if (each := _FIGURE.findall(words.tidy(level)))
+    """Such as "none", "under 25", "25-29" and "30+": ranges in one unit that do not overlap."""
+    bounds = {
+        at: (0.0, 0.0, False) for at, it in enumerate(levels) if words.plain(it) in words.ZERO
     }
+    for at, level in enumerate(levels):
+        if figures := _FIGURE.findall(words.tidy(level)):
+            parsed = Texts.parse(figures)
+            ends = np.fmax(parsed.first, parsed.second)  # In 1,000 the mark groups thousands.
+            if len(ends) > 2 or not ends[0] <= ends[-1]:
+                return []
+            bounds[at] = ends[0], ends[-1], not level.startswith(("<", "≤"))
     units = {unit.rstrip("s") for level in levels for unit in _UNIT.findall(level)}
-    is_open = any(re.search(r"[<>≤≥+]", levels[at]) for at in found)
-    if len(units) > 1 or not (is_open or any(len(each) == 2 for each in found.values())):
+    has_range = any(low < high for low, high, _ in bounds.values())
+    if len(units) > 1 or not (has_range or any(map(_BAND.search, levels))):
         return []
-    bounds = {}
-    for at, figures in found.items():
-        parsed = Texts.parse(figures)
-        ends = np.fmax(parsed.first, parsed.second)  # In 1,000 the mark groups thousands.
-        if len(ends) > 2 or not ends[0] <= ends[-1]:
-            return []
-        bounds[at] = ends[0], ends[-1], not levels[at].lstrip().startswith(("<", "≤"))
     order = sorted(bounds, key=bounds.__getitem__)
-    are_apart = all(
-        bounds[a][1] <= bounds[b][0] and bounds[a] != bounds[b] for a, b in pairwise(order)
-    )
-    return order if are_apart else []
+    pairs = pairwise(map(bounds.__getitem__, order))
+    return order if all(lower[1] <= upper[0] and lower != upper for lower, upper in pairs) else []
 
 
 def _natural(level: str) -> list[tuple[float, str]]:

@@ -128,6 +128,7 @@ SIDE_AMOUNT, NOBODY, UNDONE = map(Words, ("side_amount", "nobody", "undone"))
 # Whole cells, in the form that `plain` gives.
 BLANK, NO_NUMBER, TICK = (frozenset(_PHRASES[name]) for name in ("blank", "no_number", "tick"))
 YES, NO, SEX = (frozenset(_PHRASES[name]) for name in ("yes", "no", "sex"))
+ZERO = frozenset(_PHRASES["zero"])
 ANSWERS = YES.union(NO, SEX, *SCALES)
 
 

@@ -4,6 +4,11 @@ import random
 
 import numpy as np
 
+from som_sheets.tables.grid import Grid
+from som_sheets.tables.options import TableOptions
+from som_sheets.tables.reading import read_table
+from som_sheets.tables.values.cells import Cells
+
 HEADER = ["name", "spend", "visits", "region"]
 
 
@@ -66,3 +71,10 @@ def left_out(table):
 
 def said(sentences, *pieces):
     return any(all(piece in sentence for piece in pieces) for sentence in sentences)
+
+
+def of_columns(columns, like=None, **options):
+    """A table that is read without a spreadsheet."""
+    cells = [Cells.of_objects([name, *cells]) for name, cells in columns.items()]
+    grid = Grid("Made up", cells, np.arange(len(cells[0])) + 1)
+    return read_table(grid, TableOptions(**options), like)

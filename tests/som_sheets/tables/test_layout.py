@@ -4,6 +4,7 @@ import pytest
 
 from local_sheets import by_hand
 from local_sheets.a1 import Area
+from local_sheets.cells import CellError
 from tests.som_sheets.tables.tables import (
     HEADER,
     as_rows,
@@ -208,3 +209,32 @@ def test_a_table_may_be_mostly_blank(read):
         for at, row in enumerate(measures(15, seed) for seed in range(40))
     ]
     assert as_rows(read([[f"film {chr(65 + at)}" for at in range(15)], *rows])) == rows
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        ["Series ID", "A1000335T", "A1000627V", "B17"],
+        ["The name of the shop", "What it sold in all", "Calls in the year", "Where it stands"],
+    ],
+)
+def test_names_win_over_codes_or_descriptions_below_them(read, below):
+    table = read([HEADER, below, *DATA])
+    assert (names(table), as_rows(table)) == (HEADER, DATA)
+
+
+@pytest.mark.parametrize("shown", [[0], [0, "Low"], [CellError("#DIV/0!")], [False]])
+@pytest.mark.parametrize("count", [3, 150])
+@pytest.mark.parametrize("closing", [[], [[], ["Source: the till"]]])
+def test_formulas_filled_down_below_the_data_are_no_rows(read, shown, count, closing):
+    header = ["line", *HEADER, *["sum", "band"][: len(shown)]]
+    rows = [[at, *row, *[at + 0.5, "Top"][: len(shown)]] for at, row in enumerate(DATA, 1)]
+    filled = [[at, "", "", "", "", *shown] for at in range(13, 13 + count)]
+    table = read([header, *rows, *filled, *closing])
+    assert (names(table), len(table.source_rows)) == (header, 12)
+    assert left_out(table)["formulas filled down below the data"] == list(range(14, 14 + count))
+
+
+def test_last_rows_that_lack_some_values_are_still_data(read):
+    rows = [*DATA, *([f"New {at}", 0, "", ""] for at in "abcd")]
+    assert len(read([HEADER, *rows]).source_rows) == 16

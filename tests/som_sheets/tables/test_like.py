@@ -67,3 +67,18 @@ def test_a_column_that_no_longer_holds_numbers_is_refused(read, recipe, cell):
 
 def test_a_header_alone_is_refused(read, recipe):
     assert read.refusal(ROWS[:1], recipe).code == "too_few_rows"
+
+
+def test_skipped_rows_stay_skipped_wherever_they_have_moved(read):
+    table = read(ROWS, skip_rows=["005", "3:4"])
+    moved = [row[::-1] for row in [ROWS[0], *ROWS[:0:-1]]]
+    again = read(moved, table.recipe)
+    assert sorted(again.source.labels(again.left_out[0].rows)) == ["001", "002", "005"]
+    others = [ROWS[0], *([f"n{row[0]}", *row[1:]] for row in ROWS[1:])]
+    assert not read(others, table.recipe).left_out
+
+
+def test_of_two_equal_rows_only_the_skipped_one_stays_skipped(read):
+    rows = [*ROWS, ROWS[3]]
+    again = read(rows, read(rows, skip_rows=[4]).recipe)
+    assert again.left_out[0].rows.tolist() == [4]
