@@ -96,12 +96,23 @@ def column_options(command: Command) -> Command:
 
 
 def roll_up_options(command: Command) -> Command:
+    @wraps(command)
+    def bundled(count_status: list[str], skip_status: list[str], **options: Any) -> None:
+        statuses = [
+            {"column": column or None, "status": status, "counts": counts}
+            for given, counts in ((count_status, True), (skip_status, False))
+            for column, _, status in (each.rpartition("=") for each in given)
+        ]
+        command(statuses=statuses, **options)
+
     return _with(
-        command,
+        bundled,
         click.option("--group-by", metavar="COL", help="Roll transactions up to this customer."),
         click.option("--basket", metavar="COL", help="The invoice or order, for a roll-up."),
         click.option("--amount", metavar="COL", help="Each line's value, for a roll-up."),
         click.option("--quantity", metavar="COL", help="Each line's quantity, for a roll-up."),
         click.option("--price", metavar="COL", help="One item's price, for a roll-up."),
         click.option("--date", metavar="COL", help="The date of purchase, for a roll-up."),
+        _repeated("--count-status", "count_status", "[COL=]STATUS", "Roll up lines that have it."),
+        _repeated("--skip-status", "skip_status", "[COL=]STATUS", "Leave out lines that have it."),
     )

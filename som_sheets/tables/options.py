@@ -26,6 +26,14 @@ class ColumnSetting(Options):
     weight: float | None = Field(None, ge=0, le=100)
 
 
+class StatusSetting(Options):
+    """Whether the lines with one status are rolled up, whatever its words say."""
+
+    column: ColumnName | None = None  # needed only where several columns have the status
+    status: str = Field(min_length=1, max_length=50_000)
+    counts: bool
+
+
 class TableOptions(Options):
     range: str | None = Field(
         None,
@@ -71,3 +79,6 @@ class TableOptions(Options):
     quantity: ColumnName | None = Field(None, description="The column of each line's quantity.")
     price: ColumnName | None = Field(None, description="The column of the price of one item.")
     date: ColumnName | None = Field(None, description="The column of the date of purchase.")
+    statuses: list[StatusSetting] = Field(
+        [], description="Each setting says whether the lines with one status count in a roll-up."
+    )

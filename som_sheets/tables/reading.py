@@ -76,7 +76,7 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         filtered_rows=body.filtered_rows,
     )
     if parts:
-        table = rolled_up(table, parts, chosen, like, log)
+        table = rolled_up(table, parts, chosen, like, options, log)
     elif not like and (suggestion := suggest(found)):
         table = replace(table, suggestion=suggestion)
         log.notices.append(suggestion.message)

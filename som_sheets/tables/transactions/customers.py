@@ -113,10 +113,12 @@ def rolled_up(
     parts: dict[str, SourceColumn],
     chosen: dict[str, ColumnChoice],
     like: TableRecipe | None,
+    options: TableOptions,
     log: DecisionLog,
 ) -> Table:
     style = like.amount_style if like else style_of(parts, log)
-    customers = roll_up(parts, table.columns, style, like.last_day if like else None, log)
+    last_day = like.last_day if like else None
+    customers = roll_up(parts, table.columns, style, last_day, options.statuses, log)
     columns = customer_columns(customers, chosen, like)
     recipe = table.recipe.model_copy()
     recipe.roll_up = RollUpColumns(**{part: content.name for part, content in parts.items()})

@@ -8,6 +8,7 @@ from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.model import Column
+from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.text import counted, short
 
@@ -32,18 +33,26 @@ def customer_keys(customer: SourceColumn, log: DecisionLog) -> Indices:
     return np.where(guests, -1, keys)
 
 
-def cancelled(columns: Sequence[Column], length: int, log: DecisionLog) -> Flags:
-    """Lines whose status or type says that the sale failed, was undone or was never made."""
-    found = np.zeros(length, bool)
+def statuses_of(
+    columns: Sequence[Column], settings: Sequence[StatusSetting]
+) -> list[tuple[str, str, Flags, bool]]:
+    """Each status with its column, its lines and whether it counts."""
+    found = []
     for column in columns:
-        if column.role == "category" and column.codes is not None:
-            undone = [_run_together(level) in words.UNDONE.words for level in column.levels]
-            if any(undone) and words.STATUS.within(column.name):
-                found |= np.array([*undone, False])[column.codes]
-                log.decide(
-                    f"Lines that {short(column.name)} marks as cancelled, refunded or the like are "
-                    "no sales. To count them, ignore that column."
-                )
+        if (
+            column.role != "ignore"
+            and column.codes is not None
+            and words.STATUS.within(column.name)
+        ):
+            chosen = {
+                words.fold(each.status): each.counts
+                for each in settings
+                if words.fold(each.column or column.name) == words.fold(column.name)
+            }
+            for code, level in enumerate(column.levels):
+                counts = _run_together(level) not in words.UNDONE.words
+                counts = chosen.get(words.fold(level), counts)
+                found.append((column.name, level, column.codes == code, counts))
     return found
 
 

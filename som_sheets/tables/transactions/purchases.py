@@ -239,8 +239,9 @@ def suggest(found: dict[SourceColumn, Assignment]) -> Suggestion | None:
         return None
     _, content, columns = min(ranked, key=lambda entry: entry[0])
     groups = int(content.keys.max()) + 1
+    is_sure = bool(columns.date and (columns.amount or columns.price))
     message = (
         f"{short(content.name)} repeats like a customer's id: {groups:,} of them in "
         f"{len(content.rows):,} rows. Group by it to map customers instead of lines."
     )
-    return Suggestion(**columns.model_dump(), groups=groups, message=message)
+    return Suggestion(**columns.model_dump(), groups=groups, is_sure=is_sure, message=message)

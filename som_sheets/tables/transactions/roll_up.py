@@ -8,14 +8,17 @@ import numpy as np
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.model import Column, LeftOut
+from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.transactions.amounts import line_amounts
-from som_sheets.tables.transactions.non_purchases import cancelled, customer_keys
+from som_sheets.tables.transactions.non_purchases import customer_keys, statuses_of
 from som_sheets.tables.transactions.purchases import is_constant_within
 from som_sheets.tables.transactions.schemas import (
     AmountStyle,
     LineTotal,
+    PartCode,
     Reconciliation,
     RollUpColumns,
+    StatusTotal,
 )
 from som_sheets.tables.values.calendar import date_text
 from som_sheets.tables.values.columns import SourceColumn
@@ -48,6 +51,7 @@ def roll_up(
     columns: Sequence[Column],
     style: AmountStyle,
     last_day: int | None,
+    settings: Sequence[StatusSetting],
     log: DecisionLog,
 ) -> Customers:
     """`parts` are by the names of RollUpColumns' fields. `last_day` is that of a saved result."""
@@ -56,7 +60,11 @@ def roll_up(
     values = {part: content.known_values() for part, content in parts.items()}
     quantity, amount = values.get("quantity"), line_amounts(parts, style)
     keys = customer_keys(customer, log)
-    kept, unused = _sort_lines(keys, quantity, amount, cancelled(columns, len(keys), log))
+    statuses = statuses_of(columns, settings)
+    undone = np.zeros(len(keys), bool)
+    for *_, having, counts in statuses:
+        undone |= having & (not counts)
+    kept, unused = _sort_lines(keys, quantity, amount, undone)
     lines = np.flatnonzero(kept)
     _, firsts, groups = np.unique(keys[lines], return_index=True, return_inverse=True)
     groups, firsts = np.argsort(np.argsort(firsts))[groups], lines[np.sort(firsts)]
@@ -86,13 +94,19 @@ def roll_up(
 
     def tally(what: str, chosen: Flags) -> LineTotal:
         total = None if amount is None else round(float(np.nansum(amount[chosen])), 6)
-        return LineTotal(what=what, lines=int(chosen.sum()), amount=total)
+        return LineTotal(code=_CODES[what], what=what, lines=int(chosen.sum()), amount=total)
 
     reconciliation = Reconciliation(
         **names.model_dump(),
         groups=len(firsts),
         source=tally("All lines", np.ones_like(kept)),
         parts=[tally("Rolled up", kept), *(tally(what, unused[what]) for what in unused)],
+        total=tally("Rolled up", kept).amount,
+        statuses=[
+            StatusTotal(column=name, status=status, lines=it.lines, amount=it.amount, counts=counts)
+            for name, status, having, counts in statuses
+            for it in [tally("All lines", having)]
+        ],
     )
     _report(reconciliation, log)
     if len(firsts) < (seen := len(np.unique(keys[keys >= 0]))):
@@ -116,6 +130,15 @@ def roll_up(
     )
 
 
+_CODES: dict[str, PartCode] = {
+    "All lines": "all",
+    "Rolled up": "purchases",
+    "No customer": "no_customer",
+    "Returns": "returns",
+    "No sale": "no_sale",
+    "No quantity": "no_quantity",
+    "No amount": "no_amount",
+}
 _REASONS = {
     "No customer": "a line with no customer",
     "Returns": "a return",

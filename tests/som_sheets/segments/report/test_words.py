@@ -78,10 +78,10 @@ def test_an_unusual_row_is_listed_with_its_column(report_of):
 def test_a_roll_up_reconciles_with_its_source(report_of):
     analysis = made_up()
     parts = [
-        LineTotal(what="Rolled up", lines=900, amount=1500.5),
-        LineTotal(what="Returns", lines=4, amount=-20),
+        LineTotal(code="purchases", what="Rolled up", lines=900, amount=1500.5),
+        LineTotal(code="returns", what="Returns", lines=4, amount=-20),
     ]
-    source = LineTotal(what="All lines", lines=904, amount=1480.5)
+    source = LineTotal(code="all", what="All lines", lines=904, amount=1480.5)
     rolled = Reconciliation(group_by="Customer", groups=90, source=source, parts=parts)
     report = report_of(replace(analysis, table=replace(analysis.table, reconciliation=rolled)))
     assert texts(report.line("Returns")) == ["Returns", "4", "-20.00"]
