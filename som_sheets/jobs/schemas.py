@@ -56,6 +56,7 @@ class ResultsReply(Reply):
 class Problem(Message):
     code: str
     message: str
+    options: list[str] = Field([], description="The request's fields that can settle it.")
 
 
 class ErrorReply(Message):

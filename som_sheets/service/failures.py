@@ -31,7 +31,10 @@ def _answer(error: RefusalError | SheetsError) -> _Answer:
     g.error_code = error.code
     seconds = _RETRY_AFTER_SECONDS.get(error.code)
     headers = {"Retry-After": str(seconds)} if seconds else {}
-    return ErrorReply.of(error.code, error.message).model_dump(), error.status, headers
+    reply = ErrorReply.of(error.code, error.message)
+    if isinstance(error, RefusalError):
+        reply.error.options = list(error.options)
+    return reply.model_dump(exclude_defaults=True), error.status, headers
 
 
 def _http_error(error: HTTPException) -> _Answer:

@@ -39,7 +39,7 @@ class Job:
         try:
             return self.request.model_validate(body)
         except ValidationError as error:
-            raise invalid_request(error, self.request) from None
+            raise invalid_request(error, self.request, body) from None
 
     def load(self) -> ModuleType:
         """On first use, so that a cold start pays for one job's libraries only."""

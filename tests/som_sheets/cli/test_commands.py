@@ -87,7 +87,7 @@ def test_a_key_file_or_default_credentials_sign_in(sheets, book, key_file):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["train", "--steps", "0"], "Correct steps"),
+        (["train", "--steps", "0"], "Steps must be"),
         (["train", "--out", "map.csv"], "must end in .xlsx"),
         (["train", "--out", "nowhere/map.xlsx"], "no folder"),
         (["train", "an-id", "--out", "map.xlsx"], "local run"),
