@@ -1,6 +1,7 @@
 """The `som-sheets` command."""
 
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -34,6 +35,20 @@ class _Commands(click.Group):
         module = import_module(f"{__name__}.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """A refusal ends any command with a sentence, in which no name can steer the terminal."""
+        from sheets_adapter import SheetsError
+        from som_sheets.cli.terminal import plain
+        from som_sheets.errors import RefusalError
+
+        try:
+            return super().invoke(ctx)
+        except (RefusalError, SheetsError) as error:
+            raise click.ClickException(plain(error.message)) from None
+        except click.ClickException as error:
+            vars(error)["message"] = plain(error.message)
+            raise
 
 
 @click.group(cls=_Commands)

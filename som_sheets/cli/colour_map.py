@@ -36,7 +36,8 @@ def initialize_command(sheet: str | None, common: CommonOptions, **options: Any)
     SHEET is a Google spreadsheet's address or id; without it, a test spreadsheet is used.
     """
     with target_for(sheet, common) as target:
-        _show(target.run("initialize", **options), common)
+        reply = target.run("initialize", **options)
+    _show(reply, common)
 
 
 @click.command("train")
@@ -62,7 +63,8 @@ def train_command(
     with target_for(sheet, common) as target:
         if target.book:
             target.run("initialize", **shape, seed=options["seed"])
-        _show(target.run("train", gif=bool(gif), **options), common, gif)
+        reply = target.run("train", gif=bool(gif), **options)
+    _show(reply, common, gif)
 
 
 @click.command("step")
@@ -80,10 +82,11 @@ def step_command(sheet: str | None, common: CommonOptions, **options: Any) -> No
     with target_for(sheet, common) as target:
         if target.book:
             target.run("initialize", seed=options["seed"])
-        _show(target.run("step", **options), common)
+        reply = target.run("step", **options)
+    _show(reply, common)
 
 
 def _show(reply: Reply, common: CommonOptions, gif: Path | None = None) -> None:
     assert isinstance(reply, ColourMapReply)
-    print_reply(reply, common.as_json, lambda: print_colours(reply.colours))
     save_gif(gif, reply.gif)
+    print_reply(reply, common.as_json, lambda: print_colours(reply.colours))

@@ -8,6 +8,10 @@ from typing import Any, get_args
 
 import click
 
+from sheets_adapter import SheetsError
+from som_sheets.cli.saving import OutputFile, check_outputs, force_option
+from som_sheets.errors import RefusalError
+from som_sheets.jobs.schemas import ErrorReply
 from som_sheets.shapes import ShapeName
 
 Command = Callable[..., None]
@@ -33,35 +37,34 @@ seed_option = click.option("--seed", type=int, help="The same seed repeats a run
 tab_option = click.option("--tab", help="The tab's title. [default: the one in SHEET's address]")
 
 
-def output_file(suffix: str) -> Callable[[click.Context, click.Parameter, Path | None], Any]:
-    """A check that fails before the work, not after it."""
+def _common_options(out_type: OutputFile, out_help: str) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        @click.option("--json", "as_json", is_flag=True, help="Print the REST reply.")
+        @click.option("--out", type=out_type, help=out_help)
+        @force_option
+        @credentials_option
+        @wraps(command)
+        def bundled(
+            as_json: bool, out: Path | None, force: bool, credentials: Path | None, **others: Any
+        ) -> None:
+            try:
+                check_outputs(force)
+                command(common=CommonOptions(as_json, out, credentials), **others)
+            except (RefusalError, SheetsError) as error:
+                if as_json:
+                    click.echo(ErrorReply.of(error.code, error.message).model_dump_json())
+                raise
 
-    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
-        if path and path.suffix.lower() != suffix:
-            raise click.BadParameter(f"the name must end in {suffix}")
-        if path and not path.parent.is_dir():
-            raise click.BadParameter(f"there is no folder {path.parent}")
-        return path
+        return bundled
 
-    return check
+    return decorate
 
 
-def common_options(command: Command) -> Command:
-    """Hands the command one `common` argument."""
-
-    @click.option("--json", "as_json", is_flag=True, help="Print the REST reply.")
-    @click.option(
-        "--out",
-        type=click.Path(dir_okay=False, writable=True, path_type=Path),
-        callback=output_file(".xlsx"),
-        help="Save a local run's workbook as this xlsx.",
-    )
-    @credentials_option
-    @wraps(command)
-    def bundled(as_json: bool, out: Path | None, credentials: Path | None, **others: Any) -> None:
-        command(common=CommonOptions(as_json, out, credentials), **others)
-
-    return bundled
+# Each hands a command one `common` argument, once the files that it will write are checked.
+common_options = _common_options(OutputFile(".xlsx"), "Save a local run's workbook as this xlsx.")
+common_table_options = _common_options(
+    OutputFile(".xlsx", ".csv"), "Save a file's result as this xlsx, or its rows as this csv."
+)
 
 
 def shape_options(command: Command) -> Command:

@@ -39,15 +39,13 @@ def palette_command(
     """
     from som_sheets.palette.formats import check_file_size
 
-    if gif and gif.exists() and gif.samefile(image):
-        raise click.UsageError("--gif would write over IMAGE. Choose another name.")
     with target_for(sheet, common) as target:
         check_file_size(image.stat().st_size)
         upload = {"image": image.read_bytes(), "file_name": plain(image.name)}
         reply = target.run("palette", **upload, gif=bool(gif), **options)
-        assert isinstance(reply, PaletteReply)
-        print_reply(reply, common.as_json, lambda: print_palette(reply))
-        save_gif(gif, reply.gif)
+    assert isinstance(reply, PaletteReply)
+    save_gif(gif, reply.gif)
+    print_reply(reply, common.as_json, lambda: print_palette(reply))
 
 
 def print_palette(reply: PaletteReply) -> None:

@@ -1,6 +1,5 @@
 """Commands for getting a real spreadsheet going."""
 
-import shutil
 from pathlib import Path
 
 import click
@@ -8,28 +7,25 @@ import click
 import apps_script
 from sheets_adapter.assumptions import check_assumptions
 from som_sheets.cli.options import CommonOptions, credentials_option
+from som_sheets.cli.saving import allow_writing, content_of, force_option, make_folder, save
 from som_sheets.cli.targets import target_for
 from som_sheets.cli.terminal import plain
+from som_sheets.output import shown
 
 
 @click.command("script")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--force", is_flag=True, help="Replace files of the same names that differ.")
+@force_option
 def script_command(folder: Path, force: bool) -> None:
     """Write the Apps Script files into DIR, for clasp or for pasting."""
-    files = apps_script.files()
-    differing = [
-        file.name
-        for file in files
-        if (folder / file.name).exists() and (folder / file.name).read_bytes() != file.read_bytes()
-    ]
-    if differing and not force:
-        raise click.ClickException(
-            f"{folder} has its own {', '.join(differing)}. Pass --force to replace them."
-        )
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in files:
-        click.echo(f"Wrote {shutil.copyfile(file, folder / file.name)}")
+    make_folder(folder)
+    files = {folder / file.name: file.read_bytes() for file in apps_script.files()}
+    differing = [path for path, content in files.items() if content_of(path) != content]
+    allow_writing(differing, force)
+    for path in differing:
+        save(path, files[path])
+    for path in files:
+        click.echo(f"Wrote {shown(path)}")
 
 
 @click.command("check")

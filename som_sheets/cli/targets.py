@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sheets_adapter import SheetsError
 from som_sheets.cli.options import CommonOptions
-from som_sheets.cli.terminal import plain, progress
+from som_sheets.cli.saving import announce_saved
+from som_sheets.cli.terminal import progress
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
-from som_sheets.jobs.schemas import ErrorReply, Reply
+from som_sheets.jobs.schemas import Reply
 from som_sheets.jobs.settings import Settings
+from som_sheets.output import replacing, shown
 from som_sheets.service.jobs import JOBS
 
 if TYPE_CHECKING:
@@ -48,19 +49,14 @@ class Target:
 
 @contextmanager
 def target_for(sheet: str | None, common: CommonOptions) -> Iterator[Target]:
-    """Refusals inside the block end the command; otherwise a local run's workbook is saved."""
-    if sheet is not None and common.out:
+    """A local run's workbook is saved when the block ends. Print the result after that."""
+    if sheet is None:
+        with _local(common) as target:
+            yield target
+    elif common.out:
         raise click.UsageError("--out saves a local run; with SHEET the result is in that sheet.")
-    try:
-        if sheet is None:
-            with _local(common) as target:
-                yield target
-        else:
-            yield _remote(sheet, common)
-    except (RefusalError, SheetsError) as error:
-        if common.as_json:
-            click.echo(ErrorReply.of(error.code, error.message).model_dump_json())
-        raise click.ClickException(plain(error.message)) from None
+    else:
+        yield _remote(sheet, common)
 
 
 @contextmanager
@@ -85,10 +81,11 @@ def _save(book: "Workbook", active_id: int | None, path: Path) -> None:
     try:
         with progress() as on_phase:
             on_phase("saving")
-            path.write_bytes(to_xlsx(book, active_id))
-    except (errors.SheetsError, OSError) as error:
-        raise RefusalError("not_saved", f"{path} could not be saved. {error}") from None
-    click.echo(f"Saved {path}", err=True)
+            with replacing(path) as file:
+                file.write(to_xlsx(book, active_id))
+    except errors.SheetsError as error:
+        raise RefusalError("not_saved", f"{shown(path)} cannot be saved. {error}") from None
+    announce_saved(path)
 
 
 def _remote(sheet: str, common: CommonOptions) -> Target:
