@@ -1,8 +1,9 @@
-"""An access token for the command line. The service never uses this: it holds no credentials."""
+"""Access tokens for the command line and Python. The service holds no credentials."""
 
 from pathlib import Path
 
 import google.auth
+from google.auth.credentials import Credentials, with_scopes_if_required
 from google.auth.exceptions import GoogleAuthError
 from google.auth.transport.requests import Request
 from google.oauth2 import service_account
@@ -33,3 +34,22 @@ def sign_in(service_account_file: Path | None) -> tuple[str, str | None]:
             "application default credentials.",
         ) from None
     return str(credentials.token), credentials.quota_project_id
+
+
+def access_token(credentials: object) -> tuple[str, str | None]:
+    """The same from credentials that the caller has made with google-auth."""
+    if not isinstance(credentials, Credentials):
+        raise SheetsError(
+            401,
+            "no_credentials",
+            "The credentials must come from google-auth or be an access token, not "
+            f"{type(credentials).__name__}.",
+        )
+    scoped = with_scopes_if_required(credentials, SCOPES)  # type: ignore[no-untyped-call]
+    try:
+        if not scoped.valid:
+            scoped.refresh(Request())
+    except GoogleAuthError as error:
+        message = f"Could not sign in to Google ({type(error).__name__}). Sign in again."
+        raise SheetsError(401, "no_credentials", message) from None
+    return str(scoped.token), scoped.quota_project_id

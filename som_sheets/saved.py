@@ -1,14 +1,15 @@
 """What a job keeps in a hidden tab. The format is described in docs/architecture.md."""
 
+import re
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, PlainSerializer, PlainValidator
+from pydantic import BaseModel, PlainSerializer, PlainValidator, ValidationError
 
 from som_sheets.errors import RefusalError
 
@@ -16,7 +17,8 @@ FORMAT = 1
 
 _WARNING = "SOM Sheets keeps a trained map here. Please do not edit this tab."
 _CELL_CHARACTERS = 32_000  # A Sheets cell holds 50,000, but one in a downloaded xlsx 32,767.
-_MAX_UNPACKED_BYTES = 100_000_000
+_MAX_UNPACKED_BYTES = 200_000_000  # A header is kept twice, and a table has up to 80 MB of text.
+_ZLIB_START = re.compile(r"eA[A-Za-z0-9+/]{30}")  # in base64, at the level that is written
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -46,6 +48,36 @@ def to_cells(model: BaseModel) -> list[str | int]:
 
 def from_cells(model: type[Model], column: Mapping[int, object], remedy: str) -> Model:
     """`column` is by row, from 0. `remedy` is the sentence that says how to get a good one."""
+    try:
+        return model.model_validate_json(_unpacked(column, remedy))
+    except ValueError:
+        raise _damaged(remedy) from None
+
+
+def find_saved(
+    model: type[Model], sheets: Iterable[tuple[str, Sequence[object]]], remedy: str
+) -> tuple[str, Model] | None:
+    """The first of the sheets, each a title and its column A, that holds this kind of model.
+
+    A download of a spreadsheet has lost the marks on our tabs, so they are known by content.
+    """
+    required = {name for name, field in model.model_fields.items() if field.is_required()}
+    for title, cells in sheets:
+        column = dict(enumerate(cells))
+        is_headed = type(column.get(1)) is type(column.get(2)) is int
+        if is_headed and _ZLIB_START.match(str(column.get(3))):
+            document = _unpacked(column, remedy)
+            try:
+                return title, model.model_validate_json(document)
+            except ValidationError as error:
+                # Another job's state lacks fields. This job's, if it is faulty, has them all.
+                lacks = {each["loc"] for each in error.errors() if each["type"] == "missing"}
+                if lacks.isdisjoint((name,) for name in required):
+                    raise _damaged(remedy) from None
+    return None
+
+
+def _unpacked(column: Mapping[int, object], remedy: str) -> bytes:
     version, count = column.get(1), column.get(2)
     if isinstance(version, int) and version > FORMAT:
         raise RefusalError(
@@ -53,17 +85,20 @@ def from_cells(model: type[Model], column: Mapping[int, object], remedy: str) ->
             f"This map was saved in format {version}, and this service reads up to format "
             f"{FORMAT}. Update the service.",
         )
+    if version != FORMAT or not isinstance(count, int):
+        raise _damaged(remedy)
+    unpacker = zlib.decompressobj()  # Its checksum finds edits.
     try:
-        if version != FORMAT or not isinstance(count, int):
-            raise ValueError("no heading")
         text = "".join(str(column[3 + part]) for part in range(count))
-        unpacker = zlib.decompressobj()  # Its checksum finds edits.
         document = unpacker.decompress(b64decode(text, validate=True), _MAX_UNPACKED_BYTES)
-        if not unpacker.eof:
-            raise ValueError("cut short")
-        return model.model_validate_json(document)
     except (KeyError, ValueError, zlib.error):
-        raise RefusalError(
-            "damaged_state",
-            f"The hidden tab that holds this map has been edited or damaged. {remedy}",
-        ) from None
+        raise _damaged(remedy) from None
+    if not unpacker.eof:
+        raise _damaged(remedy)
+    return document
+
+
+def _damaged(remedy: str) -> RefusalError:
+    return RefusalError(
+        "damaged_state", f"The hidden tab that holds this map has been edited or damaged. {remedy}"
+    )

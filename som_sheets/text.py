@@ -48,7 +48,7 @@ def listed(items: Iterable[str], most: int = 5) -> str:
 
 def listed_names(names: Iterable[str]) -> str:
     """Headers or levels, which may be long and many."""
-    return listed(map(short, names), most=8)
+    return listed((short(name, keep_end=True) for name in names), most=8)
 
 
 def quoted(name: str) -> str:
@@ -65,6 +65,11 @@ def short(text: str, most: int = 40, *, keep_end: bool = False) -> str:
     if most > _WHOLE_WORDS and " " in start[-12:] and " " in end[:12]:
         return f"{start.rpartition(' ')[0]} … {end.partition(' ')[2]}"
     return f"{start.rstrip()}…{end.lstrip()}"
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _one_line(text: str) -> str:

@@ -24,8 +24,10 @@ def encoding_decisions(fitted: FittedMap) -> Iterator[Decision]:
         yield Decision("standardised")
     if any(code.kind == "flag" for code in numbers):
         yield Decision("flags")
-    if categories:
+    if any(not code.ranks for code in categories):
         yield Decision("dummies")
+    if ordered := [code.name for code in categories if code.ranks]:
+        yield Decision("ordered", ordered)
     if pooled := [code.name for code in categories if code.pooled]:
         yield Decision("pooled", pooled)
     if weighted := [code for code in codes if code.weight != 1]:

@@ -33,7 +33,7 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
             for column, (code, features) in zip(columns, encoding.parts(), strict=True)
         ]
         overlays = [summariser.overlay(each) for each in table.columns if each.role == "overlay"]
-        names = segment_names(columns, planes, shares, table.header_row is not None)
+        names = segment_names(columns, planes, shares)
         importances = importance(encoding, fitted.imputed, summariser.segments)
         plane_order = similar_first(encoding, codebook, hits, importances)
 

@@ -1,5 +1,6 @@
-"""What the Rows and Left out lists hold, for a tab or a DataFrame."""
+"""What the lists of rows hold, for a tab, a csv file or a DataFrame."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -9,18 +10,20 @@ from som_core.arrays import Indices
 from som_sheets.segments.model import Model
 from som_sheets.segments.result import Placement
 from som_sheets.segments.rows import labels
+from som_sheets.segments.titles import LEFT_OUT
 from som_sheets.tables.model import Column, Table
 from som_sheets.tables.words import fold
 
 SOURCE_ROW = "Source row"
-SEGMENT, SEGMENT_NAME = "Segment", "Segment name"
-RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, "Unit row", "Unit column", "Distance", "Unusual")
-REASON = "Reason"
+SEGMENT, SEGMENT_NAME, DISTANCE = "Segment", "Segment name", "Distance"
+RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, "Unit row", "Unit column", DISTANCE, "Unusual")
+REASON, SHARE = "Reason", "Share"
 
 _MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
 _MOST_BYTES = 13_000_000  # seven requests; only a list's first label may go beyond
 _RESULT_BYTES = 30  # of a line, without its labels and its segment's name
-_MOST_COPIED_CELLS = 20_000
+_MOST_COPIED_CELLS, _MOST_COPIED_TEXT = 20_000, 1_500_000  # the text in characters
+_LONGEST_KEY_LEVEL = 100  # characters, on average
 _KEY_COLUMNS = 3
 _SAMPLED_CELLS = 500
 
@@ -73,9 +76,47 @@ def rows_list(table: Table, placement: Placement, model: Model) -> RowsList:
 
 
 def left_out_list(table: Table) -> list[ListColumn]:
-    pairs = sorted((row, group.reason) for group in table.left_out for row in group.rows.tolist())
-    rows, reasons = [row for row, _ in pairs], [reason for _, reason in pairs]
-    return [ListColumn(SOURCE_ROW, rows), ListColumn(REASON, reasons)]
+    """Each row's number, its label if the source has one, and the reason."""
+    reasons = left_out_reasons(table)
+    rows = sorted(reasons)
+    columns = [ListColumn(SOURCE_ROW, rows), ListColumn(REASON, [reasons[row] for row in rows])]
+    if (source := table.source).label is not None:
+        (header,) = free_headers([source.names[source.label]], (SOURCE_ROW, REASON))
+        columns.insert(1, ListColumn(header, source.labels(np.array(rows, np.intp))))
+    return columns
+
+
+def left_out_reasons(table: Table) -> dict[int, str]:
+    """By the source's row number."""
+    return {row: group.reason for group in table.left_out for row in group.rows.tolist()}
+
+
+def source_row_results(table: Table, placement: Placement, model: Model) -> list[ListColumn]:
+    """For every row that was read: its result or its customer's, and why it was left out."""
+    members, source = table.members(), table.source
+    columns = [
+        column._replace(cells=np.array([*column.cells, None], object)[members].tolist())
+        for column in result_columns(placement, model)
+    ]
+    reasons = left_out_reasons(table)
+    # A customer who is left out is listed by the first line alone.
+    own, leading = source.rows.tolist(), np.where(members < 0, source.leading_rows, 0).tolist()
+    why = [reasons.get(row) or reasons.get(first) for row, first in zip(own, leading, strict=True)]
+    return [*columns, ListColumn(LEFT_OUT, why)]
+
+
+def segments_list(names: Sequence[str], sizes: Sequence[int] | None) -> list[ListColumn]:
+    """`sizes` is None where the rows are not known."""
+    columns = [ListColumn(SEGMENT, range(1, len(names) + 1)), ListColumn(SEGMENT_NAME, names)]
+    if sizes is not None:
+        shares = [size / max(1, sum(sizes)) for size in sizes]
+        columns += [ListColumn("Rows", sizes), ListColumn(SHARE, shares)]
+    return columns
+
+
+def segment_sizes(segments: Sequence[Cell], count: int) -> list[int]:
+    sizes = Counter(segments)
+    return [sizes[segment] for segment in range(1, count + 1)]
 
 
 def free_headers(headers: Sequence[str], ours: Collection[str]) -> list[str]:
@@ -121,11 +162,21 @@ def _carried(table: Table, room: int) -> list[Column]:
     A long list stays quick to write: it repeats only the labels or, without one, a few values.
     """
     shown = [column for column in table.columns if column.role not in ("label", "ignore")]
-    if table.reconciliation or len(shown) * len(table.source_rows) <= _MOST_COPIED_CELLS:
+    n_rows = len(table.source_rows)
+    if table.reconciliation or (
+        len(shown) * n_rows <= _MOST_COPIED_CELLS
+        and sum(len(each.name) + n_rows * _level_length(each) for each in shown)
+        <= _MOST_COPIED_TEXT
+    ):
         return shown
     if labels(table):
         return []
-    return sorted(shown, key=lambda column: column.holds == "category")[: min(room, _KEY_COLUMNS)]
+    brief = [column for column in shown if _level_length(column) <= _LONGEST_KEY_LEVEL]
+    return sorted(brief, key=lambda column: column.holds == "category")[: min(room, _KEY_COLUMNS)]
+
+
+def _level_length(column: Column) -> float:
+    return sum(map(len, column.levels)) / max(1, len(column.levels))
 
 
 def _copied(header: str, column: Column) -> ListColumn:

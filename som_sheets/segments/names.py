@@ -22,12 +22,16 @@ _ABSENCE_WEIGHT = 0.75  # What a segment has says more than what it lacks.
 
 
 def segment_names(
-    columns: Sequence[Column], planes: Sequence[Summary], shares: Floats, has_header: bool
+    columns: Sequence[Column], planes: Sequence[Summary], shares: Floats
 ) -> list[str]:
     """`shares` are the segments' sizes, and add up to 1. No two names are alike."""
     if len(shares) == 1:
         return ["All rows"]
-    traits = [each for at, plane in enumerate(planes) for each in traits_of(at, plane, has_header)]
+    traits = [
+        trait
+        for index, (column, plane) in enumerate(zip(columns, planes, strict=True))
+        for trait in traits_of(index, plane, column.is_unnamed)
+    ]
     selector = TraitSelector(traits, shares)
     subjects = short_headers([column.name for column in columns])
 

@@ -1,11 +1,16 @@
 """How a table is mapped and divided."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
-from som_sheets.schemas import Seed
+from som_sheets.errors import invalid_request
+from som_sheets.schemas import Options, Seed
 from som_sheets.shapes import ShapeOptions
+from som_sheets.tables.options import TableOptions
+
+T = TypeVar("T", bound=Options)
 
 MAX_SEGMENTS = 30
 
@@ -22,3 +27,15 @@ class SegmentOptions(ShapeOptions):
         description=f"Ask for 2 to {MAX_SEGMENTS} segments, or leave the count to the data.",
     )
     method: Method = "k-means"
+
+
+class AnalyzeOptions(SegmentOptions, TableOptions):
+    """A request to analyze, but for the spreadsheet."""
+
+
+def checked(kind: type[T], given: Mapping[str, Any]) -> T:
+    """As the REST API checks them. Options that are None take their defaults."""
+    try:
+        return kind.model_validate({name: it for name, it in given.items() if it is not None})
+    except ValidationError as error:
+        raise invalid_request(error, kind) from None

@@ -26,6 +26,9 @@ def phrase(trait: Trait, column: Column, subject: str) -> str:
             return _negated(subject)
         case "none":
             return f"no {short(trait.level, LONGEST)}"
+        case "at_least" | "at_most":
+            direction = "higher" if trait.claim == "at_least" else "lower"
+            return f"{subject}: {short(trait.level, LONGEST)} or {direction}"
         case "is":
             sign = " =" if trait.level.isdecimal() else ":"
             return f"{subject}{sign} {short(trait.level, LONGEST)}"

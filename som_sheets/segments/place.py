@@ -14,7 +14,7 @@ from som_sheets.tables.words import fold
 from som_sheets.text import listed_names
 
 
-def place(table: Table, model: Model) -> PlacedTable:
+def place(table: Table, model: Model, result_title: str) -> PlacedTable:
     """`table` was read with the model's recipe."""
     encoding = model.encoding
     encoded = encode_with(encoding, table)
@@ -28,7 +28,7 @@ def place(table: Table, model: Model) -> PlacedTable:
         )
     notices = [Decision("missing_columns", missing)] if missing else []
     notices += _new_levels(encoding, table)
-    return PlacedTable(encoded.table, model.place(encoded.features), notices)
+    return PlacedTable(encoded.table, model.place(encoded.features), notices, result_title)
 
 
 def _new_levels(encoding: Encoding, table: Table) -> Iterator[Decision]:

@@ -16,8 +16,8 @@ from som_sheets.shapes import MapShape
 from som_sheets.tables.model import Table
 
 DecisionCode = (
-    Literal["unused_columns", "logged", "standardised", "flags", "dummies", "pooled", "weighted"]
-    | Literal["clipped", "blanks"]
+    Literal["unused_columns", "logged", "standardised", "flags", "dummies", "ordered", "pooled"]
+    | Literal["weighted", "clipped", "blanks"]
     | Method
     | Literal["count_asked", "best", "finer", "slices"]  # why there are so many segments
     | Literal["fewer_segments", "no_clusters", "too_few_to_tell"]
@@ -52,6 +52,7 @@ class PlacedTable:
     table: Table
     placement: Placement
     notices: list[Decision]  # the table holds those on reading it
+    result_title: str  # of the result whose map it is
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,12 @@ class Shares:
     """A category with three levels or more. Shares are of the rows that have a value, or NaN."""
 
     name: str
-    levels: list[str]  # commonest first; rare ones are pooled in a last level
+    levels: list[str]  # those on a scale in order, then the commonest first; last, any pool
     per_unit: Floats  # (n_units, n_levels)
     overall: Floats  # (n_levels,)
     per_segment: Floats  # (n_segments, n_levels)
     contrasts: Floats  # (n_segments, n_levels), as for Amounts
+    ordered: int = 0  # how many of the first levels lie on a scale
 
 
 Summary = Amounts | Shares

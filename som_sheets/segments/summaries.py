@@ -9,7 +9,7 @@ from som_core.features import LIMIT
 from som_core.segments.scores import adjusted_rand, cross_table
 from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, code_for
 from som_sheets.segments.result import Agreement, Amounts, Overlay, Shares, Summary
-from som_sheets.segments.traits import ANSWERS
+from som_sheets.segments.traits import ANSWERS, share_contrasts
 from som_sheets.tables.model import Column
 from som_sheets.tables.words import fold
 
@@ -51,7 +51,7 @@ class Summariser:
         else:
             levels = None if code.several else column.codes
             summary = self._shares(
-                code, column, _ratios(*code.count_levels(column, self.winners, self.n_units))
+                code, column, _ratios(*code.count_slots(column, self.winners, self.n_units))
             )
         return Overlay(summary, None if levels is None else self._agreement(levels))
 
@@ -66,7 +66,7 @@ class Summariser:
         averages = np.array([average(group) if len(group) else np.nan for group in known])
         per_segment, overall = averages[:-1], averages[-1:]
         if code.kind == "flag":
-            mean_contrasts = contrasts = _share_contrasts(per_segment, overall)
+            mean_contrasts = contrasts = share_contrasts(per_segment, overall)
         else:
             contrasts = code.scale.scores(per_segment) - code.scale.scores(overall)
             mean_contrasts = _means(clipped - np.nanmean(clipped), self.segments, len(self.members))
@@ -84,11 +84,12 @@ class Summariser:
         )
 
     def _shares(self, code: CategoryCode, column: Column, per_unit: Floats) -> Summary:
-        counts, sizes = code.count_levels(column, self.segments, len(self.members))
+        counts, sizes = code.count_slots(column, self.segments, len(self.members))
         per_segment, overall = _ratios(counts, sizes), counts.sum(axis=0) / sizes.sum()
-        contrasts = np.nan_to_num(_share_contrasts(per_segment, overall))
-        if code.width != 2 or code.several:
-            return Shares(code.name, code.names, per_unit, overall, per_segment, contrasts)
+        contrasts = np.nan_to_num(share_contrasts(per_segment, overall))
+        if code.n_slots != 2 or code.several:
+            figures = per_unit, overall, per_segment, contrasts
+            return Shares(code.name, code.names, *figures, ordered=code.n_ranks)
         is_flag = set(code.names) == {"0", "1"}
         is_yes = code.names[0] == "1" if is_flag else ANSWERS.get(fold(code.names[0]))
         shown = 0 if is_yes else 1  # "Yes", or else the rarer one
@@ -133,7 +134,3 @@ def _means(values: Floats, groups: Indices, count: int) -> Floats:
 
 def _ratios(sums: Floats | Indices, sizes: Floats | Indices) -> Floats:
     return np.asarray(sums / np.where(sizes, sizes, np.nan)[:, None])
-
-
-def _share_contrasts(per_segment: Floats, overall: Floats) -> Floats:
-    return (per_segment - overall) / np.sqrt(np.maximum(overall * (1 - overall), 1e-9))

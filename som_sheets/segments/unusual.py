@@ -53,9 +53,8 @@ def _values(code: Code, column: Column, row: int, unit: Floats) -> tuple[float |
         assert column.codes is not None
         own = [column.codes[row]] if column.ticks is None else np.flatnonzero(column.ticks[row])
         value = ", ".join(column.levels[int(level)] for level in own)
-        if code.names[unit.argmax()] == value:  # The unit is mixed, and this level barely leads.
-            return value, "Mixed"
-        return value, code.names[unit.argmax()]
+        commonest = code.names[code.decode(unit).argmax()]
+        return value, "Mixed" if commonest == value else commonest  # Its own level barely leads.
     assert column.values is not None
     typical = np.clip(code.decode(unit), np.nanmin(column.values), np.nanmax(column.values))
     return float(column.values[row]), float(typical)

@@ -1,8 +1,9 @@
 """Decisions and results in sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 from som_core.features import LIMIT
+from som_sheets.segments.options import Clusters
 from som_sheets.segments.result import Analysis, Decision, DecisionCode, PlacedTable
 from som_sheets.tables.model import Table
 from som_sheets.text import counted, listed, listed_names, short
@@ -13,6 +14,7 @@ _SENTENCES: dict[DecisionCode, str] = {
     "standardised": "Numbers are standardised, so their units do not matter.",
     "flags": "Columns of 0 and 1 are used as they are.",
     "dummies": "Two levels of a category count as one standard deviation apart.",
+    "ordered": "Answers keep their order, so neighbouring ones count as nearer, in {names}.",
     "pooled": "Rare levels are pooled in {names}.",
     "weighted": "Weights: {weights}.",
     "clipped": "In training, {values} beyond {limit:g} standard deviations counted as {limit:g}.",
@@ -33,8 +35,8 @@ _SENTENCES: dict[DecisionCode, str] = {
 }
 
 
-def sentences(decisions: Iterable[Decision]) -> list[str]:
-    return list(map(_sentence, decisions))
+def sentences(decided: Iterable[Decision]) -> list[str]:
+    return list(map(_sentence, decided))
 
 
 def _sentence(decision: Decision) -> str:
@@ -52,18 +54,32 @@ def _sentence(decision: Decision) -> str:
     )
 
 
-def notices(result: Analysis | PlacedTable) -> list[str]:
+def notices(done: Analysis | PlacedTable) -> list[str]:
     """What the user should see at once, from reading the table onwards."""
-    return [*result.table.notices, *sentences(result.notices)]
+    return [*done.table.notices, *sentences(done.notices)]
 
 
-def mapped_message(analysis: Analysis) -> str:
-    table, segments = analysis.table, counted(len(analysis.segments), "segment")
-    return f"Mapped {rows_in_words(table)} into {segments}.{left_out_in_words(table)}"
+def decisions(done: Analysis | PlacedTable) -> list[str]:
+    of_map = sentences(done.decisions) if isinstance(done, Analysis) else []
+    return list(dict.fromkeys([*done.table.notices, *done.table.decisions, *of_map]))
 
 
-def placed_message(table: Table, result_title: str) -> str:
-    return f"Placed {rows_in_words(table)} on the map of {result_title}.{left_out_in_words(table)}"
+def message(done: Analysis | PlacedTable) -> str:
+    rows, left_out = rows_in_words(done.table), left_out_in_words(done.table)
+    if isinstance(done, PlacedTable):
+        return f"Placed {rows} on the map of {done.result_title}.{left_out}"
+    return f"Mapped {rows} into {counted(len(done.segments), 'segment')}.{left_out}"
+
+
+def figures(
+    clusters: Clusters, stability: float, unusual: int, seed: int, agreement: Mapping[str, float]
+) -> Iterator[str]:
+    yield (
+        f"Real clusters: {clusters}. Stability: {stability:.2f}. Unusual rows: {unusual:,}. "
+        f"Seed: {seed}."
+    )
+    for name, rand in agreement.items():
+        yield f"Agreement with {short(name)}: {rand:z.2f} (adjusted Rand index)."
 
 
 def rows_in_words(table: Table) -> str:

@@ -138,7 +138,7 @@ def _draw_scores(page: Page, analysis: Analysis) -> None:
 def draw_decisions(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.section("How this report was made", "The source table was read and not changed.")
-    steps: list[TableRow] = [["Source", f"The tab {quoted(table.title)}."]]
+    steps: list[TableRow] = [["Source", f"{quoted(table.title)}."]]
     steps += _topic("Reading", list(dict.fromkeys([*table.notices, *table.decisions])))
     steps += [["Map", f"{analysis.shape}, with {len(analysis.hits):,} cells, also called units."]]
     steps += _topic("Method", sentences(analysis.decisions))

@@ -21,6 +21,8 @@ from som_sheets.text import listed, quoted, short
 _MOST_OVERLAYS = 6
 _PLANES_BYTES, _OVERLAYS_BYTES = 1_400_000, 600_000  # so that any report fits two batches
 _CELL_BYTES, _BORDER_BYTES = 85, 120
+_MOST_KEYED_ANSWERS = 7
+_FEWEST_ON_SCALE = 0.01  # as a share of a cell's rows
 _OTHER_LEVELS = 0xBDC1C6
 _ONE_SIDED = 0.9  # A level that leads on this share of the map would paint it one colour.
 
@@ -104,7 +106,7 @@ def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
 
 def _panel(summary: Summary, tiles: Tiles) -> Panel:
     if isinstance(summary, Shares):
-        return _majority(summary, tiles)
+        return _median_answer(summary, tiles) if summary.ordered else _majority(summary, tiles)
     values = tiles.mean(summary.per_unit)
     return _ramp(summary.name, _caption(summary), values, summary.kind, summary.logged)
 
@@ -137,6 +139,22 @@ def _rate_scale(rates: Floats) -> ColourScale:
 
 def _blanks(values: Floats) -> list[Swatch]:
     return [(NO_ROWS, "No rows with a value")] if np.isnan(values).any() else []
+
+
+def _median_answer(summary: Shares, tiles: Tiles) -> Panel:
+    """Answers off the scale do not count."""
+    on_scale = summary.per_unit.T[: summary.ordered]
+    up_to = np.column_stack([tiles.mean(level) for level in on_scale]).cumsum(axis=1)
+    known = up_to[:, -1] > _FEWEST_ON_SCALE
+    medians = (up_to < up_to[:, -1:] / 2).sum(axis=1)
+    colours = AMOUNTS.at(np.linspace(0, 1, summary.ordered))
+    found = np.unique(medians[known])
+    keyed = np.unique(np.linspace(0, len(found) - 1, min(len(found), _MOST_KEYED_ANSWERS)).round())
+    swatches = [(int(colours[at]), summary.levels[at]) for at in found[keyed.astype(int)].tolist()]
+    if not known.all():
+        swatches.append((NO_ROWS, "No answer on the scale"))
+    fills = np.where(known, colours[medians], NO_ROWS).tolist()
+    return Panel(summary.name, "The middle answer (median)", fills, Legend(swatches=swatches))
 
 
 def _majority(summary: Shares, tiles: Tiles) -> Panel:

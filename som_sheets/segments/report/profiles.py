@@ -42,7 +42,7 @@ def draw_segments(page: Page, analysis: Analysis) -> None:
         "segment comes back when the map is made again from another start, with a random "
         f"{1 - TRAINED_SHARE:.0%} of the rows left out."
     )
-    if analysis.table.header_row is None:
+    if any(column.trained and column.is_unnamed for column in analysis.table.columns):
         caption += " Columns without a header go by their letter: add headers for plainer names."
     page.section("The segments", caption)
     colours = segment_colours(len(analysis.segments)).tolist()

@@ -8,8 +8,7 @@ from som_sheets.segments.analyze import analyze
 from som_sheets.segments.model import Model
 from som_sheets.segments.replies import segment_facts, table_facts
 from som_sheets.segments.result import Analysis
-from som_sheets.segments.tabs import analysis_tabs
-from som_sheets.segments.titles import RESULT_NAME
+from som_sheets.segments.tabs import new_tabs
 from som_sheets.service.schemas import AnalyzeReply, AnalyzeRequest
 from som_sheets.service.sheet_source import read_grid
 from som_sheets.tables.reading import read_table
@@ -22,13 +21,13 @@ def perform(run: Run, request: AnalyzeRequest) -> AnalyzeReply:
     analysis, model = analyze(table, request)
 
     run.begin("writing")
-    tabs = publish(run.sheet, RESULT_NAME, analysis_tabs(analysis, model))
+    tabs = publish(run.sheet, *new_tabs(analysis, model))
     return analyze_reply(analysis, model, TabName.of(*tabs))
 
 
 def analyze_reply(analysis: Analysis, model: Model, tabs: list[TabName]) -> AnalyzeReply:
     return AnalyzeReply(
-        message=wording.mapped_message(analysis),
+        message=wording.message(analysis),
         tabs=tabs,
         notices=wording.notices(analysis),
         table=table_facts(analysis.table, model.encoding),

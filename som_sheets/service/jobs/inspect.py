@@ -7,13 +7,18 @@ from som_sheets.segments.rows import mappable
 from som_sheets.segments.wording import left_out_in_words, rows_in_words
 from som_sheets.service.schemas import InspectReply, TableRequest
 from som_sheets.service.sheet_source import read_grid
+from som_sheets.tables.model import Table
 from som_sheets.tables.reading import read_table
 from som_sheets.tables.transactions.schemas import RollUpColumns
 from som_sheets.text import counted
 
 
 def perform(run: Run, request: TableRequest) -> InspectReply:
-    table = read_table(read_grid(run, request), request)
+    return inspect_reply(read_table(read_grid(run, request), request))
+
+
+def inspect_reply(table: Table) -> InspectReply:
+    """The command line gives this for a file too."""
     encoding = Encoding.of(table.columns, len(table.source_rows))
     if encoding.codes:
         table, _ = mappable(table, encoding.encode(table.columns, len(table.source_rows)))

@@ -9,8 +9,7 @@ from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.place import place
 from som_sheets.segments.replies import segment_facts, table_facts
 from som_sheets.segments.result import PlacedTable
-from som_sheets.segments.tabs import placement_tabs
-from som_sheets.segments.titles import PLACEMENT_NAME
+from som_sheets.segments.tabs import new_tabs
 from som_sheets.service.jobs.results import find_result
 from som_sheets.service.schemas import PlaceReply, PlaceRequest
 from som_sheets.service.sheet_source import read_grid
@@ -29,18 +28,16 @@ def place_on(model: Model, result_title: str, run: Run, request: PlaceRequest) -
     table = read_table(read_grid(run, request), request, like=model.recipe)
 
     run.begin("placing")
-    placed = place(table, model)
+    placed = place(table, model, result_title)
 
     run.begin("writing")
-    tabs = publish(run.sheet, PLACEMENT_NAME, placement_tabs(placed, model, result_title))
-    return place_reply(placed, model, result_title, TabName.of(*tabs))
+    tabs = publish(run.sheet, *new_tabs(placed, model))
+    return place_reply(placed, model, TabName.of(*tabs))
 
 
-def place_reply(
-    placed: PlacedTable, model: Model, result_title: str, tabs: list[TabName]
-) -> PlaceReply:
+def place_reply(placed: PlacedTable, model: Model, tabs: list[TabName]) -> PlaceReply:
     return PlaceReply(
-        message=wording.placed_message(placed.table, result_title),
+        message=wording.message(placed),
         tabs=tabs,
         notices=wording.notices(placed),
         table=table_facts(placed.table, model.encoding),

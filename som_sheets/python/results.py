@@ -1,0 +1,250 @@
+"""What `analyze`, `place` and `load` return."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from som_sheets.errors import RefusalError
+from som_sheets.output import shown
+from som_sheets.python.frames import Library, checked_library, frame_of, is_frame
+from som_sheets.python.keywords import checked_keywords, python_errors, with_keywords
+from som_sheets.python.sheets import Sheet, add_tabs
+from som_sheets.python.sources import Origin, read_source
+from som_sheets.segments import lists, wording
+from som_sheets.segments.facts import ColumnFacts
+from som_sheets.segments.files import SUFFIXES, SavedLists, save_result
+from som_sheets.segments.lists import ListColumn
+from som_sheets.segments.model import Model
+from som_sheets.segments.place import place
+from som_sheets.segments.replies import table_facts
+from som_sheets.segments.result import Analysis, PlacedTable
+from som_sheets.segments.tabs import new_tabs
+from som_sheets.tables.options import TableOptions
+from som_sheets.text import counted, listed_names, printable
+
+_FIRST_DATA_ROW = 2  # of a DataFrame, whose names count as row 1
+
+
+class Result(ABC):
+    """A trained map with its segments, and some rows on it.
+
+    message: what was done, in a sentence or two.
+    notices: what you should know at once.
+    """
+
+    def __init__(self, model: Model, title: str, origin: Origin, message: str) -> None:
+        self._model, self._title, self._origin = model, title, origin
+        self.message = message
+        self.notices: list[str] = []
+
+    @cached_property
+    def segments(self) -> Any:
+        """A DataFrame of each segment's number, name, rows and share."""
+        columns = lists.segments_list(self._model.segment_names, self._sizes())
+        return frame_of(columns, self._origin.library)
+
+    @cached_property
+    def rows(self) -> Any:
+        """A DataFrame like the Rows tab. From a pandas frame, it keeps the index."""
+        return self._frame_of_rows(self._rows())
+
+    @cached_property
+    def left_out(self) -> Any:
+        """A DataFrame of the rows that were not mapped, each with its reason."""
+        return self._frame_of_rows(self._left_out())
+
+    def place(
+        self, table: Any, *, frames: Library | None = None, **keywords: Any
+    ) -> "PlacedResult":
+        """Give another table's rows these segments. Nothing is trained.
+
+        The table is read as the first was. The keywords are `analyze`'s for reading.
+        """
+        with python_errors(table):
+            options, of_file = checked_keywords(TableOptions, keywords)
+            library = checked_library(frames) or (None if is_frame(table) else self._origin.library)
+            read, origin = read_source(table, options, of_file, library, self._model.recipe)
+            origin = replace(origin, files=origin.files + self._origin.files)
+            return PlacedResult(place(read, self._model, self._title), self._model, origin)
+
+    def __repr__(self) -> str:
+        lines = [self.message, *self._segment_lines(), *self._details()]
+        return "\n".join(map(printable, [*lines, *(f"Note: {each}" for each in self.notices)]))
+
+    def _segment_lines(self) -> Iterator[str]:
+        sizes = self._sizes()
+        for index, name in enumerate(self._model.segment_names):
+            size = ""
+            if sizes and (total := sum(sizes)):
+                size = f"{sizes[index]:>{len(f'{total:,}')},}  {sizes[index] / total:4.0%}  "
+            yield f"{index + 1:4}  {size}{name}"
+
+    def _frame_of_rows(self, columns: list[ListColumn]) -> Any:
+        index = self._origin.index
+        if index is not None:
+            index = index.take(np.array(columns[0].cells, np.intp) - _FIRST_DATA_ROW)
+        return frame_of(columns, self._origin.library, index)
+
+    def _details(self) -> Iterator[str]:
+        return iter(())
+
+    @abstractmethod
+    def _sizes(self) -> list[int] | None: ...
+
+    @abstractmethod
+    def _rows(self) -> list[ListColumn]: ...
+
+    @abstractmethod
+    def _left_out(self) -> list[ListColumn]: ...
+
+
+class _TableResult(Result):
+    """It still has the table that was read."""
+
+    def __init__(
+        self, done: Analysis | PlacedTable, model: Model, title: str, origin: Origin
+    ) -> None:
+        super().__init__(model, title, origin, wording.message(done))
+        self._done = done
+        self.notices = list(map(with_keywords, wording.notices(done)))
+        self.decisions = list(map(with_keywords, wording.decisions(done)))
+        self.unusual_rows = int(done.placement.unusual.sum())
+
+    @cached_property
+    def aligned(self) -> Any:
+        """A DataFrame with the result of every source row, in order, to put beside the source.
+
+        A left-out row has nulls and its reason. After a roll-up, a line has its customer's result.
+        """
+        table, length = self._done.table, self._origin.frame_length
+        columns = lists.source_row_results(table, self._done.placement, self._model)
+        if length is None:
+            numbers = ListColumn(lists.SOURCE_ROW, table.source.rows.tolist())
+            return frame_of([numbers, *columns], self._origin.library)
+        for at, column in enumerate(
+            columns
+        ):  # Empty rows, and those outside a range, are not read.
+            cells = np.full(length, "not read" if column is columns[-1] else None, object)
+            cells[table.source.rows - _FIRST_DATA_ROW] = column.cells
+            columns[at] = column._replace(cells=cells.tolist())
+        return frame_of(columns, self._origin.library, self._origin.index)
+
+    @cached_property
+    def columns(self) -> Any:
+        """A DataFrame of each column's role, the reason for it, its transform and its weight."""
+        facts = table_facts(self._done.table, self._model.encoding).columns
+        columns = [
+            ListColumn(name, [getattr(each, name) for each in facts])
+            for name in ColumnFacts.model_fields
+        ]
+        return frame_of(columns, self._origin.library)
+
+    def save(self, to: str | os.PathLike[str] | Sheet, *, force: bool = False) -> None:
+        """As an xlsx file of the result's tabs, a csv file of all source rows, or tabs of a Sheet.
+
+        A file that exists is replaced only with `force`, and one that was read never is.
+        """
+        with python_errors():
+            if isinstance(to, Sheet):
+                add_tabs(to, *new_tabs(self._done, self._model))
+            else:
+                save_result(self._free_path(to, force), self._done, self._model)
+
+    def _free_path(self, to: object, force: bool) -> Path:
+        if not isinstance(to, str | os.PathLike) or Path(to).suffix.lower() not in SUFFIXES:
+            message = f"Give save() a path that ends in {' or '.join(SUFFIXES)}, or a Sheet."
+            raise RefusalError("invalid_request", message)
+        path = Path(to).expanduser()
+        if not os.path.exists(path):  # noqa: PTH110 (Path raises on a name that is too long)
+            return path
+        if any(file.exists() and file.samefile(path) for file in self._origin.files):
+            message = f"{shown(path)} was read for this result. Choose another name."
+            raise RefusalError("file_exists", message)
+        if not force:
+            message = f"{shown(path)} already exists. Choose another name, or pass force=True."
+            raise RefusalError("file_exists", message)
+        return path
+
+    def _sizes(self) -> list[int]:
+        segments = self._done.placement.segments.tolist()
+        return lists.segment_sizes(segments, len(self._model.segment_names))
+
+    def _rows(self) -> list[ListColumn]:
+        return lists.rows_list(self._done.table, self._done.placement, self._model).columns
+
+    def _left_out(self) -> list[ListColumn]:
+        return lists.left_out_list(self._done.table)
+
+
+class MappedResult(_TableResult):
+    """A table that was mapped. Besides what every Result has:
+
+    decisions: every decision on reading, encoding and grouping, in sentences.
+    clusters: "clear", "weak", "none" or "unknown": whether the data falls into real clusters.
+    stability: the mean adjusted Rand index with repeat runs.
+    agreement: the adjusted Rand index with each overlay that is a category.
+    quality: its `quantization_error` and `topographic_error`.
+    unusual_rows, seed
+    """
+
+    def __init__(self, analysis: Analysis, model: Model, origin: Origin) -> None:
+        super().__init__(analysis, model, analysis.table.title, origin)
+        self.clusters, self.stability = analysis.clusters, analysis.stability
+        self.agreement, self.quality = analysis.agreement, analysis.quality
+        self.seed = analysis.seed
+
+    def _details(self) -> Iterator[str]:
+        yield from wording.figures(
+            self.clusters, self.stability, self.unusual_rows, self.seed, self.agreement
+        )
+        by_use: dict[str, list[str]] = {"Trained on": [], "Overlays": [], "Labels": []}
+        trained = {code.name for code in self._model.encoding.codes}
+        for column in self._done.table.columns:
+            use = {"overlay": "Overlays", "label": "Labels"}.get(column.role, "Not used")
+            use = "Trained on" if column.name in trained else use
+            by_use.setdefault(use, []).append(column.name)
+        yield from (f"{use}: {listed_names(names)}." for use, names in by_use.items() if names)
+        yield "Why: see .columns and .decisions."
+
+
+class PlacedResult(_TableResult):
+    """A table that was placed on an earlier result's map. It has `decisions` and `unusual_rows`."""
+
+    def __init__(self, placed: PlacedTable, model: Model, origin: Origin) -> None:
+        super().__init__(placed, model, placed.result_title, origin)
+
+
+class LoadedResult(Result):
+    """A result from an xlsx file, with its rows as the Rows sheet has them."""
+
+    def __init__(
+        self, model: Model, path: Path, saved: SavedLists, library: Library | None
+    ) -> None:
+        message = f"Loaded {counted(len(model.segment_names), 'segment')} from {shown(path.name)}."
+        super().__init__(model, path.name, Origin(library, (path.absolute(),)), message)
+        self._saved = saved
+        if saved.rows is None:
+            self.notices.append(
+                f'The sheet "{saved.rows_title}" is missing or has lost its headers, so the rows '
+                "are not known. New rows can still be placed."
+            )
+
+    def _sizes(self) -> list[int] | None:
+        for column in self._saved.rows or ():
+            if column.header == lists.SEGMENT:
+                return lists.segment_sizes(column.cells, len(self._model.segment_names))
+        return None
+
+    def _rows(self) -> list[ListColumn]:
+        if self._saved.rows is None:
+            raise RefusalError("no_rows", self.notices[0])
+        return self._saved.rows
+
+    def _left_out(self) -> list[ListColumn]:
+        return self._saved.left_out
