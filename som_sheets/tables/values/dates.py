@@ -11,7 +11,7 @@ from som_sheets.tables.arrays import Floats
 from som_sheets.tables.values import calendar
 from som_sheets.tables.values.forms import DATE, TIME, Digits, Form, Style, integers, places
 
-_MONTH_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl")
+_MONTH_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "de_AT")
 _YEAR_BEFORE_ERA = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988, "S": 1925}
 
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
@@ -100,7 +100,7 @@ def _style(shape: str, found: dict[str, str]) -> Style:
 
 
 def _month(name: str) -> int | None:
-    name = words.plain(name)
+    name = words.plain(name).replace("mrz", "marz")  # as German Excel writes März
     return next(filter(None, (_months(each).get(name) for each in _MONTH_LANGUAGES)), None)
 
 

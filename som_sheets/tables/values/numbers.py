@@ -25,24 +25,24 @@ _SYMBOL = r"[A-Z]{0,2}[$£¥฿\u20a0-\u20bf]|RM|Rs\.?|kr\.?|zł|Kč|円|元"
 _CODE = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
 CURRENCY = f"{_SYMBOL}|{_CODE}"
 UNIT = (
-    r"[kmc]?[gml]|km|lbs?|oz|ft|in|mi|mph|km/h|kWh?|[KMGT]B|°[CF]?|m2|m²|sq ?ft|ms|s|sec|mins?|h"
+    r"[kmc]?[gml]|km|lbs?|oz|ft|in|mi|mph|km/h|kWh?|[KMGT]B|°[CF]?|m\d|m²|sq ?ft|ms|s|sec|mins?|h"
     r"|hrs?|(?:minute|hour|day|week|month|year|yr)s?|pcs"
 )
 _SAME_UNIT = {
     **{"US$": "$", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "円": "¥", "INR": "₹"},
-    **{"Rs": "₹", "PLN": "zł", "CZK": "Kč", "BRL": "R$", "m²": "m2", "yr": "year", "sec": "s"},
+    **{"Rs": "₹", "PLN": "zł", "CZK": "Kč", "BRL": "R$", "m9": "m²", "yr": "year", "sec": "s"},
     **{"hr": "h", "hour": "h", "minute": "min"},
 }
 _POWERS = {"k": 3, "K": 3, "M": 6, "mn": 6, "Mio": 6, "million": 6}
-_POWERS |= {"B": 9, "bn": 9, "Mrd": 9, "billion": 9}
+_POWERS |= {"B": 9, "bn": 9, "Mrd": 9, "billion": 9, "万": 4, "億": 8}
 _END = r"(?:\)|-(?! ?[^\W\d]{2}))"  # The dash in "5 - Great" is no minus sign.
 _WRITTEN = re.compile(
     rf"(?P<bound>[<>≤≥]=? ?)?(?P<about>[~≈] ?)?"
     rf"(?P<before>[-+(]? ?(?:(?P<lead>{_SYMBOL}|(?:{_CODE})(?= |\d+[.,])) *)?[-+(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[eE](?P<exponent>[-+]?\d{1,3})|\.(?<![.,]\d\.))?"
     # A small m is a million only after a currency.
-    rf"(?: ?(?P<power>{'|'.join(_POWERS)}|(?(lead)m|(?!)))\.?)??"
-    rf"(?P<after>{_END}? ?(?(lead)|(?:(?P<trail>%|{CURRENCY})|(?P<unit>{UNIT}))?){_END}?)"
+    rf"(?: ?(?P<power>{'|'.join(_POWERS)}|(?(lead)m|(?!)))(?![A-Za-z])\.?)?"
+    rf"(?P<after>{_END}? ?(?:(?P<trail>%|{CURRENCY})|(?P<unit>{UNIT}))?{_END}?)"
     r"(?:(?P<plus> ?\+)|(?P<credit> ?C[Rr]|(?<=,\d\d) H)|(?P<debit> ?D[Rr]|(?<=,\d\d) S)"
     r"|(?P<footnote> ?(?:\*{1,3}|[†‡]|\[\w{1,2}\]|\([a-z]\))| [bcdepru]{1,3})"
     r"|(?P<name> ?[-=(] ?[^\W\d]{2}\D*)|(?P<other> [^\W\d][^\d\s]{0,11}|[^\W\x00-\x7f]{1,3}))?",
@@ -97,7 +97,7 @@ def number_form(shape: str) -> Form | None:
     is_range = match["name"] and (len(digits) > 2 or match["before"])
     if signs not in ("", "+", "-", "()") or not any(readings) or is_code or is_house or is_range:
         return None
-    unit = match["lead"] or match["trail"] or match["unit"] or match["other"] or ""
+    unit = match["trail"] or match["lead"] or match["unit"] or match["other"] or ""
     power = _POWERS.get(match["power"], 6) if match["power"] else -2 * (unit == "%")
     point, comma = (power - len(each["part"] or "") if each else None for each in readings)
     reader = _Reader(

@@ -117,6 +117,7 @@ def _figures(joined: str, forms: list[Form], codes: Indices) -> Floats:
     for at, reader in enumerate(readers):
         if reader:
             rows = np.flatnonzero(reader_codes[codes] == at)
-            windows = np.lib.stride_tricks.sliding_window_view(digits, lengths[rows].min())
-            figures[:, rows] = reader.read(windows[starts[rows]])
+            figures[:, rows] = reader.read(
+                digits[starts[rows, None] + np.arange(lengths[rows].min())]
+            )
     return figures
