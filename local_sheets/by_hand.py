@@ -20,9 +20,9 @@ from local_sheets.cells import (
     NumberFormat,
     Value,
 )
-from local_sheets.display import EPOCH, LOCALES
+from local_sheets.display import LOCALES
 from local_sheets.workbook import Tab, Workbook, check_text, new_id
-from worksheets.cells import NOT_EVALUATED
+from worksheets.cells import EPOCH, NOT_EVALUATED, stored_number
 
 Importable = Value | date | time | timedelta
 
@@ -40,10 +40,11 @@ def type_into(book: Workbook, tab: Tab, row: int, column: int, text: str) -> Non
     """Type a number, TRUE, FALSE, a formula or text; a leading ' forces text, "" empties."""
     with book.change(tab):
         grid.check_inside(tab, Area(row, column, row + 1, column + 1))
-        tab.values.write(row, column, [[_typed(check_text(text), book.locale)]])
+        tab.values.write(row, column, [[typed(text, book.locale)]])
 
 
-def _typed(text: str, locale: str) -> Value:
+def typed(text: str, locale: str) -> Value:
+    check_text(text)
     if text.startswith("'"):
         return text[1:]
     if text.startswith("=") and len(text) > 1:
@@ -55,7 +56,7 @@ def _typed(text: str, locale: str) -> Value:
     marks = LOCALES[locale]
     number = text.strip().replace(marks.decimal, ".")
     if marks.thousands not in text and _NUMBER.fullmatch(number) and math.isfinite(float(number)):
-        return grid.stored_number(float(number))
+        return stored_number(float(number))
     return text or None
 
 
@@ -91,8 +92,9 @@ def add_tab(book: Workbook, title: str, rows: Iterable[Sequence[Importable]] = (
         tab.values.rows.append([x if type(x) is float and x % 1 > 0 else _imported(x) for x in row])
         tab.formats.rows.append(formats(*map(type, row)))
     height, width = tab.values.extent()
-    # A long import gets no spare columns, which would count towards the workbook's cell limit.
-    tab.row_count, tab.column_count = max(height, 1000), max(width, 26 if height <= 10_000 else 1)
+    # A large import gets no spare cells, which would count towards the workbook's cell limit.
+    tab.row_count = max(height, 1000 if width <= 1000 else 1)
+    tab.column_count = max(width, 26 if height <= 10_000 else 1)
     with book.change():
         return book.add(tab)
 
@@ -101,9 +103,9 @@ def _imported(item: Importable) -> Value:
     if isinstance(item, str):
         return check_text(item) or None
     if isinstance(item, float):
-        return grid.stored_number(float(item)) if math.isfinite(item) else CellError("#NUM!")
+        return stored_number(float(item)) if math.isfinite(item) else CellError("#NUM!")
     if type(item) is int:
-        return grid.stored_number(item)
+        return stored_number(item)
     if isinstance(item, datetime):
         item = item.replace(tzinfo=None) - EPOCH
     elif isinstance(item, date):
@@ -111,7 +113,7 @@ def _imported(item: Importable) -> Value:
     elif isinstance(item, time):
         item = datetime.combine(EPOCH, item, None) - EPOCH
     if isinstance(item, timedelta):
-        return grid.stored_number(item / _DAY)
+        return stored_number(item / _DAY)
     if not isinstance(item, Value):
         raise TypeError(f"A cell cannot hold a {type(item).__name__}.")
     return item

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from local_sheets.cells import CellError, NumberFormat, Result
-from local_sheets.errors import unknown
+from local_sheets.errors import SheetsError, unknown
+from local_sheets.stand_ins import stand_ins
+from worksheets.cells import EPOCH
 
-EPOCH = datetime(1899, 12, 30)
 DATE_TYPES = frozenset({"DATE", "TIME", "DATE_TIME"})
 
 
@@ -29,7 +31,7 @@ LOCALES = {
 
 _LITERAL = r'(?:"[^"]*"|[-+−×$€£%() ])*'
 _NUMBER_PATTERN = re.compile(rf"({_LITERAL})([#,0]+)(?:\.([0#]+))?(E\+0+)?({_LITERAL})")
-_DATE_TOKEN = re.compile(r'(?i)"[^"]*"|yyyy|yy|m{1,4}|d{1,4}|hh?|ss?|[-/:., ]')
+_DATE_TOKEN = re.compile(r'(?i)"[^"]*"|yyyy|yy|m{1,4}(?!m)|d{1,4}(?!d)|\[h\]|hh?|ss?|[-/:., ]')
 _DATE_FIELDS = {
     "yyyy": "{0.year:04}",
     "yy": "{0:%y}",
@@ -41,6 +43,7 @@ _DATE_FIELDS = {
     "dd": "{0.day:02}",
     "ddd": "{0:%a}",
     "dddd": "{0:%A}",
+    "[h]": "{hours}",
     "h": "{0.hour}",
     "hh": "{0.hour:02}",
     "s": "{0.second}",
@@ -56,7 +59,16 @@ def display(value: Result, number: NumberFormat | None, locale: str) -> str:
         return "TRUE" if value else "FALSE"
     if isinstance(value, CellError):
         return value.code
-    return formatter(number, locale)(value)
+    return _closest_formatter(number, locale)(value)
+
+
+@lru_cache(maxsize=256)
+def _closest_formatter(number: NumberFormat | None, locale: str) -> Callable[[float], str]:
+    """The API refuses a pattern outside the subset, but a file may bring one."""
+    for candidate in (number, *stand_ins(number)) if number else ():
+        with suppress(SheetsError):
+            return formatter(candidate, locale)
+    return formatter(None, locale)
 
 
 def default_patterns(locale: str) -> dict[str, str]:
@@ -100,7 +112,7 @@ def _automatic(value: float) -> str:
 
 def _number_formatter(pattern: str, marks: Locale) -> Callable[[float], str]:
     match = _NUMBER_PATTERN.fullmatch(pattern)
-    if not match or match[2].endswith(","):
+    if not match or match[2].endswith(",") or len(pattern) > 80:
         raise unknown(f"the number pattern {pattern!r}")
     prefix, whole, decimals, exponent, suffix = match.groups("")
     scale = 100 if "%" in re.sub(r'"[^"]*"', "", pattern) else 1
@@ -127,19 +139,24 @@ def _date_formatter(pattern: str) -> Callable[[float], str]:
     tokens = _DATE_TOKEN.findall(pattern)
     if "".join(tokens) != pattern:
         raise unknown(f"the date pattern {pattern!r}")
-    template, previous = "", ""
+    fields = [token.lower() for token in tokens if token.lower() in _DATE_FIELDS]
+    neighbours = zip(["", *fields], [*fields[1:], ""], strict=False)
+    template = ""
     for token in tokens:
         name = token.lower()
-        if name in ("m", "mm") and previous in ("h", "hh"):
-            template += f"{{0.minute:0{len(name)}}}"
-        else:
-            literal = token.strip('"').replace("{", "{{").replace("}", "}}")
-            template += _DATE_FIELDS.get(name, literal)
-        previous = name if name in _DATE_FIELDS else previous
+        if name not in _DATE_FIELDS:
+            template += token.strip('"').replace("{", "{{").replace("}", "}}")
+            continue
+        before, after = next(neighbours)
+        is_minute = name in ("m", "mm") and ("h" in before or "s" in after)
+        template += f"{{0.minute:0{len(name)}}}" if is_minute else _DATE_FIELDS[name]
 
     def show(serial: float) -> str:
         try:
-            return template.format(EPOCH + timedelta(seconds=round(serial * 86_400)))
+            seconds = round(serial * 86_400)
+            sign = "-" * (seconds < 0 and "[h]" in fields)  # A duration may be negative.
+            seconds = -seconds if sign else seconds
+            return sign + template.format(EPOCH + timedelta(seconds=seconds), hours=seconds // 3600)
         except OverflowError:
             return _automatic(serial)
 

@@ -2,13 +2,7 @@
 
 from local_sheets.a1 import Area, area_name, quote_title
 from local_sheets.errors import SheetsError
-from local_sheets.workbook import Tab, Workbook
-
-
-def stored_number(number: float) -> float:
-    """A number as Sheets keeps it: a double, which reads back without a point when whole."""
-    double = float(number)
-    return int(double) if double.is_integer() and abs(double) < 1e15 else double
+from local_sheets.workbook import MAX_COLUMNS, Tab, Workbook
 
 
 def range_name(tab: Tab, area: Area) -> str:
@@ -59,14 +53,20 @@ def resize(book: Workbook, tab: Tab, row_count: int, column_count: int) -> None:
     # Google is reported to check the cell limit after the rows change and before the columns do.
     book.check_size(tab, row_count, tab.column_count)
     book.check_size(tab, row_count, column_count)
+    crop(tab, row_count, column_count)
+
+
+def crop(tab: Tab, row_count: int, column_count: int) -> None:
     for layer in tab.layers:
         del layer.rows[row_count:]
-        if column_count < tab.column_count:
-            layer.clear(Area(0, column_count, row_count, tab.column_count))
+        layer.clear(Area(0, column_count, row_count, MAX_COLUMNS))
     tab.row_count, tab.column_count = row_count, column_count
     clipped = [clip(tab, area) for area in tab.merges if area.overlaps(tab.grid)]
     tab.merges = [area for area in clipped if area.height * area.width > 1]
     tab.filter = clip(tab, tab.filter) if tab.filter and tab.filter.overlaps(tab.grid) else None
+    tab.filter_values = {
+        at: shown for at, shown in tab.filter_values.items() if tab.filter and at < column_count
+    }
     tab.row_heights = {row: size for row, size in tab.row_heights.items() if row < row_count}
     tab.column_widths = {at: size for at, size in tab.column_widths.items() if at < column_count}
     tab.hidden_rows = {row for row in tab.hidden_rows if row < row_count}

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Generic, NamedTuple, TypeVar
 
 from worksheets.a1 import Area
 
+EPOCH = datetime(1899, 12, 30)  # A date is the number of days since.
+SIDES = ("top", "bottom", "left", "right")
 ERROR_TYPES = {
     "#ERROR!": "ERROR",
     "#NULL!": "NULL_VALUE",
@@ -40,6 +43,12 @@ class Formula:
 
 
 Value = Result | Formula
+
+
+def stored_number(number: float) -> float:
+    """A number as Sheets keeps it: a double, which reads back without a point when whole."""
+    double = float(number)
+    return int(double) if double.is_integer() and abs(double) < 1e15 else double
 
 
 class Border(NamedTuple):

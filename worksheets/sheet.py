@@ -42,6 +42,8 @@ class Sheet:
     hidden_columns: set[int] = field(default_factory=set, repr=False)
     filtered_rows: set[int] = field(default_factory=set, repr=False)  # hidden by the filter
     filter: Area | None = None
+    # For each column that the filter tests: the texts that it lets through.
+    filter_values: dict[int, frozenset[str]] = field(default_factory=dict, repr=False)
     metadata: list[Metadata] = field(default_factory=list)
 
     @property

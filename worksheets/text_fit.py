@@ -10,9 +10,12 @@ from PIL import ImageFont
 
 from worksheets.a1 import Area
 from worksheets.cells import Format
-from worksheets.sheet import Sheet
+from worksheets.sheet import ROW_HEIGHT, Sheet
 
 PAD_X, PAD_Y = 3, 2
+_MOST_FITTED_ROWS = 500  # Measuring text is slow.
+_TALLEST_ROW = 545  # as in Excel
+_MOST_MEASURED_CHARACTERS = 2000
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
@@ -25,6 +28,22 @@ def merges_by_cell(sheet: Sheet) -> dict[tuple[int, int], Area]:
     }
 
 
+def wrapped_row_heights(sheet: Sheet) -> dict[int, int]:
+    """For the first rows that wrap their text, have no set height, and need more than the usual."""
+    distinct = {id(formats): formats for formats in sheet.formats.rows}
+    wrapping = {key for key, row in distinct.items() if any(x and x.wrap == "WRAP" for x in row)}
+    rows = [
+        row
+        for row, formats in enumerate(sheet.formats.rows)
+        if id(formats) in wrapping and row not in sheet.row_heights
+    ]
+    merged = merges_by_cell(sheet) if rows else {}
+    heights = {row: fitted_height(sheet, row, merged) for row in rows[:_MOST_FITTED_ROWS]}
+    return {
+        row: min(pixels, _TALLEST_ROW) for row, pixels in heights.items() if pixels > ROW_HEIGHT
+    }
+
+
 def fitted_height(sheet: Sheet, row: int, merged: Container[tuple[int, int]]) -> int:
     """A row without a set height grows to fit the text of its unmerged cells."""
     height = sheet.row_height(row)
@@ -33,7 +52,8 @@ def fitted_height(sheet: Sheet, row: int, merged: Container[tuple[int, int]]) ->
             width, value = sheet.column_width(column), sheet.value(row, column)
             if width and value not in (None, "") and (row, column) not in merged:
                 format = sheet.format(row, column)
-                lines = len(broken_lines(value, format, width)) if isinstance(value, str) else 1
+                text = value[:_MOST_MEASURED_CHARACTERS] if isinstance(value, str) else ""
+                lines = len(broken_lines(text, format, width))
                 height = max(height, lines * line_height(format) + 2 * PAD_Y)
     return height
 

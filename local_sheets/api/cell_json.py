@@ -10,8 +10,8 @@ from local_sheets.by_hand import formula
 from local_sheets.cells import ERROR_TYPES, Border, CellError, Format, Formula, NumberFormat, Value
 from local_sheets.display import formatter
 from local_sheets.errors import SheetsError, unknown
-from local_sheets.grid import stored_number
 from local_sheets.workbook import check_text
+from worksheets.cells import stored_number
 
 _CHANNELS = ("red", "green", "blue")
 

@@ -133,4 +133,4 @@ def set_basic_filter(editor: Editor, request: Json) -> None:
     tab, area = editor.area(required(required(request, "filter"), "range"))
     if any(merge.height > 1 and merge.overlaps(area) for merge in tab.merges):
         raise SheetsError("You can't create a filter in a range that contains vertical merges.")
-    tab.filter, tab.filtered_rows = area, set()
+    tab.filter, tab.filter_values, tab.filtered_rows = area, {}, set()

@@ -11,6 +11,7 @@ from local_sheets.cells import CellError, Format, Formula, Value, trimmed
 from local_sheets.display import DATE_TYPES, display
 from local_sheets.errors import SheetsError
 from local_sheets.workbook import Tab, Workbook, check_text
+from worksheets.cells import stored_number
 
 _PLAIN_TYPES = frozenset({str, int, float, bool})
 
@@ -141,7 +142,7 @@ def _stored(item: Any) -> Value:
     if kind is str:
         return check_text(item) or None
     if kind is float or kind is int:
-        return grid.stored_number(item)
+        return stored_number(item)
     if kind is bool:
         return bool(item)
     raise SheetsError("Invalid values: a cell takes a string, a number or a boolean.")

@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from local_sheets.cells import NumberFormat, Value
-from local_sheets.display import EPOCH
 from local_sheets.importing.column import PLAIN_MARKS, Column, Reader, Reading
 from local_sheets.importing.doubts import Evidence, Question
+from worksheets.cells import EPOCH
 
 DATE_ORDER = Question(
     "ambiguous_date",

@@ -6,9 +6,9 @@ from math import isfinite
 from typing import NamedTuple
 
 from local_sheets.cells import NumberFormat, Value
-from local_sheets.grid import stored_number
 from local_sheets.importing.column import PLAIN_MARKS, Column, Reader, Reading
 from local_sheets.importing.doubts import Evidence, Question
+from worksheets.cells import stored_number
 
 DECIMAL_MARK = Question(
     "ambiguous_number",

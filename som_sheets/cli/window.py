@@ -11,10 +11,8 @@ from local_sheets import LocalSheets
 from local_sheets.browser import attach_view
 from som_sheets.cli.local_stack import menu_for, service_for
 from som_sheets.cli.options import EXISTING_FILE
-from som_sheets.cli.sources import import_into
 from som_sheets.cli.table_options import file_options
 from som_sheets.cli.terminal import plain
-from som_sheets.errors import RefusalError
 
 
 @click.command("open")
@@ -25,16 +23,17 @@ from som_sheets.errors import RefusalError
 def open_command(file: Path | None, port: int, no_browser: bool, **reading: Any) -> None:
     """Open a test spreadsheet with the SOM menu in the browser.
 
-    FILE is a csv, tsv, txt or xlsx to import. It is never changed.
+    FILE is a csv, tsv, txt or xlsx to open. It is never changed.
     """
     sheets = LocalSheets(port=port)
-    book = sheets.create(file.stem if file else "SOM Sheets")
-    try:
-        for notice in import_into(book, file, every_sheet=True, **reading) if file else ():
-            click.echo(f"Note: {plain(notice)}")
-    except RefusalError as error:
-        raise click.ClickException(plain(error.message)) from None
+    book = sheets.create(plain(file.stem) if file else "SOM Sheets")
     host = menu_for(sheets, book)
+    if file:
+        from som_sheets.cli.opening import open_file
+
+        host.active_tab_id, notices = open_file(book, file, **reading)
+        for notice in notices:
+            click.echo(f"Note: {plain(notice)}")
     attach_view(sheets, book, host)  # before serving: a page left open may call at once
     with ExitStack() as stack:
         try:

@@ -1,6 +1,7 @@
 """Workbooks as each format saved them. Never edit one: add a file for a new format.
 
 They hold made-up tables, and the tabs' values and marks. The reports' cells are left out.
+The xlsx is a download, made by version 0.1, of a workbook with a tab of each kind.
 """
 
 import json

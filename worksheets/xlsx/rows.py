@@ -14,12 +14,12 @@ from xml.sax.saxutils import escape
 from xlsxwriter.worksheet import Worksheet
 
 from worksheets.a1 import cell_name, column_name
-from worksheets.cells import NOT_EVALUATED, PLAIN, CellError, Format, Formula, NumberFormat, Value
+from worksheets.cells import NOT_EVALUATED, PLAIN, CellError, Format, Formula, Value
 from worksheets.sheet import Sheet
 from worksheets.xlsx import XlsxError
+from worksheets.xlsx.styles import TRUE_OR_FALSE
 
 MAX_TEXT = 32_767
-TRUE_OR_FALSE = NumberFormat("NUMBER", '"TRUE";"TRUE";"FALSE"')  # or LibreOffice shows 1 and 0
 
 # What XML cannot carry is written as _xHHHH_, and so is the start of text that looks like that.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")

@@ -13,16 +13,16 @@ from xlsxwriter.exceptions import FileCreateError
 
 from worksheets.a1 import Area
 from worksheets.cells import PLAIN, Format
-from worksheets.sheet import COLUMN_WIDTH, ROW_HEIGHT, Sheet
-from worksheets.text_fit import fitted_height, merges_by_cell
-from worksheets.xlsx import XlsxError
+from worksheets.sheet import COLUMN_WIDTH, Sheet
+from worksheets.text_fit import wrapped_row_heights
+from worksheets.xlsx import MAX_AREA, XlsxError
+from worksheets.xlsx.format_limit import substitutes
 from worksheets.xlsx.identity import defined_names
 from worksheets.xlsx.rows import StreamedWorksheet, checked_text
 from worksheets.xlsx.styles import style_properties
 
 MAX_TITLE = 31
 MAX_ROW_HEIGHT = 545  # pixels
-MAX_AREA = Area(0, 0, 1_048_576, 16_384)
 
 
 def xlsx_bytes(
@@ -38,14 +38,15 @@ def xlsx_bytes(
     """
     visible = [sheet for sheet in sheets if not sheet.hidden]
     active = next((sheet for sheet in visible if sheet.id == active_id), visible[0])
-    file = io.BytesIO()
+    file, rounded = io.BytesIO(), substitutes(sheets)
     with TemporaryDirectory() as folder:
         workbook = xlsxwriter.Workbook(file, {"tmpdir": folder})
         workbook.set_properties({"title": title})
 
         @cache
         def style_of(format: Format) -> Any:
-            return workbook.add_format(style_properties(format, default_patterns or {}))
+            properties = style_properties(rounded.get(format, format), default_patterns or {})
+            return workbook.add_format(properties)
 
         for sheet, name in zip(sheets, _excel_titles(sheets), strict=True):
             worksheet = workbook.add_worksheet(name, StreamedWorksheet)
@@ -107,6 +108,9 @@ def _lay_out(worksheet: StreamedWorksheet, sheet: Sheet, plain: Any) -> None:
         worksheet.repeat_rows(0, sheet.frozen_rows - 1)
     if sheet.filter:
         worksheet.autofilter(*_corners(sheet.filter))
+        worksheet.filter_on = bool(sheet.filtered_rows)
+        for column, shown in sheet.filter_values.items():
+            worksheet.filter_column_list(column, [text or "Blanks" for text in sorted(shown)])
     if sheet.hide_gridlines:
         worksheet.hide_gridlines(2)
     if sheet.colour:
@@ -119,15 +123,7 @@ def _lay_out(worksheet: StreamedWorksheet, sheet: Sheet, plain: Any) -> None:
 
 def _row_heights(sheet: Sheet) -> dict[int, int]:
     """Rows with wrapped text get a height too, since LibreOffice does not always grow them."""
-    distinct = {id(formats): formats for formats in sheet.formats.rows}
-    wrapping = {key for key, row in distinct.items() if any(x and x.wrap == "WRAP" for x in row)}
-    merged = merges_by_cell(sheet)
-    fitted = {
-        row: fitted_height(sheet, row, merged) or ROW_HEIGHT
-        for row, formats in enumerate(sheet.formats.rows)
-        if id(formats) in wrapping
-    }
-    heights = fitted | sheet.row_heights
+    heights = wrapped_row_heights(sheet) | sheet.row_heights
     return {row: min(px, MAX_ROW_HEIGHT) for row, px in heights.items() if row < MAX_AREA.bottom}
 
 

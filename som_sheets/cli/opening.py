@@ -1,0 +1,70 @@
+"""A file as the tabs of a test spreadsheet."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from local_sheets import Workbook, by_hand
+from local_sheets.a1 import Area
+from local_sheets.cells import NumberFormat
+from local_sheets.errors import SheetsError
+from local_sheets.from_xlsx import load_xlsx
+from local_sheets.workbook import MAX_TITLE
+from som_sheets.cli.terminal import plain
+from som_sheets.cli.unmarked import mark_our_tabs
+from som_sheets.errors import RefusalError
+from som_sheets.tables.files import FileOptions, check_workbook, is_workbook, read_file
+from som_sheets.tables.options import DateOrder, DecimalMark
+from som_sheets.tables.values.storing import stored_columns
+from som_sheets.text import listed
+
+
+class Opened(NamedTuple):
+    active_id: int
+    notices: list[str]
+
+
+def open_file(
+    book: Workbook,
+    path: Path,
+    encoding: str | None = None,
+    separator: str | None = None,
+    date_order: DateOrder | None = None,
+    decimal_mark: DecimalMark | None = None,
+) -> Opened:
+    """Put the file in place of a new book's empty tab. The options are for a text file."""
+    try:
+        if is_workbook(path):
+            return _open_workbook(book, path)
+        return _open_text(book, path, FileOptions(encoding, separator), date_order, decimal_mark)
+    except SheetsError as error:
+        raise RefusalError("unreadable_file", f"The file cannot be opened. {error}") from None
+
+
+def _open_workbook(book: Workbook, path: Path) -> Opened:
+    check_workbook(path)
+    active_id, left_out = load_xlsx(book, path)
+    mark_our_tabs(book.tabs)
+    notice = f"The file's {listed(left_out, most=9)} are not shown, and a download will lack them."
+    return Opened(active_id, [notice] if left_out else [])
+
+
+def _open_text(
+    book: Workbook,
+    path: Path,
+    options: FileOptions,
+    date_order: DateOrder | None,
+    decimal_mark: DecimalMark | None,
+) -> Opened:
+    grid = read_file(path, options)
+    columns, notices = stored_columns(grid, date_order, decimal_mark)
+    book.tabs.clear()
+    rows = zip(*(column.cells for column in columns), strict=True)
+    tab = by_hand.add_tab(book, plain(grid.title)[:MAX_TITLE].strip() or "Sheet1", rows)
+    for at, (cells, unit) in enumerate(columns):
+        if unit and at < tab.column_count:
+            currency = NumberFormat("CURRENCY", f'"{unit}"#,##0.00')
+            area = Area(0, at, min(len(cells), tab.row_count), at + 1)
+            by_hand.set_number_format(
+                book, tab, area, NumberFormat("PERCENT") if unit == "%" else currency
+            )
+    return Opened(tab.id, notices)
