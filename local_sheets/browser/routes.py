@@ -1,18 +1,20 @@
 """The page at / and the calls that it makes under /view."""
 
 import io
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
-from local_sheets import by_hand
-from local_sheets.browser import window
+from local_sheets.a1 import Area
+from local_sheets.browser import editing, filtering, window
+from local_sheets.browser.history import Edit, History
 from local_sheets.browser.screen import BrowserScreen
 from local_sheets.errors import SheetsError
 from local_sheets.script import ScriptError, ScriptHost
 from local_sheets.server import LocalSheets
-from local_sheets.workbook import Workbook
+from local_sheets.workbook import Tab, Workbook
 
 Json = dict[str, Any]
 
@@ -24,6 +26,7 @@ def attach_view(sheets: LocalSheets, book: Workbook, host: ScriptHost) -> None:
     view = Blueprint("view", __name__, static_folder="static", static_url_path="/view/static")
     screen = BrowserScreen()
     _add_sheet_routes(view, book, host, screen)
+    _add_edit_routes(view, book, host)
     _add_script_routes(view, host, screen)
 
     @view.get("/")
@@ -77,12 +80,6 @@ def _add_sheet_routes(
         with book.lock:
             return window.cells(book.tab(asked["tab"]), set(asked["rows"]), set(asked["columns"]))
 
-    @view.post("/view/type")
-    def type_into() -> Json:
-        edit = request.get_json()
-        by_hand.type_into(book, book.tab(edit["tab"]), edit["row"], edit["column"], edit["text"])
-        return {}
-
     @view.get("/view/download")
     def download() -> Response:
         from local_sheets.to_xlsx import to_xlsx
@@ -90,6 +87,68 @@ def _add_sheet_routes(
         name = " ".join(book.title.split()) + ".xlsx"
         file = io.BytesIO(to_xlsx(book, host.active_tab_id))
         return send_file(file, as_attachment=True, download_name=name)
+
+
+def _add_edit_routes(view: Blueprint, book: Workbook, host: ScriptHost) -> None:
+    history = History(book)
+    clipboard: editing.Block | None = None  # the last copy, with the types and formats of its cells
+
+    def route(name: str) -> Callable[[Callable[[Tab, Json], Json]], object]:
+        def register(handle: Callable[[Tab, Json], Json]) -> object:
+            def locked() -> Json:
+                request.max_content_length = MAX_CALL_BYTES
+                asked = request.get_json()
+                with book.lock:
+                    return handle(book.tab(asked["tab"]), asked)
+
+            return view.post(f"/view/{name}", endpoint=name)(locked)
+
+        return register
+
+    def place_of(edit: Edit | None) -> Json:
+        return {"tab": edit.tab.id, "area": list(edit.area)} if edit else {}
+
+    def perform(edit: Edit | None) -> Json:
+        if edit:
+            history.perform(edit)
+        return place_of(edit)
+
+    @route("type")
+    def type_into(tab: Tab, asked: Json) -> Json:
+        return perform(editing.typing(book, tab, asked["row"], asked["column"], asked["text"]))
+
+    @route("clear")
+    def clear(tab: Tab, asked: Json) -> Json:
+        return perform(editing.clearing(tab, Area(*asked["area"])))
+
+    @route("copy")
+    def copy(tab: Tab, asked: Json) -> Json:
+        nonlocal clipboard
+        clipboard = editing.copied(tab, Area(*asked["area"]))
+        return {"text": clipboard.text}
+
+    @route("paste")
+    def paste(tab: Tab, asked: Json) -> Json:
+        text = asked["text"].replace("\r\n", "\n")  # as Windows gives it back
+        block = (
+            clipboard if clipboard and clipboard.text == text else editing.parsed(text, book.locale)
+        )
+        return perform(editing.pasting(book, tab, Area(*asked["area"]), block))
+
+    @route("choices")
+    def choices(tab: Tab, asked: Json) -> Json:
+        return {"choices": filtering.choices(tab, asked["column"])}
+
+    @route("filter")
+    def set_filter(tab: Tab, asked: Json) -> Json:
+        return perform(filtering.filtering(tab, asked["column"], asked["shown"]))
+
+    @view.post("/view/<any(undo, redo):step>")
+    def step_through_history(step: str) -> Json:
+        edit = history.undo() if step == "undo" else history.redo()
+        if edit:
+            host.active_tab_id = edit.tab.id
+        return place_of(edit)
 
 
 def _add_script_routes(view: Blueprint, host: ScriptHost, screen: BrowserScreen) -> None:

@@ -20,6 +20,7 @@ def layout(tab: Tab) -> dict[str, Any]:
         "frozenColumns": tab.frozen_columns,
         "gridlines": not tab.hide_gridlines,
         "merges": [list(merge) for merge in tab.merges],
+        "filter": tab.filter and {"area": list(tab.filter), "tested": list(tab.filter_values)},
     }
 
 

@@ -34,6 +34,7 @@ def chromium():
 def open_view(chromium, sheets):
     """Opens a host's book, once in a test. An uncaught error in the page fails the test."""
     page = chromium.new_page(viewport={"width": 1400, "height": 900})
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.set_default_timeout(15_000)
     errors = []
     page.on("pageerror", lambda error: errors.append(error))

@@ -2,6 +2,7 @@
 
 import openpyxl
 import pytest
+import requests
 from playwright.sync_api import expect
 
 from local_sheets import by_hand
@@ -141,3 +142,120 @@ def test_the_workbook_downloads_as_xlsx(view, tmp_path):
         view.page.get_by_role("link", name="Download xlsx").click()
     download.value.save_as(tmp_path / "book.xlsx")
     assert openpyxl.load_workbook(tmp_path / "book.xlsx").active["A1"].value == "kept"
+
+
+def test_a_refused_download_shows_its_reason(view, book):
+    by_hand.type_into(book, view.tab, 1, 1, "x" * 40_000)
+    view.page.get_by_role("link", name="Download xlsx").click()
+    expect(view.page.get_by_role("alert")).to_contain_text('Not downloaded. Cell B2 of "Sheet1"')
+
+
+def test_undo_undoes_the_last_edit_and_redo_does_it_again(view, book):
+    tab = view.tab
+    by_hand.type_into(book, tab, 5, 4, "below")
+    view.type_into("E5", "first")
+    view.type_into("E5", "second")
+    seen = []
+    for key in ["Control+z"] * 3 + ["Control+y", "Control+Shift+z"]:
+        view.press(key)
+        seen.append(tab.value(4, 4))
+    assert (seen, view.selection) == (["first", None, None, "first", "second"], "E5")
+    view.press("ArrowDown", "x", "Control+z", "Control+y", "Tab")  # only the typing is undone
+    assert (tab.value(4, 4), tab.value(5, 4)) == ("second", "below")
+
+
+def test_undo_goes_back_to_the_tab_of_the_edit(view, book):
+    by_hand.add_tab(book, "Other")
+    view.type_into("C300", "far")
+    view.open_tab("Other")
+    view.press("Control+z")
+    assert (view.tab.title, view.selection, view.tab.value(299, 2)) == ("Sheet1", "C300", None)
+
+
+def test_arrows_end_typing_but_move_the_caret_in_a_cell_that_was_opened(view):
+    view.select("B2")
+    view.press("a", "ArrowRight", "b", "ArrowDown", "c", "ArrowLeft", "d", "ArrowUp")
+    view.press("F2", "ArrowLeft", "x", "Enter")
+    assert view.tab.values.read(Area(1, 1, 3, 3)) == [["xa", "b"], ["d", "c"]]
+
+
+def test_a_block_is_copied_pasted_cleared_and_undone(view, book):
+    rows = [["007", 1 / 3], ["two\nlines", True]]
+    tab = by_hand.add_tab(book, "Data", rows)
+    paint(book, tab, 0, 0, fill="#00ff00")
+    view.open_tab("Data")
+    view.select("A1:B2")
+    view.press("Control+c")
+    text = view.page.evaluate("navigator.clipboard.readText()")
+    assert text == '007\t0.3333333333\n"two\nlines"\tTRUE'
+    view.select("D4")
+    view.press("Control+v")
+    pasted = Area(3, 3, 5, 5)
+    assert (tab.values.read(pasted), tab.fill(3, 3), view.selection) == (rows, "#00ff00", "D4:E5")
+    view.press("Delete")
+    assert tab.values.extent() == (2, 2)
+    view.press("Control+z")
+    assert tab.values.read(pasted) == rows
+    view.press("Control+z")
+    assert (tab.values.extent(), tab.fill(3, 3)) == ((2, 2), None)
+
+
+def test_a_table_from_another_program_is_pasted_as_cells(view):
+    view.page.evaluate("text => navigator.clipboard.writeText(text)", "id\tspend\r\n007\t12.5\r\n")
+    view.select("Z1000")
+    view.press("Control+v")
+    assert view.tab.values.read(Area(999, 25, 1002, 28)) == [["id", "spend"], ["007", 12.5]]
+
+
+@pytest.mark.parametrize("percent", [50, 150])
+def test_zoom_scales_the_cells_and_the_pointer_still_finds_them(view, book, percent):
+    paint(book, view.tab, 299, 12, fill="#123456")
+    view.page.get_by_label("Zoom").select_option(f"{percent}%")
+    view.catch_up()
+    assert (view.box("M300")["width"], view.fill("M300")) == (percent, "#123456")
+    target = view.centre("M300")
+    view.press("ArrowUp")
+    view.page.mouse.click(*target)
+    view.settle()
+    assert view.selection == "M300"
+
+
+def test_the_menu_is_reached_and_left_by_keyboard(view):
+    view.press("Alt+m", "Escape", "k", "Enter")
+    assert view.tab.value(0, 0) == "k"
+    view.press("F10", "ArrowDown", "Enter")
+    expect(view.dialog).to_contain_text("A2")
+    view.press("Enter")
+    expect(view.toast).to_contain_text("YES")
+    view.press("Escape", "Tab")
+    expect(view.page.get_by_label("Cell", exact=True)).not_to_be_focused()
+
+
+def test_the_filter_hides_rows_from_the_view_and_tells_the_api(view, book, sheets, token):
+    rows = [["Segment", "Name"], [1, "Ann"], [2, "Bo"], [1, MARKUP], [10, None]]
+    tab = by_hand.add_tab(book, "Rows", rows)
+    with book.change(tab):
+        tab.filter = Area(0, 0, 5, 2)
+    view.open_tab("Rows")
+    header, panel = view.box("A1"), view.page.get_by_label("Filter by values")
+    view.page.mouse.click(header["x"] + header["width"] - 8, header["y"] + 10)
+    expect(panel.locator("span")).to_have_text(["1", "2", "10"])
+    panel.get_by_label("2", exact=True).uncheck()
+    panel.get_by_role("button", name="OK").click()
+    view.catch_up()
+    reply = requests.get(
+        f"{sheets.url}/v4/spreadsheets/{book.id}",
+        {"ranges": "Rows!A1:A5", "fields": "sheets.data.rowMetadata.hiddenByFilter"},
+        headers={"Authorization": f"Bearer {token}"},
+    )
+    reported = reply.json()["sheets"][0]["data"][0]["rowMetadata"]
+    assert reported == [{}, {}, {"hiddenByFilter": True}, {}, {}]
+    view.press("ArrowDown", "ArrowDown")
+    assert view.selection == "A4"
+
+    view.press("ArrowRight", "Alt+ArrowDown")
+    expect(panel.locator("span")).to_have_text(["(Blanks)", MARKUP, "Ann"])
+    view.press("a", "n", "n", "Enter")
+    assert tab.filtered_rows == {2, 3, 4}
+    view.press("Control+z")
+    assert tab.filtered_rows == {2}

@@ -63,6 +63,15 @@ class View:
         self.page.keyboard.press("Enter")
         self.catch_up()
 
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        self.catch_up()
+
+    @property
+    def selection(self):
+        return self.page.get_by_label("Name box").input_value()
+
     def text(self, a1):
         """What the value bar shows for a cell."""
         self.select(a1)

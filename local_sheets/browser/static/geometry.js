@@ -1,6 +1,6 @@
 // Where rows, columns and merges lie. An area is [top, left, bottom, right], ends excluded.
 
-const MAX_SCROLL_PIXELS = 10_000_000; // Browsers cannot lay out a much taller element.
+const MAX_SCROLL_PIXELS = 8_000_000; // Browsers cannot lay out much more than this at 200% zoom.
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 

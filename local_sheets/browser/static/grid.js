@@ -13,9 +13,12 @@ export class Grid {
   /** The selection runs from the cursor's cell to the far one, each [row, column]. */
   cursor = [0, 0];
   far = [0, 0];
+  /** Pixels of the screen for each pixel of the sheet. */
+  zoom = 1;
   onDraw = () => {};
 
   #wanted = null;
+  #destination = null;
   #loading = false;
   #drawing = false;
   #leftAt = new Map();
@@ -47,15 +50,30 @@ export class Grid {
     this.redraw();
   }
 
+  /** Select an area and scroll to it, as soon as the tab has been loaded with its last change. */
+  goTo(id, area) {
+    this.#destination = { id, area };
+  }
+
   reveal([row, column]) {
+    const { rows, columns } = this.sheet;
     this.#measure(this.sheet);
-    scroller.scrollTo(this.sheet.columns.scrollBarFor(column), this.sheet.rows.scrollBarFor(row));
+    scroller.scrollTo(columns.scrollBarFor(column) * this.zoom, rows.scrollBarFor(row) * this.zoom);
+  }
+
+  /** The cell at the top left stays there. */
+  zoomTo(zoom) {
+    const scroll = this.#scroll;
+    this.zoom = zoom;
+    this.#scroll = scroll;
+    this.redraw();
   }
 
   /** [x, y, width, height] of an area on the screen. */
   screenBox(area) {
     const [, , width, height] = this.sheet.box(area);
-    return [this.sheet.columns.start(area[1]), this.sheet.rows.start(area[0]), width, height];
+    const box = [this.sheet.columns.start(area[1]), this.sheet.rows.start(area[0]), width, height];
+    return box.map((length) => length * this.zoom);
   }
 
   redraw() {
@@ -65,14 +83,26 @@ export class Grid {
     requestAnimationFrame(() => {
       this.#drawing = false;
       this.#measure(this.sheet);
-      paint($('canvas'), this.sheet, this.selection);
+      paint($('canvas'), this.sheet, this.selection, this.zoom);
       this.onDraw();
       this.#load();
     });
   }
 
-  #measure({ rows, columns }, [left, top] = [scroller.scrollLeft, scroller.scrollTop]) {
-    [rows.viewport, columns.viewport] = [scroller.clientHeight, scroller.clientWidth];
+  /** The scroll bars' positions, as they would be at 100% zoom. */
+  get #scroll() {
+    return [scroller.scrollLeft / this.zoom, scroller.scrollTop / this.zoom];
+  }
+
+  set #scroll([left, top]) {
+    const [width, height] = [this.sheet.columns, this.sheet.rows].map((axis) => axis.extent * this.zoom);
+    $('#extent').style.cssText = `width: ${width}px; height: ${height}px`;
+    scroller.scrollTo(left * this.zoom, top * this.zoom);
+  }
+
+  #measure({ rows, columns }, [left, top] = this.#scroll) {
+    rows.viewport = scroller.clientHeight / this.zoom;
+    columns.viewport = scroller.clientWidth / this.zoom;
     rows.scroll = Math.round(top * rows.gearing);
     columns.scroll = Math.round(left * columns.gearing);
   }
@@ -104,15 +134,19 @@ export class Grid {
     await sheet.load();
     const { scroll, cursor, far } = this.#positionIn(id);
     this.sheet = sheet;
-    $('#extent').style.cssText = `width: ${sheet.columns.extent}px; height: ${sheet.rows.extent}px`;
-    scroller.scrollTo(...scroll);
+    this.#scroll = scroll;
     this.select(cursor, far);
+    if (this.#destination?.id !== id) return;
+    const [top, left, bottom, right] = this.#destination.area;
+    this.#destination = null;
+    this.select([top, left], [bottom - 1, right - 1]);
+    this.reveal(this.cursor);
   }
 
   /** Each tab keeps its own scrolling and selection. */
   #positionIn(id) {
     const { cursor, far } = this;
-    this.#leftAt.set(this.sheet?.id, { scroll: [scroller.scrollLeft, scroller.scrollTop], cursor, far });
+    this.#leftAt.set(this.sheet?.id, { scroll: this.#scroll, cursor, far });
     return this.#leftAt.get(id) ?? { scroll: [0, 0], cursor: [0, 0], far: [0, 0] };
   }
 }

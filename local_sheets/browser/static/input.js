@@ -1,31 +1,34 @@
-// The mouse and the keys: selecting, typing into cells, and notes on hover.
+// The mouse and the keys: selecting, editing cells, and notes on hover.
 
 import { parseCell } from './geometry.js';
-import { $ } from './page.js';
+import { $, focusCells } from './page.js';
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const [scroller, editor, nameBox, valueBar, note] =
   ['#scroller', '#editor', '#name-box', '#value-bar', '#note'].map($);
 
-/** `type(edit)` saves what was typed. The editor lies unseen on the cursor and holds the focus. */
-export function handleInput(grid, type) {
+/** `edits` is from edits.js, and `openFilter(column)` from filter.js. */
+export function handleInput(grid, edits, openFilter) {
   let editing = null;
+  let lastKey = '';
   const entered = () => grid.sheet.cellAt(...grid.cursor)?.entered ?? '';
-  const focusCells = () => editor.focus({ preventScroll: true });
 
   function cursorCell() {
     const [row, column] = grid.selection.cursor;
     return { tab: grid.sheet.id, row, column };
   }
 
-  function startEditing(text) {
-    editing ??= { ...cursorCell(), before: entered() };
+  /** Typing over a cell replaces it. Otherwise its text is amended, and arrows move the caret. */
+  function startEditing(text, { replaces = false } = {}) {
+    editing ??= { cell: cursorCell(), replaces, before: replaces ? null : entered() };
     editor.className = 'editing';
     for (const field of [editor, valueBar]) if (field.value !== text) field.value = text;
   }
 
   function stopEditing(save) {
-    if (save && editing && editor.value !== editing.before) type({ ...editing, text: editor.value });
+    if (save && editing && editor.value !== editing.before) {
+      edits.type({ ...editing.cell, text: editor.value });
+    }
     editing = null;
     editor.className = editor.value = '';
     grid.redraw();
@@ -50,19 +53,32 @@ export function handleInput(grid, type) {
     const { key, shiftKey } = event;
     const withControl = event.ctrlKey || event.metaKey;
     const back = shiftKey ? -1 : 1;
-    if (key === 'Escape') {
+    const leavesCells = key === 'Tab' && lastKey === 'Escape' && !editing;
+    if (key !== 'Shift') lastKey = editing ? '' : key;
+    if (leavesCells) {
+      return;
+    } else if (key === 'Escape') {
       stopEditing(false);
     } else if (key === 'Tab' || (key === 'Enter' && editing)) {
       stopEditing(true);
       move(key === 'Tab' ? [0, back] : [back, 0]);
+    } else if (key in ARROWS && editing?.replaces && event.target === editor && !shiftKey) {
+      stopEditing(true);
+      move(ARROWS[key]);
+    } else if (key === 'F2' && editing) {
+      editing.replaces = false;
     } else if (editing || event.target === valueBar) {
       return;
     } else if (key === 'Enter' || key === 'F2') {
       startEditing(entered());
+    } else if (key === 'ArrowDown' && event.altKey) {
+      if (grid.sheet.isFiltered(grid.cursor[1])) openFilter(grid.cursor[1]);
     } else if (key in ARROWS) {
       move(ARROWS[key], { extend: shiftKey, toEdge: withControl });
     } else if (key === 'Delete' || key === 'Backspace') {
-      type({ ...cursorCell(), text: '' });
+      edits.clear();
+    } else if (shortcut(event) === 'c') {
+      edits.copy();
     } else if (key === 'PageDown' || key === 'PageUp') {
       scroller.scrollBy(0, scroller.clientHeight * (key === 'PageDown' ? 0.9 : -0.9));
     } else {
@@ -74,11 +90,33 @@ export function handleInput(grid, type) {
 
   for (const field of [editor, valueBar]) {
     field.addEventListener('keydown', onKey);
-    field.addEventListener('input', () => startEditing(field.value));
+    field.addEventListener('input', () => startEditing(field.value, { replaces: field === editor }));
+    // The browser's own undo would bring an earlier cell's typing into this one.
+    field.addEventListener('beforeinput', (event) => {
+      if (event.inputType.startsWith('history')) event.preventDefault();
+    });
     field.addEventListener('blur', ({ relatedTarget }) => {
       if (relatedTarget !== editor && relatedTarget !== valueBar) stopEditing(true);
     });
   }
+
+  editor.addEventListener('paste', (event) => {
+    if (editing || !grid.sheet) return;
+    event.preventDefault();
+    edits.paste(event.clipboardData.getData('text/plain'));
+  });
+  editor.addEventListener('pointerdown', () => { if (editing) editing.replaces = false; });
+  window.addEventListener('blur', edits.forgetCopy);
+
+  document.addEventListener('keydown', (event) => {
+    const letter = shortcut(event);
+    if (!['z', 'y'].includes(letter) || event.target.closest('form, #name-box')) return;
+    event.preventDefault();
+    const isUndo = letter === 'z' && !event.shiftKey;
+    if (!editing) (isUndo ? edits.undo : edits.redo)();
+    else if (isUndo) stopEditing(false);
+    focusCells();
+  });
 
   nameBox.addEventListener('focus', () => nameBox.select());
   nameBox.addEventListener('keydown', ({ key }) => {
@@ -95,16 +133,26 @@ export function handleInput(grid, type) {
   /** The two corners under the pointer: one cell twice, or a whole row or column in a header. */
   function under({ offsetX, offsetY }, headers) {
     const { rows, columns } = grid.sheet;
-    const [row, column] = [rows.at(offsetY), columns.at(offsetX)];
+    const [row, column] = [rows.at(offsetY / grid.zoom), columns.at(offsetX / grid.zoom)];
     const [top, bottom] = headers.wholeColumns ? [0, rows.count - 1] : [row, row];
     const [left, right] = headers.wholeRows ? [0, columns.count - 1] : [column, column];
     return [[top, left], [bottom, right]];
   }
 
   const headersAt = ({ offsetX, offsetY }) => ({
-    wholeColumns: offsetY < grid.sheet.rows.header,
-    wholeRows: offsetX < grid.sheet.columns.header,
+    wholeColumns: offsetY / grid.zoom < grid.sheet.rows.header,
+    wholeRows: offsetX / grid.zoom < grid.sheet.columns.header,
   });
+
+  /** The column whose filter button is under the pointer, if any. */
+  function filterUnder(event) {
+    const headers = headersAt(event);
+    const [cell] = under(event, headers);
+    const button = !headers.wholeRows && !headers.wholeColumns && grid.sheet.filterButton(...cell);
+    if (!button) return null;
+    const [x, , width] = grid.screenBox(grid.sheet.areaAt(...cell));
+    return event.offsetX >= x + width - (button[2] + 3) * grid.zoom ? cell[1] : null;
+  }
 
   let drag = null;
   scroller.addEventListener('pointerdown', (event) => {
@@ -121,13 +169,20 @@ export function handleInput(grid, type) {
     focusCells();
   });
   scroller.addEventListener('lostpointercapture', () => { drag = null; });
-  scroller.addEventListener('dblclick', () => startEditing(entered()));
+  scroller.addEventListener('click', (event) => {
+    const column = grid.sheet && String(grid.cursor) === String(grid.far) ? filterUnder(event) : null;
+    if (column !== null) openFilter(column);
+  });
+  scroller.addEventListener('dblclick', (event) => {
+    if (grid.sheet && filterUnder(event) === null) startEditing(entered());
+  });
   scroller.addEventListener('pointermove', (event) => {
     if (!grid.sheet) return;
     const headers = drag ?? headersAt(event);
     const [near, far] = under(event, headers);
     const inCells = !headers.wholeRows && !headers.wholeColumns;
     showNote(grid, inCells && !drag ? near : null);
+    scroller.style.cursor = filterUnder(event) === null ? '' : 'pointer';
     if (!drag) return;
     grid.select(grid.cursor, far);
     if (inCells) grid.reveal(grid.far);
@@ -139,10 +194,17 @@ export function handleInput(grid, type) {
   grid.onDraw = () => {
     const [x, y, width, height] = grid.screenBox(grid.selection.cursor);
     editor.style.cssText = `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
+    editor.style.fontSize = `${13 * Math.max(grid.zoom, 1)}px`;
     if (document.activeElement !== nameBox) nameBox.value = grid.selectionName;
     if (!editing) valueBar.value = entered();
   };
   focusCells();
+}
+
+/** The letter that is pressed with Ctrl or Cmd, on a Latin keyboard or any other. */
+function shortcut({ ctrlKey, metaKey, altKey, key, code }) {
+  if (!(ctrlKey || metaKey) || altKey) return null;
+  return (/^[a-z]$/i.test(key) ? key : code.replace('Key', '')).toLowerCase();
 }
 
 function showNote(grid, cell) {

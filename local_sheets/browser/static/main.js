@@ -1,8 +1,10 @@
 // Keeps the page in step with the test spreadsheet.
 
+import { editsOf } from './edits.js';
+import { startFilter } from './filter.js';
 import { Grid } from './grid.js';
 import { handleInput } from './input.js';
-import { $, element, post, showProblem } from './page.js';
+import { $, call, element, focusCells, post, showProblem } from './page.js';
 import { showScriptState, startScript } from './script.js';
 
 const POLL_MILLISECONDS = 200;
@@ -42,7 +44,7 @@ function showTabs({ title, tabs, activeTab }) {
     ariaSelected: id === activeTab,
     style: colour ? `border-color: ${colour}` : '',
     onclick() {
-      $('#editor').focus({ preventScroll: true });
+      focusCells();
       sync(id);
     },
   })));
@@ -63,9 +65,31 @@ async function poll() {
   setTimeout(poll, POLL_MILLISECONDS);
 }
 
-handleInput(grid, (edit) => {
-  inTurn(() => post('type', edit));
-  sync();
+/** A plain link would fail without a word, so the file is fetched first. */
+async function download(event) {
+  event.preventDefault();
+  const link = event.currentTarget;
+  if (link.ariaBusy === 'true') return;
+  link.ariaBusy = true;
+  try {
+    await sync();
+    const href = URL.createObjectURL(await (await call('download')).blob());
+    element('a', { href, download: `${document.title}.xlsx` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  } catch ({ message }) {
+    showProblem(new Error(`Not downloaded. ${message}`));
+  } finally {
+    link.ariaBusy = false;
+  }
+}
+
+const edits = editsOf(grid, inTurn, sync);
+handleInput(grid, edits, startFilter(grid, edits.filter));
+$('#download').addEventListener('click', download);
+$('#zoom').addEventListener('change', ({ target }) => grid.zoomTo(Number(target.value)));
+$('#zoom').addEventListener('click', ({ detail, target }) => {
+  // After a choice by mouse, typing goes to the cells again. Keys stay in the list.
+  if (detail) target.addEventListener('change', focusCells, { once: true });
 });
 startScript(run).catch(showProblem);
 poll();

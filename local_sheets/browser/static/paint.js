@@ -7,6 +7,7 @@ import { drawText, layOutText } from './text.js';
 const GRIDLINE = '#e1e1e1';
 const HEADER_LINE = '#c4c7c5';
 const BLUE = '#0b57d0';
+const GREEN = '#137333';
 const SIDES = ['top', 'left', 'bottom', 'right'];
 // Each stroke of a border style: [distance from the edge, thickness].
 const STROKES = {
@@ -16,12 +17,12 @@ const STROKES = {
 };
 const DASHES = { DASHED: [4, 2], DOTTED: [1, 1] };
 
-export function paint(canvas, sheet, selection) {
+export function paint(canvas, sheet, selection, zoom) {
   const { rows, columns } = sheet;
-  const scale = window.devicePixelRatio;
+  const scale = window.devicePixelRatio * zoom;
   canvas.width = Math.round(columns.viewport * scale);
   canvas.height = Math.round(rows.viewport * scale);
-  canvas.style.width = `${columns.viewport}px`;
+  canvas.style.width = `${columns.viewport * zoom}px`;
   const context = canvas.getContext('2d');
   context.scale(scale, scale);
   fill(context, '#f8f9fa', [0, 0, columns.viewport, rows.viewport]);
@@ -123,6 +124,19 @@ function paintCells(context, sheet, shown) {
   for (const text of texts) drawText(context, text);
   for (const border of borders) paintBorder(context, ...border);
   for (const [{ note }, box] of boxes) if (note) paintNoteMark(context, box);
+  for (let column = shown[1]; sheet.filter && column < shown[3]; column++) {
+    const box = sheet.filterButton(sheet.filter.area[0], column);
+    if (box?.[2]) paintFilterButton(context, box, sheet.filter.tested.includes(column));
+  }
+}
+
+/** Three bars that narrow like a funnel; white on green while the column hides rows. */
+function paintFilterButton(context, [x, y, side], isInUse) {
+  if (isInUse) fill(context, GREEN, [x, y, side, side]);
+  [12, 8, 4].forEach((length, bar) => {
+    const box = [9 - length / 2, 4 + 4 * bar, length, 2].map((part) => (part * side) / 18);
+    fill(context, isInUse ? '#fff' : GREEN, [x + box[0], y + box[1], box[2], box[3]]);
+  });
 }
 
 // A gridline is the last pixel of its cell, and a fill hides those on all four sides.

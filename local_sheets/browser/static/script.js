@@ -1,6 +1,6 @@
 // What the spreadsheet's script puts on the screen: its menu, toasts, dialogs and sidebar.
 
-import { $, element, post, showProblem } from './page.js';
+import { $, element, focusCells, post, showProblem } from './page.js';
 
 const BUTTON_LABELS = { OK: 'OK', CANCEL: 'Cancel', YES: 'Yes', NO: 'No' };
 const SANDBOX = 'allow-scripts allow-forms allow-downloads allow-modals allow-popups';
@@ -18,6 +18,14 @@ export async function startScript(run) {
   });
   $('#sidebar button').addEventListener('click', closeSidebar);
 
+  document.addEventListener('keydown', (event) => {
+    // By its code, since Option+M types a letter of its own on a Mac. AltGr counts as Ctrl+Alt.
+    const isShortcut = event.key === 'F10' || (event.altKey && !event.ctrlKey && event.code === 'KeyM');
+    if (!isShortcut || dialog.open) return;
+    event.preventDefault();
+    $('[role=menu]')?.showPopover();
+  });
+
   window.addEventListener('message', async ({ source, data, ports: [port] }) => {
     if (source !== $('#sidebar iframe')?.contentWindow) return;
     port.postMessage(await run(data.name, data.values).catch(({ message }) => ({ error: message })));
@@ -31,22 +39,38 @@ export async function startScript(run) {
 
 function addMenu(title, items, run) {
   const list = element('div', { role: 'menu', popover: 'auto' });
-  const opener = element('button', { textContent: title, popoverTargetElement: list });
+  const opener = element('button', { textContent: title, ariaHasPopup: 'menu', popoverTargetElement: list });
   list.addEventListener('beforetoggle', () => {
     const { left, bottom } = opener.getBoundingClientRect();
     list.style.cssText = `left: ${left}px; top: ${bottom}px`;
+  });
+  list.addEventListener('keydown', (event) => {
+    const buttons = [...list.querySelectorAll('button')];
+    const at = buttons.indexOf(event.target);
+    const next = { ArrowDown: (at + 1) % buttons.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    if (event.key === 'Tab' || event.key === 'Escape') {
+      list.hidePopover();
+      if (event.key === 'Tab') return opener.focus(); // The key then moves on from there.
+      focusCells();
+    } else if (next === undefined) {
+      return;
+    } else {
+      buttons.at(next).focus();
+    }
+    event.preventDefault();
   });
   for (const item of items) {
     if (item.starts_group) list.append(element('hr'));
     const onclick = async () => {
       list.hidePopover();
-      $('#editor').focus({ preventScroll: true });
+      focusCells();
       $('#running').hidden = !++running;
       await run(item.function, []).catch(showProblem);
       $('#running').hidden = !--running;
     };
     list.append(element('button', { role: 'menuitem', textContent: item.label, onclick }));
   }
+  list.querySelector('button').autofocus = true;
   $('#menus').append(opener, list);
 }
 

@@ -4,6 +4,7 @@ import { Axis, overlaps, place, union } from './geometry.js';
 import { post } from './page.js';
 
 const HEADER_HEIGHT = 24;
+const FILTER_BUTTON = 18;
 const MARGIN_PIXELS = 400;
 
 export class Sheet {
@@ -14,6 +15,8 @@ export class Sheet {
 
   constructor(id, revision, layout) {
     Object.assign(this, { id, revision, gridlines: layout.gridlines, merges: layout.merges });
+    /** @type {{area: number[], tested: number[]} | null} */
+    this.filter = layout.filter;
     this.rows = new Axis(layout.rows, layout.frozenRows, HEADER_HEIGHT);
     const headerWidth = Math.max(46, 14 + 7 * String(this.rows.count).length);
     this.columns = new Axis(layout.columns, layout.frozenColumns, headerWidth);
@@ -57,6 +60,18 @@ export class Sheet {
   box([top, left, bottom, right]) {
     const [xs, ys] = [this.columns.offsets, this.rows.offsets];
     return [xs[left], ys[top], xs[right] - xs[left], ys[bottom] - ys[top]];
+  }
+
+  /** The box of the filter's button in a cell, if it has one. */
+  filterButton(row, column) {
+    if (row !== this.filter?.area[0] || !this.isFiltered(column)) return null;
+    const [x, y, width, height] = this.box(this.areaAt(row, column));
+    const side = Math.min(FILTER_BUTTON, width, height);
+    return [x + width - side - 1, y + Math.floor((height - side) / 2), side, side];
+  }
+
+  isFiltered(column) {
+    return Boolean(this.filter) && column >= this.filter.area[1] && column < this.filter.area[3];
   }
 
   #indices(axis, margin) {
