@@ -63,6 +63,7 @@ def reading_options(command: Command) -> Command:
         click.option("--header-row", type=int, help="Counted from 1; 0 says that there is none."),
         _repeated("--skip-row", "skip_rows", "ROW", "Leave out a row number, 5:9, or a name."),
         _repeated("--keep-row", "keep_rows", "ROW", "Map a row that looks like a total or note."),
+        click.option("--visible-only", is_flag=True, help="Leave out rows that a filter hides."),
         click.option(
             "--blank-codes",
             metavar="LIST",

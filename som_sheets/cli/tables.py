@@ -1,20 +1,42 @@
 """The commands that inspect a table, map it, and place new rows on a result."""
 
+import os
 import shlex
 from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
-from som_sheets.cli.options import CommonOptions, common_options, seed_option, shape_options
-from som_sheets.cli.sources import as_file, free_path, opened, protect, restored_result
+from som_sheets.cli.options import (
+    CommonOptions,
+    common_options,
+    common_table_options,
+    seed_option,
+    shape_options,
+)
+from som_sheets.cli.saving import announce_saved
+from som_sheets.cli.sources import as_file, for_file, for_sheet, free_path
 from som_sheets.cli.table_options import column_options, reading_options, roll_up_options
-from som_sheets.cli.terminal import plain, print_reply
-from som_sheets.segments.options import Method
-from som_sheets.service.schemas import AnalyzeReply, InspectReply, PlaceReply
+from som_sheets.cli.targets import target_for
+from som_sheets.cli.terminal import plain, print_reply, progress
+from som_sheets.jobs.schemas import ApiUsage, Reply, TabName
+from som_sheets.output import check_writable, shown
+from som_sheets.segments import wording
+from som_sheets.segments.analyze import analyze
+from som_sheets.segments.files import save_result, saved_model, source_grid
+from som_sheets.segments.model import Model
+from som_sheets.segments.options import AnalyzeOptions, Method, checked
+from som_sheets.segments.place import place
+from som_sheets.segments.result import Analysis, PlacedTable
+from som_sheets.service.jobs.analyze import analyze_reply
+from som_sheets.service.jobs.inspect import inspect_reply
+from som_sheets.service.jobs.place import place_on, place_reply
+from som_sheets.service.schemas import AnalyzeReply, InspectReply, PlaceReply, PlaceRequest
+from som_sheets.tables.files import is_workbook
+from som_sheets.tables.options import TableOptions
+from som_sheets.tables.reading import read_table
+from som_sheets.text import short
 
 _source_argument = click.argument("source")
 _idle_seed_option = click.option(
@@ -33,10 +55,12 @@ def inspect_command(source: str, common: CommonOptions, **options: Any) -> None:
 
     SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id.
     """
-    with opened(source, common, options) as table:
-        reply = table.run("inspect")
-        assert isinstance(reply, InspectReply)
-        print_reply(reply, common.as_json, lambda: _print_columns(reply))
+    path = as_file(source)
+    reply = (
+        _inspect_file(path, common, options) if path else _run("inspect", source, common, options)
+    )
+    assert isinstance(reply, InspectReply)
+    print_reply(reply, common.as_json, lambda: _print_columns(reply))
 
 
 @click.command("analyze")
@@ -47,17 +71,19 @@ def inspect_command(source: str, common: CommonOptions, **options: Any) -> None:
 @click.option("--method", type=click.Choice(get_args(Method)), help="How units are grouped.")
 @shape_options
 @seed_option
-@common_options
+@common_table_options
 def analyze_command(source: str, common: CommonOptions, **options: Any) -> None:
     """Map a table and find its segments.
 
     SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id. A file is
-    never changed: its result is saved as a new workbook.
+    never changed: its result is saved as a new workbook, or with --out as a csv file.
     """
-    with opened(source, _with_out(common, source, "segments"), options) as table:
-        reply = table.run("analyze")
-        assert isinstance(reply, AnalyzeReply)
-        print_reply(reply, common.as_json, lambda: _print_result(reply))
+    path = as_file(source)
+    reply = (
+        _analyze_file(path, common, options) if path else _run("analyze", source, common, options)
+    )
+    assert isinstance(reply, AnalyzeReply)
+    print_reply(reply, common.as_json, lambda: _print_result(reply))
 
 
 @click.command("place")
@@ -68,38 +94,113 @@ def analyze_command(source: str, common: CommonOptions, **options: Any) -> None:
 @reading_options
 @roll_up_options
 @_idle_seed_option
-@common_options
+@common_table_options
 def place_command(source: str, result: str | None, common: CommonOptions, **options: Any) -> None:
     """Give new rows the segments of an earlier result.
 
     SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id.
     """
-    holder, name = _holder(as_file(source), result)
-    protect(holder, common)
-    with opened(source, _with_out(common, source, "placed"), options) as table:
-        with restored_result(table.target, holder, name) if holder else nullcontext(name) as found:
-            reply = table.run("place", result=found)
-        assert isinstance(reply, PlaceReply)
-        print_reply(reply, common.as_json, lambda: _print_segments(reply))
+    path = as_file(source)
+    workbook, name = _result_file(path, result)
+    reply: Reply
+    if workbook is None:
+        reply = _run("place", source, common, options | {"result": name})
+    else:
+        model, title = saved_model(workbook, name).model, shown(workbook.name)
+        if path:
+            reply = _place_file(path, model, title, common, options)
+        else:
+            reply = _place_sheet(source, model, title, common, options)
+    assert isinstance(reply, PlaceReply)
+    print_reply(reply, common.as_json, lambda: _print_segments(reply))
 
 
-def _holder(source: Path | None, result: str | None) -> tuple[Path | None, str | None]:
-    """The file that holds the result, if one does, and the result's name."""
+def _run(job: str, sheet: str, common: CommonOptions, options: dict[str, Any]) -> Reply:
+    fields = for_sheet(options)
+    with target_for(sheet, common) as target:
+        return target.run(job, **fields)
+
+
+def _inspect_file(path: Path, common: CommonOptions, options: dict[str, Any]) -> InspectReply:
+    of_file, others = for_file(options)
+    reading = checked(TableOptions, others)
+    with progress() as on_phase:
+        on_phase("reading")
+        grid = source_grid(path, of_file, reading)
+        reply = inspect_reply(read_table(grid, reading))
+        if common.out:
+            from som_sheets.cli.inspected import save_cells
+
+            on_phase("saving")
+            save_cells(common.out, grid, reading)
+            announce_saved(common.out)
+    return reply
+
+
+def _analyze_file(path: Path, common: CommonOptions, options: dict[str, Any]) -> AnalyzeReply:
+    of_file, others = for_file(options)
+    request, out = checked(AnalyzeOptions, others), _out_path(common, path, "segments")
+    with progress() as on_phase:
+        on_phase("reading")
+        table = read_table(source_grid(path, of_file, request), request)
+        on_phase("training")
+        analysis, model = analyze(table, request)
+        on_phase("saving")
+        return analyze_reply(analysis, model, _save(out, analysis, model))
+
+
+def _place_file(
+    path: Path, model: Model, title: str, common: CommonOptions, options: dict[str, Any]
+) -> PlaceReply:
+    of_file, others = for_file(options)
+    reading, out = checked(TableOptions, others), _out_path(common, path, "placed")
+    with progress() as on_phase:
+        on_phase("reading")
+        table = read_table(source_grid(path, of_file, reading), reading, like=model.recipe)
+        on_phase("placing")
+        placed = place(table, model, title)
+        on_phase("saving")
+        return place_reply(placed, model, _save(out, placed, model))
+
+
+def _place_sheet(
+    sheet: str, model: Model, title: str, common: CommonOptions, options: dict[str, Any]
+) -> PlaceReply:
+    fields = for_sheet(options)
+    with target_for(sheet, common) as target, progress() as on_phase:
+        where = {"spreadsheet_id": target.spreadsheet_id, "tab_id": target.tab_id}
+        request, run = checked(PlaceRequest, fields | where), target.start(on_phase)
+        reply = place_on(model, title, run, request)
+    reply.api = ApiUsage.model_validate(run.sheet.client.usage, from_attributes=True)
+    return reply
+
+
+def _result_file(source: Path | None, result: str | None) -> tuple[Path | None, str | None]:
+    """The workbook that holds the result, unless a spreadsheet does, and the result's name."""
     if result and result.lower().endswith(".xlsx"):
-        if not Path(result).is_file():
-            raise click.UsageError(f"There is no file {result}.")
+        if not os.path.isfile(result):  # noqa: PTH113 (Path raises on a name that is too long)
+            raise click.UsageError(f"There is no file {shown(result)}.")
         return Path(result), None
-    if source and source.suffix.lower() != ".xlsx":
+    if source and not is_workbook(source):
         raise click.UsageError("Give --result the xlsx that analyze saved.")
     return source, result
 
 
-def _with_out(common: CommonOptions, source: str, ending: str) -> CommonOptions:
-    """The test spreadsheet ends with the command, so a person needs a file to keep."""
-    path = as_file(source)
-    if path is None or common.out or common.as_json:
-        return common
-    return replace(common, out=free_path(path, ending))
+def _out_path(common: CommonOptions, source: Path, ending: str) -> Path | None:
+    """A person needs a file to keep, and a program that asks for JSON does not."""
+    if common.out or common.as_json:
+        return common.out
+    path = free_path(source, ending)
+    check_writable(path)
+    return path
+
+
+def _save(out: Path | None, done: Analysis | PlacedTable, model: Model) -> list[TabName]:
+    if out is None:
+        return []
+    sheets = save_result(out, done, model)
+    announce_saved(out)
+    return [TabName(id=sheet_id, title=title) for sheet_id, title in sheets]
 
 
 def _print_columns(reply: InspectReply) -> None:
@@ -127,12 +228,9 @@ def _print_segments(reply: PlaceReply) -> None:
 
 def _print_result(reply: AnalyzeReply) -> None:
     _print_segments(reply)
-    click.echo(
-        f"Real clusters: {reply.clusters}. Stability: {reply.stability:.2f}. "
-        f"Unusual rows: {reply.unusual_rows:,}. Seed: {reply.seed}."
-    )
-    for name, agreement in reply.agreement.items():
-        click.echo(plain(f"Agreement with {name}: {agreement:.2f} (adjusted Rand index)."))
+    figures = reply.clusters, reply.stability, reply.unusual_rows, reply.seed, reply.agreement
+    for line in wording.figures(*figures):
+        click.echo(plain(line))
 
 
 def _print_table(headers: Sequence[str], lines: Sequence[Sequence[str]]) -> None:
@@ -145,5 +243,7 @@ def _print_table(headers: Sequence[str], lines: Sequence[Sequence[str]]) -> None
     for column in table.columns:
         column.overflow = "fold"
     for line in lines:
-        table.add_row(*(Text(plain(cell)) for cell in line))  # As Text, it is not read as markup.
+        table.add_row(
+            *(Text(plain(short(cell, 400, keep_end=True))) for cell in line)
+        )  # As Text, it is not read as markup.
     Console().print(table)

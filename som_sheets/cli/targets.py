@@ -1,7 +1,6 @@
 """The spreadsheet that a command works on: Google's, or a test spreadsheet of its own."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from som_sheets.cli.options import CommonOptions
 from som_sheets.cli.saving import announce_saved
 from som_sheets.cli.terminal import progress
 from som_sheets.errors import RefusalError
+from som_sheets.jobs.addresses import parse_address
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import Reply
 from som_sheets.jobs.settings import Settings
@@ -89,12 +89,9 @@ def _save(book: "Workbook", active_id: int | None, path: Path) -> None:
 
 
 def _remote(sheet: str, common: CommonOptions) -> Target:
-    found = re.fullmatch(
-        r"(?:\S*/spreadsheets/(?:u/\d+/)?d/)?([\w-]+)([/?#]\S*)?", sheet.strip(), re.A
-    )
-    if not found or (found[2] and "/d/" not in sheet):
+    address = parse_address(sheet)
+    if address is None:
         raise click.UsageError("SHEET is a spreadsheet's address, or the id in it after /d/.")
-    gid = re.search(r"gid=(\d+)", found[2] or "")
     settings = Settings.from_environment()
     token = None if common.credentials else os.environ.get("SOM_SHEETS_TOKEN")
     if not token:
@@ -102,4 +99,4 @@ def _remote(sheet: str, common: CommonOptions) -> Target:
 
         token, project = sign_in(common.credentials)
         settings = replace(settings, quota_project=project)
-    return Target(found[1], token, settings, int(gid[1]) if gid else None)
+    return Target(address.spreadsheet_id, token, settings, address.tab_id)

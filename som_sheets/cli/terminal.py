@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import click
 
 from som_sheets.jobs.schemas import Reply
+from som_sheets.text import printable
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def progress() -> Iterator[Callable[[str], object]]:
 
 def plain(text: str) -> str:
     """Users' text, without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return printable(text)
 
 
 def print_reply(reply: Reply, as_json: bool, details: Callable[[], object] = str) -> None:
@@ -37,7 +38,8 @@ def print_reply(reply: Reply, as_json: bool, details: Callable[[], object] = str
     tabs = ", ".join(plain(tab.title) for tab in reply.tabs)
     requests = reply.api.reads + reply.api.writes
     cost = f"Sheets requests: {requests} ({reply.api.bytes_sent / 1000:,.0f} kB sent)"
-    click.echo(f"Tabs: {tabs}. {cost}" if tabs else cost)
+    if parts := [f"Tabs: {tabs}."] * bool(tabs) + [cost] * bool(requests):
+        click.echo(" ".join(parts))
 
 
 def print_colours(*maps: Sequence[Sequence[str | None]]) -> None:

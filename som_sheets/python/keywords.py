@@ -66,7 +66,11 @@ def python_errors(table: object = None) -> Iterator[None]:
     try:
         yield
     except (RefusalError, SheetsError) as error:
-        refusal = RefusalError(error.code, with_keywords(error.message), error.status)
+        message = with_keywords(error.message)
+        options = error.options if isinstance(error, RefusalError) else ()
+        if unnamed := [f"{name}=" for name in options if f"{name}=" not in message]:
+            message += f" (Keyword{'s' * (len(unnamed) > 1)}: {', '.join(unnamed)})"
+        refusal = RefusalError(error.code, message, error.status, options=options)
         if is_frame(table) and error.code != "invalid_request":
             refusal.add_note(
                 "Cells are named as in a spreadsheet: A is the first column, and row 2 is the "

@@ -35,7 +35,8 @@ class AnalyzeOptions(SegmentOptions, TableOptions):
 
 def checked(kind: type[T], given: Mapping[str, Any]) -> T:
     """As the REST API checks them. Options that are None take their defaults."""
+    body = {name: value for name, value in given.items() if value is not None}
     try:
-        return kind.model_validate({name: it for name, it in given.items() if it is not None})
+        return kind.model_validate(body)
     except ValidationError as error:
-        raise invalid_request(error, kind) from None
+        raise invalid_request(error, kind, body) from None

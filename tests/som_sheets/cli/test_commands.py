@@ -188,5 +188,5 @@ def test_a_result_opens_on_its_report_and_takes_sales_with_a_renamed_column(tmp_
 def test_a_cell_too_long_for_excel_is_named(tmp_path):
     rows = "".join(f"{n},{n * n % 7},{'long text ' * 4000 * (n == 3)}\n" for n in range(9))
     (tmp_path / "long.csv").write_text(f"x,y,remark\n{rows}")
-    result = invoke("analyze", tmp_path / "long.csv", "--out", tmp_path / "out.xlsx")
+    result = invoke("inspect", tmp_path / "long.csv", "--out", tmp_path / "out.xlsx")
     assert (result.exit_code, "Cell C5" in result.stderr) == (1, True)

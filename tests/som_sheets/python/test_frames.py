@@ -85,9 +85,7 @@ def test_aligned_keeps_an_index_whose_labels_repeat():
     frame = pd.concat([as_pandas(customers(40)), as_pandas(customers(40, seed=1))])
     result = som_sheets.analyze(frame)
     assert result.aligned.index.equals(frame.index)
-    assert frame.assign(Segment=result.aligned.Segment).Segment.tolist() == list(
-        result.rows.Segment
-    )
+    assert frame.assign(**result.aligned).Segment.tolist() == list(result.rows.Segment)
 
 
 def test_after_a_roll_up_each_line_has_its_customers_result():

@@ -1,5 +1,9 @@
+import csv
+import datetime
 import json
 import subprocess
+import sys
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -47,7 +51,7 @@ def test_without_out_the_result_is_saved_under_a_free_name(source):
     assert "high spend" in result.stdout.lower()
     assert taken.read_text() == "mine"
     titles = openpyxl.load_workbook("shop-segments-2.xlsx").sheetnames
-    assert titles == ["shop", "Segments Report", "Segments Rows", "Segments Model"]
+    assert titles == ["Segments Report", "Segments Rows", "Segments Model"]
 
 
 def test_out_never_overwrites_the_source_or_the_result_it_reads(source):
@@ -67,10 +71,57 @@ def test_out_never_overwrites_the_source_or_the_result_it_reads(source):
 def test_rows_are_placed_on_a_saved_workbook(source):
     invoke("analyze", source, "--segments", 4, "--out", "r.xlsx")
     assert invoke("place", source, "--result", "r.xlsx").exit_code == 0
-    assert openpyxl.load_workbook("shop-placed.xlsx").sheetnames == ["shop", "Placed Rows"]
+    assert openpyxl.load_workbook("shop-placed.xlsx").sheetnames == ["Placed Rows"]
     assert cells("shop-placed.xlsx", "Placed Rows") == cells("r.xlsx", "Segments Rows")
-    inside = reply_of("place", "r.xlsx", "--tab", "shop", "--result", "Segments")
-    assert len(inside["segments"]) == 4
+
+
+def test_a_workbook_of_the_first_release_is_placed_on_its_own_result(source):
+    path = Path(__file__).parents[2] / "formats" / "format-1-segments.xlsx"
+    for more in ([], ["--tab", "members", "--result", "Segments"]):
+        invoke("place", path, *more, "--out", "p.xlsx", "--force")
+        assert cells("p.xlsx", "Placed Rows") == cells(path, "Segments Rows")
+
+
+def test_a_csv_is_saved_for_analyze_and_for_place(source):
+    invoke("analyze", source, "--out", "r.xlsx")
+    invoke("analyze", source, "--out", "a.csv")
+    invoke("place", source, "--result", "r.xlsx", "--out", "p.csv")
+    assert Path("a.csv").read_bytes() == Path("p.csv").read_bytes()
+    _, *lines = csv.reader(Path("a.csv").read_text("utf-8-sig").splitlines())
+    assert [int(line[5]) for line in lines] == [
+        row[2] for row in cells("r.xlsx", "Segments Rows")[1:]
+    ]
+
+
+def test_inspect_saves_the_cells_as_a_spreadsheet_would_store_them(source):
+    rows = [["Id", "Share", "Day", "Paid", "Note"]]
+    rows += [[f"00{n}", f"{10 * n}%", f"{n + 13}/01/2025", n % 2 == 0, "=1+1"] for n in range(9)]
+    invoke("inspect", write_csv(source, rows), "--out", "t.xlsx")
+    invoke("inspect", "t.xlsx", "--out", "u.xlsx")
+    assert cells("t.xlsx", "shop")[1] == ("000", 0, datetime.datetime(2025, 1, 13), True, "=1+1")
+    assert cells("u.xlsx", "shop") == cells("t.xlsx", "shop")
+    assert openpyxl.load_workbook("t.xlsx").active["E2"].data_type == "s"
+
+
+def test_files_need_no_spreadsheet_and_no_server(source):
+    code = """
+import sys
+from som_sheets.cli import main
+main(["inspect", "shop.csv", "--out", "t.xlsx"], standalone_mode=False)
+main(["analyze", "t.xlsx"], standalone_mode=False)
+main(["place", "shop.csv", "--result", "t-segments.xlsx"], standalone_mode=False)
+print({"flask", "gspread", "local_sheets", "pandas", "requests", "werkzeug"} & {*sys.modules})
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines()[-1] == "set()"
+    assert "Sheets requests" not in done.stdout
+
+
+def test_the_result_is_saved_though_nobody_reads_what_is_printed(source):
+    command = [COMMAND, "analyze", source, "--out", "r.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdout.close()
+    assert len(Path("r.csv").read_bytes().splitlines()) == 121
 
 
 def test_a_workbook_without_a_result_is_refused(source):

@@ -1,0 +1,88 @@
+"""REST, the command line and Python give one result."""
+
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import som_sheets
+from tests.som_sheets.cli.test_commands import invoke, reply_of
+from tests.som_sheets.python.tables import as_pandas, as_polars, members, plain, sales
+from tests.som_sheets.segments.tables import add, customers, listed, write_csv
+
+RESULT = ["Source row", "Segment", "Segment name", "Unit row", "Unit column", "Distance", "Unusual"]
+CASES = [
+    (members(), {"overlay": ["Left"]}, "--overlay Left"),
+    (
+        members(),
+        {"segments": 5, "method": "ward", "shape": "hexagonal", "seed": 4, "ignore": ["B"]},
+        "--segments 5 --method ward --shape hexagonal --seed 4 --ignore B",
+    ),
+    (sales(), {"group_by": "Customer"}, "--group-by Customer"),
+]
+
+
+def without(reply, *fields):
+    return {name: value for name, value in reply.items() if name not in fields}
+
+
+def saved_rows(path, title):
+    header, *lines = openpyxl.load_workbook(path)[title].values
+    return dict(zip(header, map(list, zip(*lines, strict=True)), strict=True))
+
+
+def assert_same(result, reply, rows):
+    assert result.notices == reply["notices"]
+    assert result.unusual_rows == reply["unusual_rows"]
+    segments = plain(result.segments)
+    found = zip(segments["Segment"], segments["Segment name"], segments["Rows"], strict=True)
+    assert list(found) == [(it["id"], it["name"], it["rows"]) for it in reply["segments"]]
+    assert list(result.rows.columns) == list(rows)
+    assert [plain(result.rows)[name] for name in RESULT] == [rows[name] for name in RESULT]
+
+
+@pytest.mark.parametrize(("rows", "options", "flags"), CASES)
+def test_analyze_and_place_agree(service, rows, options, flags):
+    rest = service.run("analyze", **add(service, rows), **options)
+    path = write_csv(Path("t.csv"), rows)
+    command = reply_of("analyze", path, *flags.split(), "--out", "r.xlsx")
+    assert without(command, "tabs", "api") == without(rest, "tabs", "api")
+    assert [tab["title"] for tab in command["tabs"]] == [tab["title"] for tab in rest["tabs"]]
+    assert command["api"] == {"reads": 0, "writes": 0, "bytes_sent": 0}
+
+    new = [row[:2] + row[3:] for row in rows[:40]] if len(rows[0]) > 4 else rows[:200]
+    rest_placed = service.run("place", **add(service, new))
+    placed = reply_of("place", write_csv(Path("new.csv"), new), "--result", "r.xlsx")
+    assert without(placed, "tabs", "api", "message") == without(
+        rest_placed, "tabs", "api", "message"
+    )
+
+    for table, new_table in (path, "new.csv"), *((f(rows), f(new)) for f in (as_pandas, as_polars)):
+        result = som_sheets.analyze(table, **options)
+        assert_same(result, rest, listed(service, rest))
+        assert_same(result, command, saved_rows("r.xlsx", "Segments Rows"))
+        for name in ("message", "clusters", "stability", "agreement", "seed"):
+            assert getattr(result, name) == rest[name]
+        assert_same(result.place(new_table), rest_placed, listed(service, rest_placed))
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "flags"),
+    [
+        (customers(2), {}, ""),
+        (customers(), {"segments": 31}, "--segments 31"),
+        (customers(), {"ignore": ["Spent"]}, "--ignore Spent"),
+        (customers(), {"layers": 2}, "--layers 2"),
+        ([["a", "b"]] + [[1, 2]] * 9, {}, ""),
+    ],
+)
+def test_refusals_agree(service, rows, options, flags):
+    rest = service.refusal("analyze", **add(service, rows), **options)
+    command = invoke("analyze", write_csv(Path("t.csv"), rows), *flags.split(), "--json")
+    error = json.loads(command.stdout)["error"]
+    assert (error["code"], error["message"]) == (rest["code"], rest["message"])
+    with pytest.raises(som_sheets.RefusalError) as caught:
+        som_sheets.analyze(as_polars(rows), **options)
+    assert caught.value.code == rest["code"]
+    assert caught.value.message.startswith(rest["message"])
