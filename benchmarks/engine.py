@@ -1,7 +1,8 @@
 """Training plus the winner of every row, beside other libraries.
 
 python -m benchmarks.engine              beside fastersom, the fastest peer
-python -m benchmarks.engine --held-out   the same on data that the defaults were not chosen on
+python -m benchmarks.engine --held-out   the same on other data of the same kinds
+python -m benchmarks.engine --wide       the same on four kinds of 50,000 × 90
 python -m benchmarks.engine --all-peers  one run each of all five peers
 """
 
@@ -15,7 +16,7 @@ import numpy as np
 from benchmarks import contestants
 from benchmarks.contestants import Contestant
 from benchmarks.timing import duration, hardware, markdown_table
-from benchmarks.workloads import HELD_OUT, MAIN, Workload
+from benchmarks.workloads import HELD_OUT, MAIN, WIDE, Workload
 from som_core import SOM, Lattice
 
 DEFAULT, EQUAL_WORK, FASTEST_PEER = "SOM Sheets", "SOM Sheets, `epochs=10`", "fastersom"
@@ -64,7 +65,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--held-out", action="store_true")
+    for flag, workloads in (("--held-out", HELD_OUT), ("--wide", WIDE)):
+        parser.add_argument(flag, dest="workloads", action="store_const", const=workloads)
     parser.add_argument("--all-peers", action="store_true")
     options = parser.parse_args()
     runners = OURS | (PEERS if options.all_peers else {FASTEST_PEER: PEERS[FASTEST_PEER]})
@@ -72,7 +74,7 @@ def main() -> None:
         run(np.random.default_rng(0).random((200, 3)), 5, 5, 0)
 
     lines, ratios = [], []
-    for workload in HELD_OUT if options.held_out else MAIN:
+    for workload in options.workloads or MAIN:
         results = race(workload, runners, seeds=1 if options.all_peers else 5)
         ratio = {name: results[FASTEST_PEER].seconds / results[name].seconds for name in results}
         if workload.large:

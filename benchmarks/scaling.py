@@ -1,4 +1,4 @@
-"""The engine alone: time and memory as rows grow, and winner search against the machine's limit."""
+"""The engine alone: time and memory as a table grows, and the rate of the winner search."""
 
 import tracemalloc
 from functools import partial
@@ -8,9 +8,10 @@ import numpy as np
 
 from benchmarks.timing import best_times, duration, hardware, markdown_table
 from benchmarks.workloads import MAIN, curved_mixture
-from som_core import Lattice, fit
+from som_core import Lattice, default_size, fit
 from som_core.arrays import Floats
 from som_core.fast import balls
+from som_core.segments import find_segments
 
 SIDE = 2000  # of the square matrices whose product shows the machine's rate
 
@@ -36,6 +37,26 @@ def growth() -> str:
     return markdown_table(header, lines)
 
 
+def memory() -> str:
+    """Tables of 5,000,000 cells at most, on maps of the size that the service would choose."""
+    lines = []
+    shapes = [(500_000, 10, 30), (5000, 1000, 14), (300, 16_000, 9), (40, 6000, 6), (40, 12_000, 6)]
+    for n_rows, n_features, side in shapes:
+        data = curved_mixture(n_rows, n_features, seed=0).astype(np.float32)
+        tracemalloc.start()
+        default_size(data)
+        som = fit(data, Lattice.rectangular(side, side))
+        winners = som.match(data).winners
+        training = tracemalloc.get_traced_memory()[1]
+        tracemalloc.reset_peak()
+        find_segments(data, som.codebook, winners)
+        peaks = training, tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        lines.append((f"{n_rows:,} × {n_features:,}", *(f"{peak / 1e6:.0f} MB" for peak in peaks)))
+    header = ["Peak beyond the input", "`default_size`, `fit` and `match`", "`find_segments`"]
+    return markdown_table(header, lines)
+
+
 def search_rate() -> str:
     square = np.random.default_rng(0).random((SIDE, SIDE), np.float32)
     product = best_times({"run": partial(np.matmul, square, square)}, repeats=20)["run"]
@@ -57,4 +78,4 @@ def search_rate() -> str:
 
 
 if __name__ == "__main__":
-    print(hardware(), growth(), search_rate(), sep="\n\n")
+    print(hardware(), growth(), memory(), search_rate(), sep="\n\n")

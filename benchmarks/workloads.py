@@ -55,6 +55,20 @@ def curved_mixture(
     return np.vstack(parts)
 
 
+def factors(n_rows: int, n_features: int, seed: int, groups: int, depth: int) -> Floats:
+    """Gaussian groups in `depth` dimensions, spread over all features, with noise in each."""
+    rng = np.random.default_rng(seed)
+    latent = rng.normal(0, 2, (groups, depth))[rng.integers(groups, size=n_rows)]
+    latent += rng.normal(size=latent.shape)
+    loadings = rng.normal(0, depth**-0.5, (depth, n_features))
+    return standardized(latent @ loadings + rng.normal(0, 0.4, (n_rows, n_features)))
+
+
+def blobs(n_rows: int, n_features: int, seed: int, groups: int) -> Floats:
+    data: Floats = datasets.make_blobs(n_rows, n_features, centers=groups, random_state=seed)[0]
+    return data
+
+
 def bundled(name: str, standardize: bool = True) -> Floats:
     data: Floats = np.ascontiguousarray(getattr(datasets, f"load_{name}")().data, float)
     return standardized(data) if standardize else data
@@ -69,7 +83,7 @@ MAIN = [
     Workload("Wine", partial(bundled, "wine"), 8, 8, large=False),
 ]
 
-# The same kinds of data. No default was chosen by looking at these.
+# The same kinds of data, with other sizes and seeds.
 HELD_OUT = [
     Workload("Customers", partial(customers, 50_000, 4, (2, 3, 7), seed=101), 25, 35),
     Workload("Pixels", partial(pixels, "flower.jpg", 427, 640), 24, 24),
@@ -77,4 +91,12 @@ HELD_OUT = [
     Workload("Wide mixture", partial(curved_mixture, 70_000, 80, 103, 5, 5, 0.05), 36, 36),
     Workload("Breast cancer", partial(bundled, "breast_cancer"), 10, 12, large=False),
     Workload("Iris", partial(bundled, "iris"), 7, 7, large=False),
+]
+
+# One size, with structures that let the search skip many units, or none.
+WIDE = [
+    Workload("Curved groups", partial(curved_mixture, 50_000, 90, 201, 7, 4, 0.15), 38, 38),
+    Workload("Round groups", partial(blobs, 50_000, 90, 202, groups=12), 38, 38),
+    Workload("Groups in 10 factors", partial(factors, 50_000, 90, 203, 8, 10), 38, 38),
+    Workload("10 factors, no groups", partial(factors, 50_000, 90, 204, 1, 10), 38, 38),
 ]

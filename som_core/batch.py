@@ -46,7 +46,7 @@ def fit_batch(
     """
     steps = BatchSteps(sampler, lattice, plan.neighbourhood)
     for radius, n_rows, spacing in plan.rounds():
-        sample = sampler.everything if n_rows is None else sampler.draw(n_rows, rng)
+        sample = sampler.distinct if n_rows is None else sampler.draw(n_rows, rng)
         codebook = steps.step(codebook, sample, radius, spacing)
         if n_rows is None or plan.epochs is None:
             yield codebook

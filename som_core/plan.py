@@ -15,6 +15,7 @@ LAST_DROP = 1.2  # The last round narrows more: it fits the rows closely, too la
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 40
 ROWS_PER_PATCH = 6  # A patch is radius × radius units.
 FEWEST_ROWS = 256
+LARGE_MAP = 500  # units; a smaller map is quick to search, so all its units compete sooner
 LAST_ROUNDS = ((3, 768), (8, 2048))  # rows for each unit, and the fewest rows
 
 
@@ -54,7 +55,8 @@ class TrainingPlan:
         """A wide neighbourhood blurs all detail, so few rows and few units are enough."""
         blur = max(radius / widening(self.neighbourhood), 1)
         rows = max(int(ROWS_PER_PATCH * self.n_units / blur**2), FEWEST_ROWS)
-        return Round(radius, rows, spacing=int(blur + 0.25))
+        rounding = 0.5 if self.n_units > LARGE_MAP else 0.25
+        return Round(radius, rows, spacing=int(blur + rounding))
 
 
 def widening(neighbourhood: Neighbourhood) -> float:

@@ -61,7 +61,7 @@ class Sampler:
     def draw(self, size: int, rng: np.random.Generator) -> Sample:
         """About `size` rows that stand for all. Distant rows come up more often and weigh less."""
         if self._n_distinct <= size:
-            return self._distinct
+            return self.distinct
         importance, cumulative = self._importance
         picks = _systematic(cumulative, size, rng.random())
         return Sample(self.everything.rows[picks], 1 / importance[picks])
@@ -93,8 +93,8 @@ class Sampler:
         return projections
 
     @cached_property
-    def _distinct(self) -> Sample:
-        """Every row, with equal ones merged."""
+    def distinct(self) -> Sample:
+        """Every row, with equal ones merged into one of their total weight."""
         rows, starts = self.everything.rows, self._new_keys.copy()
         repeats = np.flatnonzero(~starts)
         if not len(repeats):

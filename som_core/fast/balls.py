@@ -5,6 +5,7 @@ the radius (Fukunaga and Narendra, 1975). So a row is scored against the units o
 and then only against the balls that could hold a nearer unit.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,14 +15,15 @@ from som_core.arrays import Flags, Floats, Indices
 from som_core.fast import scores
 from som_core.fast.scores import RowTerms
 
-N_BALLS = 16
+_BALLS_PER_ROOT = 0.6  # times the square root of the number of units
+_MOST_BALLS = 64
 PILOT_ROWS = 64
 _LLOYD_ROUNDS = 2
 _MOST_CANDIDATES = 32  # a row, on average; with more, float32 cannot tell these units apart
 _LARGEST_SQUARE = 1e30  # Sums of larger squares could overflow in float32.
 
 # Costs are counted in multiplications, of which a core does about 50 million in a millisecond.
-LEAST_SAVING = 80_000_000  # Making the balls costs about half of this.
+LEAST_SAVING = 150_000_000  # Making the balls costs 50 million, and cannot be shared by threads.
 _ROW_COST = 2500  # of sorting one row to its balls
 _USUAL_SHARE = 0.25  # of the units are scored, before a pilot has shown how many
 
@@ -36,7 +38,7 @@ class Candidates(NamedTuple):
 
 def saving(n_rows: int, n_features: int, n_units: int, share: float = _USUAL_SHARE) -> float:
     """The multiplications saved by scoring only this share of the units."""
-    spared = (0.9 - share) * n_units - N_BALLS
+    spared = (0.9 - share) * n_units - _count(n_units)
     return n_rows * (spared * (n_features + scores.PICKING_COST) - _ROW_COST)
 
 
@@ -136,10 +138,21 @@ def _upper_bound(block: Floats, ranks: int) -> Floats:
     return bound
 
 
+def _count(n_units: int) -> int:
+    """More balls rule out more units, but each costs a score for every row and some calls."""
+    return min(math.ceil(_BALLS_PER_ROOT * math.sqrt(n_units)), _MOST_BALLS)
+
+
 def _farthest_first(units: RowTerms, unit_terms: Floats) -> list[int]:
-    """Each unit is the farthest from those chosen before it (Gonzalez, 1985)."""
+    """Each unit is the farthest from those chosen before it (Gonzalez, 1985).
+
+    A distance is weighted by the size of its ball, so that dense regions are split too.
+    """
     chosen, nearest = [0], unit_terms[0] @ units.terms
-    for _ in range(N_BALLS - 1):
-        chosen.append(int(nearest.argmax()))
-        np.minimum(nearest, unit_terms[chosen[-1]] @ units.terms, out=nearest)
+    balls = np.zeros(len(nearest), np.intp)
+    for ball in range(1, _count(len(balls))):
+        chosen.append(int((np.bincount(balls).take(balls) ** 2 * nearest).argmax()))
+        to_new = unit_terms[chosen[-1]] @ units.terms
+        balls[to_new < nearest] = ball
+        np.minimum(nearest, to_new, out=nearest)
     return chosen

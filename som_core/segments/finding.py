@@ -55,7 +55,7 @@ def find_segments(
     rng = np.random.default_rng(seed)
     axes = Axes.of(rows, np.zeros(rows.shape[1], bool) if dummies is None else dummies, rng)
     kept = np.delete(np.arange(len(rows)), [] if outliers is None else outliers)
-    points = axes.project(rows)[kept]
+    points = axes.project(rows).take(kept, axis=0)
     units = OccupiedUnits.of(points, winners[kept])
     occupied = units.nearest(axes.project(codebook))
     row_units = occupied[winners]

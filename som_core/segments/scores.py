@@ -11,16 +11,21 @@ from som_core.segments.groups import one_hot, squared_distances
 def silhouettes(rows: Floats, groupings: Sequence[Indices]) -> list[float]:
     """Each grouping's mean silhouette (Rousseeuw, 1987). A row that is alone scores 0."""
     rows = rows.astype(np.float32)
-    distances = np.sqrt(squared_distances(rows, rows))
-    np.fill_diagonal(distances, 0)
-    return [_silhouette(distances, groups) for groups in groupings]
+    distances = squared_distances(rows, rows)
+    np.fill_diagonal(np.sqrt(distances, out=distances), 0)
+    renumbered = [np.unique(groups, return_inverse=True)[1] for groups in groupings]
+    members = [one_hot(groups, groups.max() + 1) for groups in renumbered]
+    ends = np.cumsum([each.shape[1] for each in members])
+    # One product for all groupings reads the distances once.
+    totals = np.split(distances @ np.hstack(members), ends[:-1], axis=1)
+    return list(map(_silhouette, totals, renumbered))
 
 
-def _silhouette(distances: Floats, groups: Indices) -> float:
-    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+def _silhouette(totals: Floats, groups: Indices) -> float:
+    """`totals` is (n_rows, n_groups): each row's summed distance to the rows of each group."""
+    sizes = np.bincount(groups)
     if len(sizes) == 1:
         return 0.0
-    totals = distances @ one_hot(groups, len(sizes))
     own = np.arange(len(groups)), groups
     within = totals[own] / np.maximum(sizes[groups] - 1, 1)
     totals[own] = np.inf

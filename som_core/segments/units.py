@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -29,12 +30,13 @@ class OccupiedUnits:
         hits = np.bincount(winners)
         numbers = np.flatnonzero(hits)
         hits = hits[numbers]
-        starts = hits.cumsum() - hits
         # A narrow type makes this a radix sort.
         order = winners.astype(np.min_scalar_type(numbers[-1])).argsort(kind="stable")
-        ordered = points[order].astype(float)
-        products = [own.T @ own for own in np.split(ordered[:, :_COVARIANCE_AXES], starts[1:])]
-        means = np.add.reduceat(ordered, starts) / hits[:, None]
+        bounds = [0, *hits.cumsum().tolist()]
+        ordered = points.take(order, axis=0).astype(float, copy=False)
+        leading = ordered[:, :_COVARIANCE_AXES]
+        products = [(own := leading[start:end]).T.dot(own) for start, end in pairwise(bounds)]
+        means = np.add.reduceat(ordered, bounds[:-1]) / hits[:, None]
         return cls(numbers, hits.astype(float), means, np.array(products) / hits[:, None, None])
 
     @cached_property

@@ -64,6 +64,12 @@ def test_a_coarse_round_follows_the_rule_with_only_some_units_as_winners(lattice
     assert np.allclose(steps.step(codebook, sampler.everything, 2.5, spacing), expected)
 
 
+def test_an_epoch_on_many_equal_rows_follows_the_rule():
+    data, start, lattice = with_gaps(cloud(2000).round()), cloud(12, seed=1), Lattice.line(12)
+    som = fit(data, lattice, start=start, radius=2, final_radius=2, epochs=1)
+    assert np.allclose(som.codebook, batch_step(start, data, lattice, 2))
+
+
 def test_a_unit_that_no_row_reaches_stays_where_it_was():
     start = np.array([[0], [10], [20], [30]])
     som = fit([[1], [3]], Lattice.line(4), start=start, neighbourhood="bubble", radius=1, epochs=1)
