@@ -1,6 +1,7 @@
-"""Importing a file of 100,000 rows and 12 columns, beside pandas reading it to Python lists.
+"""A file of 100,000 × 12 to a typed table, beside pandas: `python -m benchmarks.files`.
 
-pandas is told the separator, the marks and the date format; the importer finds them.
+pandas is told the separator, the marks and the date format. We find them, and the
+header, the rows to leave out and each column's role.
 """
 
 import csv
@@ -16,8 +17,9 @@ import pandas as pd
 import xlsxwriter
 
 from benchmarks.timing import best_times, duration, hardware, markdown_table
-from local_sheets import Workbook
-from local_sheets.importing import import_file
+from som_sheets.tables.files import read_file
+from som_sheets.tables.options import TableOptions
+from som_sheets.tables.reading import read_table
 
 ROWS = 100_000
 HEADER = ["id", "region", "plan", "when", "visits", "items", *(f"spend {n}" for n in range(6))]
@@ -62,12 +64,12 @@ def write_workbook(path: Path, rows: list[list[Any]]) -> None:
 
 def compared(name: str, path: Path, read: Callable[[Path], Any]) -> tuple[str, ...]:
     runs = {
-        "ours": lambda: import_file(Workbook("Timing"), path),
-        "pandas": lambda: read(path).to_numpy(object).tolist(),
+        "ours": lambda: read_table(read_file(path), TableOptions()),
+        "pandas": lambda: read(path),
     }
     times = best_times(runs, repeats=3)
-    ratio = times["pandas"] / times["ours"]
-    return name, duration(times["ours"]), duration(times["pandas"]), f"{ratio:.2f}"
+    ratio = times["ours"] / times["pandas"]
+    return name, duration(times["ours"]), duration(times["pandas"]), f"{ratio:.2f}×"
 
 
 def main() -> None:
@@ -87,7 +89,7 @@ def main() -> None:
             compared("xlsx", third, partial(pd.read_excel, engine="calamine")),
         ]
     print(hardware(), end="\n\n")
-    print(markdown_table(["File", "Importer", "pandas", "Speed over pandas"], lines))
+    print(markdown_table(["File", "Ours", "pandas", "Ratio"], lines))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import requests
 from benchmarks import analyst_script
 from benchmarks.stack import KEY, Stack, running, shop_table
 from benchmarks.timing import best_times, duration, hardware, markdown_table
+from local_sheets.workbook import Workbook
 from som_core import Lattice, recipes, train_online
 from tests.processes import free_port
 
@@ -24,22 +25,19 @@ def compared(what: str, ours: float, other: float, against: str, target: str) ->
     return what, duration(ours), f"{against}: {duration(other)}", f"{ours / other:.2f}×", target
 
 
-def mapping(stack: Stack) -> Iterator[Row]:
-    def own_time(rows: int, repeats: int) -> float:
-        book, token = stack.new_book(shop_table(rows))
-        times = []
-        for _ in range(repeats):
-            del book.tabs[1:]
-            times.append(stack.timed(lambda: stack.post(book, token, "analyze"))[0])
-        return min(times)
+def mapping_time(stack: Stack, book: Workbook, token: str) -> float:
+    del book.tabs[1:]
+    return stack.timed(lambda: stack.post(book, token, "analyze"))[0]
 
-    small, large = own_time(10_000, 5), own_time(100_000, 5)
-    largest_reply = max(stack.sheets.log, key=lambda sent: (not sent.is_write, sent.seconds))
-    book = list(stack.sheets.books.values())[-1]
-    token = stack.sheets.token(book)
+
+def against_json_floor(stack: Stack) -> Row:
+    """The floor only parses Google's reply into an array and encodes the Rows tab, with `json`."""
+    book, token = stack.new_book(shop_table(100_000))
+    mapping_time(stack, book, token)
+    largest_read = max(stack.sheets.log, key=lambda sent: (not sent.is_write, sent.seconds))
     reply = requests.get(
-        stack.sheets.url + largest_reply.path,
-        params=largest_reply.query | {"majorDimension": "ROWS"},
+        stack.sheets.url + largest_read.path,
+        params=largest_read.query | {"majorDimension": "ROWS"},
         headers={"Authorization": f"Bearer {token}"},
     ).content
     row_list = book.tab("Segments Rows").values.rows
@@ -49,8 +47,20 @@ def mapping(stack: Stack) -> Iterator[Row]:
         np.array(document.get("valueRanges", [document])[0]["values"], dtype=object)
         json.dumps(row_list)
 
-    what = "Map 100,000 × 12"
-    yield compared(what, large, best_times({"": floor})[""], "the floor", "at most 4×")
+    turns = [(mapping_time(stack, book, token), best_times({"": floor}, 1)[""]) for _ in range(7)]
+    ours, theirs = map(min, zip(*turns, strict=True))
+    return compared("100,000 × 12 in the service", ours, theirs, "the JSON floor", "at most 2.5×")
+
+
+def mapping(stack: Stack) -> Iterator[Row]:
+    def own_time(rows: int, repeats: int) -> float:
+        book, token = stack.new_book(shop_table(rows))
+        return min(mapping_time(stack, book, token) for _ in range(repeats))
+
+    yield against_json_floor(stack)
+    small, large = own_time(10_000, 5), own_time(100_000, 5)
+    book = list(stack.sheets.books.values())[-1]
+    token, what = stack.sheets.token(book), "Map 100,000 × 12"
     script = min(
         stack.timed(lambda: analyst_script.segment(stack.sheets.url, book.id, token))[0]
         for _ in range(2)

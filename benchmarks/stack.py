@@ -64,13 +64,18 @@ class Stack:
     def worker_megabytes(self, field: str) -> float:
         """From Linux: VmHWM is the peak, VmRSS the present."""
         lines = Path(f"/proc/{self.worker}/status").read_text().splitlines()
-        return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1000
+        return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
+
+
+def compile_packages() -> None:
+    """As pip and the Dockerfile do."""
+    for package in ("local_sheets", "sheets_adapter", "som_core", "som_sheets", "worksheets"):
+        compileall.compile_dir(package, quiet=1)
 
 
 @contextmanager
 def running(quota: int | None = None) -> Iterator[Stack]:
-    for package in ("local_sheets", "sheets_adapter", "som_core", "som_sheets"):
-        compileall.compile_dir(package, quiet=1)  # as pip and the Dockerfile do
+    compile_packages()
     with (
         LocalSheets(quota=quota) as sheets,
         listening("serve", SOM_SHEETS_URL=sheets.url, SOM_SERVICE_KEY=KEY) as (process, url),
@@ -94,3 +99,12 @@ def shop_table(rows: int, seed: int = 0) -> list[list[Any]]:
         columns.append(names[(kind + (random.random(rows) < 0.3)) % len(names)].tolist())
     header = "id spend basket margin age visits score trend mood region channel plan"
     return [header.split(), *map(list, zip(*columns, strict=True))]
+
+
+def wide_table(rows: int, columns: int) -> list[list[Any]]:
+    """A name and made-up measures, of three kinds of sample."""
+    random = np.random.default_rng(0)
+    centres = random.normal(size=(3, columns - 1))[np.arange(rows) % 3]
+    numbers = (centres + random.normal(size=centres.shape)).round(3).tolist()
+    header = ["sample", *(f"gene {number}" for number in range(1, columns))]
+    return [header, *([f"S{number:05}", *row] for number, row in enumerate(numbers))]

@@ -2,22 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from zipfile import is_zipfile
+from typing import Any
 
 import click
 
-from som_sheets.errors import RefusalError
 from som_sheets.output import shown
 from som_sheets.tables.files import FileOptions
-
-if TYPE_CHECKING:
-    from local_sheets.workbook import Workbook
 
 
 def as_file(source: str) -> Path | None:
@@ -52,53 +45,3 @@ def for_sheet(options: dict[str, Any]) -> dict[str, Any]:
     if of_file.encoding or of_file.separator:
         raise click.UsageError("--encoding and --separator are for files.")
     return others | {"tab": of_file.tab}
-
-
-_DATE_ORDERS = {"day_first": "dmy", "month_first": "mdy", "year_first": "ymd"}
-_DECIMAL_MARKS = {"point": ".", "comma": ","}
-
-
-@contextmanager
-def _file_refusals() -> Iterator[None]:
-    from local_sheets.importing import FileError
-
-    try:
-        yield
-    except FileError as error:
-        raise RefusalError(error.code, error.message) from None
-
-
-def import_into(
-    book: "Workbook",
-    path: Path,
-    date_order: str | None,
-    decimal_mark: str | None,
-    *,
-    encoding: str | None,
-    separator: str | None,
-    tab: str | None = None,
-    every_sheet: bool = False,
-) -> list[str]:
-    """Put the file in place of a new book's empty tab. Returns what was decided on the way."""
-    from local_sheets import by_hand
-    from local_sheets.importing import import_file, import_workbook
-
-    (empty,) = book.tabs
-    by_hand.rename(book, empty, book.id[:50])  # Its title may be the one that the file needs.
-    notices: list[str] = []
-    with _file_refusals():
-        if every_sheet and is_zipfile(path):
-            import_workbook(book, path)
-        else:
-            imported = import_file(
-                book,
-                path,
-                sheet=tab,
-                encoding=encoding,
-                separator=separator,
-                decimal=_DECIMAL_MARKS.get(decimal_mark or ""),
-                date_order=_DATE_ORDERS.get(date_order or ""),
-            )
-            imported.tab.hidden, notices = False, imported.notices
-    by_hand.delete(book, empty)
-    return notices

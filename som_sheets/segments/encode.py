@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from som_core.arrays import Floats
+from som_core.fast.parallel import one_blas_thread
 from som_sheets.errors import RefusalError
 from som_sheets.segments.encoding import Encoding
 from som_sheets.segments.rows import mappable
@@ -19,7 +20,8 @@ class EncodedTable:
 
 def encode(table: Table) -> EncodedTable:
     """With scales and levels that are learnt from this table."""
-    encoding = Encoding.of(table.columns, len(table.source_rows))
+    with one_blas_thread:  # The products are small, and sums must not depend on the core count.
+        encoding = Encoding.of(table.columns, len(table.source_rows))
     if not encoding.codes:
         raise RefusalError(
             "nothing_to_map",

@@ -38,7 +38,7 @@ class FittedMap:
 
 
 def fit(encoded: EncodedTable, options: ShapeOptions, seed: int) -> FittedMap:
-    with one_blas_thread:  # The products are small, and sums must not depend on the core count.
+    with one_blas_thread:
         clipped = encoded.encoding.clipped(encoded.features)
         shape = _shape(options, clipped)
         codebook = som_core.fit(clipped, shape.lattice, seed=seed).codebook

@@ -1,0 +1,118 @@
+"""The service's peak memory on tables at the limits: `python -m benchmarks.memory [WORD ...]`.
+
+Each table gets a new service, which maps it and then places it. WORDs choose tables by name.
+Fails if one needs more than 900 MB. Needs Linux, and about 2 GB for the test spreadsheet.
+"""
+
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from benchmarks.stack import running, wide_table
+from benchmarks.timing import duration, hardware, markdown_table
+from som_sheets.service.sheet_source import MAX_TEXT_BYTES
+
+MOST_MEGABYTES = 900
+Rows = list[list[Any]]
+_WORDS = re.findall(r"\w+", "good bad quick slow price parcel staff never again would buy box late")
+
+
+def table_of(columns: dict[str, list[Any]]) -> Rows:
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def ratings(rows: int) -> dict[str, list[Any]]:
+    numbers = np.random.default_rng(0).lognormal(size=(2, rows)).round(2).tolist()
+    return dict(zip(("spend", "score"), numbers, strict=True))
+
+
+def texts(count: int, length: int) -> list[str]:
+    """All differ, and each has an emoji, so Python would spend four bytes on every character."""
+    random = np.random.default_rng(count)
+    stock = " ".join(random.choice(_WORDS, 20_000 + length))
+    starts = random.integers(100_000, size=count).tolist()
+    return [f"{n} 😀 {stock[at : at + length]}"[:length] for n, at in enumerate(starts)]
+
+
+def reviews(rows: int) -> Rows:
+    return table_of({**ratings(rows), "review": texts(rows, 500)})
+
+
+def long_levels() -> Rows:
+    return table_of({**ratings(200), "kind": texts(10, 50_000) * 20})
+
+
+def long_headers() -> Rows:
+    return [texts(200, 50_000), *wide_table(50, 200)[1:]]
+
+
+def amounts() -> Rows:
+    cents = np.random.default_rng(0).integers(100_000, 99_999_999, (10, 500_000))
+    columns = ([f"${each / 100:,.2f}" for each in column.tolist()] for column in cents)
+    return table_of({f"spend {at}": column for at, column in enumerate(columns)})
+
+
+def categories(rows: int, columns: int, levels: int) -> Rows:
+    names = np.array([f"{_WORDS[at % 13]} {chr(97 + at // 13)}" for at in range(levels)], object)
+    cells = names[np.random.default_rng(0).integers(levels, size=(rows, columns))].tolist()
+    return [[f"kind {at}" for at in range(columns)], *cells]
+
+
+def labels() -> Rows:
+    columns = {f"{word} id": [f"{word[0]}{n:07}" for n in range(500_000)] for word in _WORDS[:9]}
+    return table_of({**columns, "spend": ratings(500_000)["spend"]})
+
+
+_AS_LEVELS = {"column": "C", "role": "category"}
+_REVIEWS_INSIDE = MAX_TEXT_BYTES // 505
+TABLES: dict[str, tuple[Callable[[], Rows], dict[str, Any]]] = {
+    "300,000 reviews, past the limit on text": (lambda: reviews(300_000), {}),
+    f"{_REVIEWS_INSIDE:,} reviews, just inside it": (lambda: reviews(_REVIEWS_INSIDE), {}),
+    "The same reviews as labels": (lambda: reviews(_REVIEWS_INSIDE), {"label": ["C"]}),
+    "200 long cells": (lambda: table_of({**ratings(200), "text": texts(200, 50_000)}), {}),
+    "200 long labels": (
+        lambda: table_of({**ratings(200), "text": texts(200, 50_000)}),
+        {"label": ["C"]},
+    ),
+    "200 long levels": (long_levels, {"column_settings": [_AS_LEVELS]}),
+    "200 long headers": (long_headers, {"header_row": 1}),
+    "500,000 × 10 amounts as text": (amounts, {}),
+    "500,000 × 10 categories of 40 levels": (lambda: categories(500_000, 10, 40), {}),
+    "500,000 × 10, nine of them labels": (labels, {"label": list("ABCDEFGHI")}),
+    "5,000 × 1,000 numbers": (lambda: wide_table(5000, 1000), {}),
+    "5,000 × 1,000 categories": (lambda: categories(5000, 1000, 20), {}),
+    "300 × 16,000 numbers": (lambda: wide_table(300, 16_000), {}),
+    "300 × 16,000 categories": (lambda: categories(300, 16_000, 8), {}),
+    "40 × 12,000 numbers": (lambda: wide_table(40, 12_000), {}),
+}
+
+
+def measure(rows: Rows, options: dict[str, Any]) -> tuple[str, float, float]:
+    """What became of the table, the service's CPU time to map it, and its peak."""
+    with running() as stack:
+        book, token = stack.new_book(rows)
+        del rows
+        began = stack.worker_cpu_seconds()
+        reply = stack.send(book, token, "analyze", **options).json()
+        seconds = stack.worker_cpu_seconds() - began
+        if "error" not in reply:
+            del book.tabs[2:-1]  # Two lists of rows would not fit one spreadsheet.
+            reply |= stack.send(book, token, "place").json()
+        outcome = f"refused: {reply['error']['code']}" if "error" in reply else "mapped and placed"
+        return outcome, seconds, stack.worker_megabytes("VmHWM")
+
+
+def main(*words: str) -> None:
+    chosen = [name for name in TABLES if not words or any(word in name for word in words)]
+    found = {name: measure(TABLES[name][0](), TABLES[name][1]) for name in chosen}
+    lines = [(name, it, duration(cpu), f"{peak:.0f} MB") for name, (it, cpu, peak) in found.items()]
+    print(markdown_table(("Table", "Outcome", "CPU time to map", "Peak"), lines))
+    print(f"\n{hardware()}")
+    assert max(peak for _, _, peak in found.values()) <= MOST_MEGABYTES
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
