@@ -93,12 +93,15 @@ def left_out_reasons(table: Table) -> dict[int, str]:
 
 def source_row_results(table: Table, placement: Placement, model: Model) -> list[ListColumn]:
     """For every row that was read: its result or its customer's, and why it was left out."""
-    members, source = table.members(), table.source
+    source, columns = table.source, result_columns(placement, model)
+    reasons = left_out_reasons(table)
+    if not reasons and len(source.rows) == len(table.source_rows):
+        return [*columns, ListColumn(LEFT_OUT, [None] * len(source.rows))]
+    members = table.members()
     columns = [
         column._replace(cells=np.array([*column.cells, None], object)[members].tolist())
-        for column in result_columns(placement, model)
+        for column in columns
     ]
-    reasons = left_out_reasons(table)
     # A customer who is left out is listed by the first line alone.
     own, leading = source.rows.tolist(), np.where(members < 0, source.leading_rows, 0).tolist()
     why = [reasons.get(row) or reasons.get(first) for row, first in zip(own, leading, strict=True)]

@@ -42,7 +42,7 @@ def _comparatives(column: Column, subject: str) -> tuple[str, str]:
     # Whole numbers in the thousands are seldom counts: "high sales", but "many visits".
     if plural and np.nanmedian(column.values) < 1000:
         is_rate = plural[2] in ("per", "a", "an")
-        if is_rate or not (column.values % 1 > 0).any():
+        if is_rate or not (column.values > np.floor(column.values)).any():
             return "many", "few"
     return "high", "low"
 

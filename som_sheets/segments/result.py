@@ -13,6 +13,7 @@ from som_core.arrays import Flags, Floats, Indices
 from som_sheets.schemas import Quality
 from som_sheets.segments.options import Clusters, Method
 from som_sheets.shapes import MapShape
+from som_sheets.tables.arrays import Value
 from som_sheets.tables.model import Table
 
 DecisionCode = (
@@ -134,7 +135,7 @@ class Analysis:
     quality: Quality
 
     placement: Placement
-    row_names: list[str] | None  # from the best label column; None if there is no label
+    row_names: Sequence[Value] | None  # from the best label column; None if there is no label
     unusual_rows: list[UnusualRow]  # the few furthest from their unit, unusual or not
     unusual_distance: float  # rows further than this from their unit are unusual
 

@@ -21,20 +21,20 @@ class Summariser:
     winners: Indices
     n_units: int
     segments: Indices  # each row's, from 0
-    members: list[Indices]  # each segment's rows
+    n_segments: int
 
     @classmethod
     def of(cls, winners: Indices, unit_segments: Indices) -> "Summariser":
         segments = unit_segments[winners]
-        members = [np.flatnonzero(segments == each) for each in range(segments.max() + 1)]
-        return cls(winners, len(unit_segments), segments, members)
+        return cls(winners, len(unit_segments), segments, int(segments.max()) + 1)
 
     def plane(self, column: Column, code: Code, features: Floats) -> Summary:
         """`features` is the column's part of the codebook."""
         if isinstance(code, CategoryCode):
             return self._shares(code, column, code.decode(features))
         assert column.values is not None
-        per_unit = code.decode(features).clip(np.nanmin(column.values), np.nanmax(column.values))
+        low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+        per_unit = code.decode(features).clip(low, high)
         return self._amounts(code, column.values, per_unit)
 
     def overlay(self, column: Column) -> Overlay | None:
@@ -44,7 +44,8 @@ class Summariser:
             return None
         if isinstance(code, NumberCode):
             assert column.values is not None
-            per_unit = _means(column.values, self.winners, self.n_units)
+            known = ~np.isnan(column.values)
+            per_unit = _means(column.values[known], self.winners[known], self.n_units)
             flags = np.nan_to_num(column.values, nan=-1) if code.kind == "flag" else None
             levels = None if flags is None else flags.astype(np.intp)
             summary: Summary = self._amounts(code, column.values, per_unit)
@@ -56,20 +57,23 @@ class Summariser:
         return Overlay(summary, None if levels is None else self._agreement(levels))
 
     def _amounts(self, code: NumberCode, values: Floats, per_unit: Floats) -> Amounts:
+        segments, count = self.segments, self.n_segments
+        if (is_blank := np.isnan(values)).any():
+            values, segments = values[~is_blank], segments[~is_blank]
         scores, logged = code.scale.scores(values), code.scale.knee is not None
         clipped = scores.clip(-LIMIT, LIMIT)
-        excess = np.nanmean(abs(scores - clipped))
-        by_median = logged or excess > _MOST_MEAN_SHIFT
-        average = np.median if by_median else np.mean
-        groups = [values[rows] for rows in self.members] + [values]
-        known = [group[~np.isnan(group)] for group in groups]
-        averages = np.array([average(group) if len(group) else np.nan for group in known])
+        by_median = logged or abs(scores - clipped).mean() > _MOST_MEAN_SHIFT
+        if by_median:
+            groups = [values[segments == each] for each in range(count)] + [values]
+            averages = np.array([np.median(group) if len(group) else np.nan for group in groups])
+        else:
+            averages = np.append(_means(values, segments, count), values.mean())
         per_segment, overall = averages[:-1], averages[-1:]
         if code.kind == "flag":
             mean_contrasts = contrasts = share_contrasts(per_segment, overall)
         else:
             contrasts = code.scale.scores(per_segment) - code.scale.scores(overall)
-            mean_contrasts = _means(clipped - np.nanmean(clipped), self.segments, len(self.members))
+            mean_contrasts = _means(clipped - clipped.mean(), segments, count)
         return Amounts(
             name=code.name,
             kind="rate" if code.kind == "flag" else code.kind,
@@ -79,12 +83,12 @@ class Summariser:
             statistic="median" if by_median else "mean",
             overall=float(overall[0]),
             per_segment=per_segment,
-            contrasts=np.nan_to_num(contrasts),
-            mean_contrasts=np.nan_to_num(mean_contrasts),
+            contrasts=np.where(np.isnan(contrasts), 0, contrasts),
+            mean_contrasts=np.where(np.isnan(mean_contrasts), 0, mean_contrasts),
         )
 
     def _shares(self, code: CategoryCode, column: Column, per_unit: Floats) -> Summary:
-        counts, sizes = code.count_slots(column, self.segments, len(self.members))
+        counts, sizes = code.count_slots(column, self.segments, self.n_segments)
         per_segment, overall = _ratios(counts, sizes), counts.sum(axis=0) / sizes.sum()
         contrasts = np.nan_to_num(share_contrasts(per_segment, overall))
         if code.n_slots != 2 or code.several:
@@ -127,8 +131,8 @@ def _guessed_right(counts: Indices, totals: Indices) -> float:
 
 
 def _means(values: Floats, groups: Indices, count: int) -> Floats:
-    known = ~np.isnan(values)
-    sums, sizes = (np.bincount(groups[known], each, count) for each in (values[known], None))
+    """NaN for a group without rows."""
+    sums, sizes = np.bincount(groups, values, count), np.bincount(groups, minlength=count)
     return _ratios(sums[:, None], sizes)[:, 0]
 
 

@@ -48,7 +48,7 @@ def draw_unusual_rows(page: Page, analysis: Analysis) -> None:
             TableCell(segment, colours[segment - 1]),
             int(analysis.table.source_rows[each.row]),
         ]
-        row += [names[each.row]] if names else []
+        row += [str(names[each.row])] if names else []
         values = [_value(value, each.is_date) for value in (each.value, each.expected)]
         rows.append([*row, each.column, *values, each.distance])
     body = draw_table(page, columns, rows)

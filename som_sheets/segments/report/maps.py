@@ -23,6 +23,7 @@ from som_sheets.text import PADDING, Font, counted, short
 
 _MOST_NAMED_ROWS = 1000  # Beyond this, a map of names is a wall of text.
 _FEW_NAMES = 120
+_LONGEST_NAME = 400  # characters: more than any cell of a map holds
 _MOST_KEYED_SEGMENTS = 10
 _NAME_FONT = Font(9)
 _NAME_MARGIN = 8
@@ -49,7 +50,7 @@ def map_size(page: Page, tiles: Tiles) -> PanelSize:
 
 def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     page.section("The map", _introduction(analysis, tiles))
-    names = analysis.row_names or []
+    names = _drawable_names(analysis)
     is_named = 0 < len(names) <= _FEW_NAMES
     if is_named and (half := _half_page_for_names(page, tiles, names)):
         segments, gaps, counts = _three_views(analysis, half)
@@ -59,19 +60,26 @@ def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
     draw_panels(page, panel_size, _three_views(analysis, panel_size))
     if is_named:
         _draw_names(page, analysis, names)
-    elif len(names) > _MOST_NAMED_ROWS:
-        remark = (
-            f"{len(names):,} names are too many to write on a map. The Rows tab lists them all."
-        )
+    elif (count := len(analysis.row_names or ())) > _MOST_NAMED_ROWS:
+        remark = f"{count:,} names are too many to write on a map. The Rows tab lists them all."
         page.paragraph(remark, CAPTION)
 
 
 def draw_many_names(page: Page, analysis: Analysis) -> None:
     """So large a map comes after the segments, which it would push out of sight."""
-    names = analysis.row_names or []
-    if _FEW_NAMES < len(names) <= _MOST_NAMED_ROWS:
+    names = _drawable_names(analysis)
+    if len(names) > _FEW_NAMES:
         page.rows(12)
         _draw_names(page, analysis, names)
+
+
+def _drawable_names(analysis: Analysis) -> list[str]:
+    names = analysis.row_names or ()
+    return (
+        [short(str(name), _LONGEST_NAME, keep_end=True) for name in names]
+        if len(names) <= _MOST_NAMED_ROWS
+        else []
+    )
 
 
 def _draw_names(page: Page, analysis: Analysis, names: list[str]) -> None:
@@ -168,7 +176,7 @@ def _notes(analysis: Analysis, tiles: Tiles) -> list[str | None]:
     for (count, segment), rows in zip(cells, tiles.first_rows(_NOTE_ROWS), strict=True):
         lines = [f"{counted(count, 'row')}, segment {segment}"]
         lines += [
-            short(names[row], 40, keep_end=True) if names else f"Row {source_rows[row]}"
+            short(str(names[row]), 40, keep_end=True) if names else f"Row {source_rows[row]}"
             for row in rows
         ]
         lines += ["…"] * (count > len(rows))

@@ -2,9 +2,12 @@ import csv
 import re
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import som_sheets
 from local_sheets import by_hand
@@ -171,3 +174,12 @@ def test_a_workbook_that_the_first_release_saved_loads_and_places_as_it_did():
     assert loaded.rows.Segment.tolist() == [line[header.index("Segment")] for line in lines]
     assert loaded.segments.Rows.sum() == len(lines)
     assert plain(loaded.place(path, tab="members").rows) == plain(loaded.rows)
+
+
+@given(st.lists(st.text('ab1 ,;"\n\r\té😀', min_size=1).map("x{}x".format), min_size=8, max_size=8))
+@settings(max_examples=15)
+def test_any_text_comes_back_from_a_csv_however_it_is_cut_into_parts(notes):
+    rows = [["Note", "Amount"], *([note, at * 1.25] for at, note in enumerate(notes))]
+    with mock.patch("som_sheets.segments.csv_export._CELLS_AT_ONCE", 30):
+        som_sheets.analyze(as_polars(rows), ignore="Note").save("r.csv", force=True)
+    assert [[line[0], float(line[1])] for line in lines_of("r.csv")[1:]] == rows[1:]
