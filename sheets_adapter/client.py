@@ -2,9 +2,8 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from math import inf
 from typing import Any
 
@@ -22,7 +21,7 @@ class Timeouts:
 
     job: float = 240  # inside Cloud Run's 300 and Apps Script's 360
     answer: float = 60
-    frame: float = 4
+    frame: float = 4  # for any request that a job can do without
     retries: float = 65  # Quotas refill each minute.
     first_wait: float = 0.5
     longest_wait: float = 8
@@ -68,11 +67,17 @@ class Client:
         """A reply that is longer than `most_bytes` is cut off soon after."""
         return self._retried(path, {**query, "prettyPrint": "false"}, None, most_bytes)
 
-    def post(self, path: str, body: bytes) -> None:
+    def get_briefly(self, path: str, **query: Any) -> Any:
+        """One short attempt."""
+        query["prettyPrint"] = "false"
+        return orjson.loads(self._send(path, query, None, self.timeouts.frame))
+
+    def post(self, path: str, body: bytes, before_resend: Callable[[], object] = tuple) -> None:
         """The body may be sent again after it has landed, so it must be safe to repeat."""
-        self._retried(path, None, body)
+        self._retried(path, None, body, before_resend=before_resend)
 
     def post_briefly(self, path: str, body: bytes) -> None:
+        """One short attempt."""
         self._send(path, None, body, self.timeouts.frame)
 
     def _retried(
@@ -81,8 +86,15 @@ class Client:
         query: Mapping[str, Any] | None,
         body: bytes | None,
         most_bytes: float = inf,
+        before_resend: Callable[[], object] = tuple,
     ) -> bytearray:
-        send = partial(self._send, path, query, body, self.timeouts.answer, most_bytes)
+        def send() -> bytearray:
+            return self._send(path, query, body, self.timeouts.answer, most_bytes)
+
+        def resend() -> bytearray:
+            before_resend()
+            return send()
+
         try:
             return send()
         except SheetsError as error:
@@ -100,7 +112,7 @@ class Client:
             wait_jitter=self.timeouts.first_wait,
             wait_max=self.timeouts.longest_wait,
         )
-        return retrying(lambda: send())()
+        return retrying(resend)()
 
     def _worth_retrying(self, error: BaseException) -> bool:
         in_time = time.monotonic() + self.timeouts.longest_wait < self._deadline

@@ -24,6 +24,10 @@ def draw(picture: Picture, tab_id: int) -> Iterator[bytes]:
     yield from map(encode, _preparations(picture, tab_id))
     for block in picture.blocks:
         yield from _update_cells(block, tab_id)
+    for box, formula in picture.formulas:
+        cell = {"cell": {"userEnteredValue": {"formulaValue": formula}}}
+        area = _grid_range(box, tab_id)
+        yield encode({"repeatCell": {"range": area, **cell, "fields": "userEnteredValue"}})
     for box, line, sides in picture.borders:
         border: Json = {"style": line.style.upper()}
         if line.style != "none":
@@ -99,6 +103,8 @@ def _format(style: Style) -> Json:
 
 
 def _number_format(pattern: str) -> Json:
+    if pattern == "@":
+        return {"type": "TEXT"}
     kind = "DATE" if "yy" in pattern else "PERCENT" if "%" in pattern else "NUMBER"
     return {"type": kind, "pattern": pattern}
 

@@ -1,5 +1,7 @@
 """Places on a tab. Rows and columns count from 0."""
 
+from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 
@@ -24,6 +26,12 @@ class Box(NamedTuple):
 
     def holds(self, row: int, column: int) -> bool:
         return self.row <= row < self.end_row and self.column <= column < self.end_column
+
+    def covers(self, other: "Box") -> bool:
+        return self.holds(*other[:2]) and self.holds(other.end_row - 1, other.end_column - 1)
+
+    def cells(self) -> Iterator[tuple[int, int]]:
+        return product(range(self.row, self.end_row), range(self.column, self.end_column))
 
 
 def column_name(column: int) -> str:

@@ -9,6 +9,7 @@ from sheets_adapter.geometry import Box
 
 Value = str | float | int | bool | None  # Text is always literal; None and NaN leave a blank.
 Side = Literal["top", "bottom", "left", "right", "innerHorizontal", "innerVertical"]
+LineStyle = Literal["solid", "solid_medium", "solid_thick", "dashed", "dotted", "double", "none"]
 OUTLINE: tuple[Side, ...] = ("top", "bottom", "left", "right")
 EVERY_EDGE: tuple[Side, ...] = (*OUTLINE, "innerHorizontal", "innerVertical")
 
@@ -28,11 +29,11 @@ class Style:
     align: Literal["left", "center", "right"] | None = None
     valign: Literal["top", "middle", "bottom"] | None = None
     wrap: Literal["wrap", "clip"] | None = None  # By default, text runs over empty neighbours.
-    number: str | None = None  # a pattern such as "0.00", "0%" or "yyyy-mm-dd"
+    number: str | None = None  # a pattern such as "0.00", "0%", "yyyy-mm-dd" or "@" for text
 
 
 class Line(NamedTuple):
-    style: Literal["solid", "solid_medium", "solid_thick", "dashed", "double", "none"] = "solid"
+    style: LineStyle = "solid"
     colour: Colour = 0x000000
 
 
@@ -57,6 +58,7 @@ class Picture:
     column_widths: list[tuple[range, int]] = field(default_factory=list)
     styles: list[tuple[Box, Style]] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    formulas: list[tuple[Box, str]] = field(default_factory=list)
     borders: list[tuple[Box, Line, Sequence[Side]]] = field(default_factory=list)
     filter: Box | None = None
 
@@ -102,12 +104,16 @@ class Picture:
     def text(self, row: int, column: int, value: Value, style: Style | None = None) -> None:
         self.block(row, column, [[value]], style=style)
 
+    def formula(self, row: int, column: int, formula: str) -> None:
+        """Never pass a user's text."""
+        self.formulas.append((Box(row, column), formula))
+
     def border(self, box: Box, line: Line, sides: Sequence[Side] = OUTLINE) -> None:
         self.borders.append((box, line, sides))
 
     def extent(self) -> tuple[int, int]:
         """The rows and columns that a tab needs to hold this picture."""
-        boxes = [box for box, _ in (*self.erased, *self.merges, *self.styles)]
+        boxes = [box for box, _ in (*self.erased, *self.merges, *self.styles, *self.formulas)]
         boxes += self.unmerged
         boxes += [block.box for block in self.blocks] + [box for box, _, _ in self.borders]
         rows = [box.end_row for box in boxes] + [span.stop for span, _ in self.row_heights]

@@ -21,7 +21,7 @@ from sheets_adapter.tabs import (
 )
 
 MAX_CELLS = 10_000_000
-_ROOM_FOR_DRAWING = MAX_BODY_BYTES - 10_000  # The rest is for making, naming and clearing tabs.
+_ROOM_FOR_DRAWING = MAX_BODY_BYTES - 10_000  # The rest is for making and naming tabs.
 _LEAST_CELL_BYTES = 39  # what updateCells spends on a one-digit number
 _SPARE_ROWS, _SPARE_COLUMNS = 20, 3  # for the user's own remarks
 _LATE_LANDING_SECONDS = 180  # Google works on a request for at most this long.

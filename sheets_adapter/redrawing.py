@@ -5,7 +5,7 @@ Google has no revision check, but this makes one: a batch that was planned again
 state (a rival run, a late frame, a resent write) names a tab that is gone and fails whole.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from sheets_adapter.bodies import batch_body
@@ -25,8 +25,14 @@ from sheets_adapter.tabs import (
 
 
 def redraw(
-    spreadsheet: Spreadsheet, tab: Tab, picture: Picture, companion: Tab, successor: NewTab
-) -> None:
+    spreadsheet: Spreadsheet,
+    tab: Tab,
+    picture: Picture,
+    companion: Tab,
+    successor: NewTab,
+    check: Callable[[], object] = tuple,
+) -> Tab:
+    """Returns the new companion. `check` runs just before each attempt, and raises to stop."""
     drawings = [*draw(picture, tab.id), *draw(successor.picture, successor.id)]
     next_companion = replace(planned(successor, tab.id), title=companion.title)
 
@@ -40,19 +46,32 @@ def redraw(
         yield mark_finished(next_companion)
         yield from drawings
 
-    spreadsheet.commit(plan, lambda: spreadsheet.tab(successor.id) is not None)
+    spreadsheet.commit(plan, lambda: spreadsheet.tab(successor.id) is not None, check)
+    if not spreadsheet.tab(successor.id):  # Further writes are planned against the list.
+        rows, columns = map(max, picture.extent(), (tab.rows, tab.columns))
+        grown = replace(spreadsheet.tab(tab.id) or tab, rows=rows, columns=columns)
+        others = [other for other in spreadsheet.tabs if other.id not in (tab.id, companion.id)]
+        spreadsheet.tabs = [*others, grown, next_companion]
+    return next_companion
 
 
 def show_frame(
-    spreadsheet: Spreadsheet, tab: Tab, picture: Picture, companion: Tab, state: Picture
+    spreadsheet: Spreadsheet,
+    tab: Tab,
+    picture: Picture,
+    companion: Tab,
+    state: Picture,
+    check: Callable[[], object],
 ) -> None:
     """Draw a whole intermediate state, with one brief attempt."""
+    tab = spreadsheet.tab(tab.id) or tab
     requests = [
         *_grown(spreadsheet, tab, picture),
         *draw(picture, tab.id),
         *_grown(spreadsheet, companion, state),
         *draw(state, companion.id),
     ]
+    check()
     spreadsheet.client.post_briefly(":batchUpdate", batch_body(requests))
 
 

@@ -28,6 +28,7 @@ class Tab:
     group: int | None = None  # the id of the first tab of those published together
     is_companion: bool = False  # made hidden, to serve the visible tabs of its group
     abandoned_at: float | None = None  # for an unfinished tab: when its run is surely over
+    orphaned_at: float | None = None  # for a companion: when its visible tabs were found gone
     batches: int = 0  # for an unfinished tab: how many of its batches have landed
     merges: Sequence[Box] = ()
     has_filter: bool = False  # known only where the merges were read
@@ -66,6 +67,7 @@ def parse_tab(sheet: Json) -> Tab:
         mark.get("group"),
         mark.get("is_companion", False),
         None if "kind" in mark else mark.get("abandoned_at"),
+        mark["orphaned_at"],
         mark.get("batches", 0),
         [_box(merge) for merge in sheet.get("merges", [])],
         "basicFilter" in sheet,
@@ -76,9 +78,14 @@ def _own_mark(tab_id: int, metadata: list[Json]) -> Json:
     """A mark names its tab, so a user's copy of our tab is theirs even if the mark is copied."""
     mark: Json = {}
     parts = [item for item in metadata if item.get("metadataKey") == f"{_MARK}:{tab_id}"]
+    checks = [(0.0, False)]
     for item in parts:
-        mark |= orjson.loads(item["metadataValue"])
-    return mark | {"batches": len(parts)}
+        part = orjson.loads(item["metadataValue"])
+        mark |= part
+        if "is_orphan" in part:
+            checks.append((part["checked_at"], part["is_orphan"]))
+    checked_at, is_orphan = max(checks)  # Google promises no order.
+    return mark | {"batches": len(parts), "orphaned_at": checked_at if is_orphan else None}
 
 
 def _box(area: Json) -> Box:
@@ -97,6 +104,10 @@ def mark_finished(tab: Tab) -> bytes:
 
 def mark_unfinished(tab: Tab, abandoned_at: float) -> bytes:
     return _mark_request(tab, *_entry(tab, {"abandoned_at": abandoned_at}), new_id())
+
+
+def mark_orphan(tab: Tab, is_orphan: bool, now: float) -> bytes:
+    return _mark_request(tab, *_entry(tab, {"is_orphan": is_orphan, "checked_at": now}), new_id())
 
 
 def _entry(tab: Tab, mark: Json) -> tuple[str, str]:
