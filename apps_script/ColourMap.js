@@ -10,7 +10,8 @@
  * @property {string} [recipe]
  * @property {number} [steps]
  * @property {boolean} [animate]
- * @property {boolean} [gif]
+ * @property {boolean} [gif] Only a sidebar can play one.
+ * @property {string} [colour]
  */
 
 function menuInitialize() {
@@ -18,12 +19,14 @@ function menuInitialize() {
 }
 
 function menuTrain() {
-  // Only a sidebar can play a GIF.
-  runFromMenu_('Training…', () => trainMap({ ...getOptions(), gif: undefined }));
+  runFromMenu_('Training…', () => {
+    const { steps, animate = true, ...options } = getOptions();
+    return learnFromMenu_('train', { steps, animate }, options);
+  });
 }
 
 function menuStep() {
-  runFromMenu_('Taking one step…', () => stepMap({}));
+  runFromMenu_('Taking one step…', () => learnFromMenu_('step', {}, getOptions()));
 }
 
 function menuStepWithColour() {
@@ -35,7 +38,8 @@ function menuStepWithColour() {
     ui.ButtonSet.OK_CANCEL,
   );
   if (answer.getSelectedButton() !== ui.Button.OK) return;
-  runFromMenu_('Taking one step…', () => stepMap({ colour: answer.getResponseText() }));
+  const colour = answer.getResponseText();
+  runFromMenu_('Taking one step…', () => learnFromMenu_('step', { colour }, getOptions()));
 }
 
 function menuOptions() {
@@ -43,18 +47,39 @@ function menuOptions() {
 }
 
 /** @param {Options} options */
-function initializeMap({ shape, rows, columns, layers, seed, recipe }) {
-  return runJob_('initialize', { shape, rows, columns, layers, seed, recipe });
+function initializeMap(options) {
+  return runJob_('initialize', mapOf_(options) ?? {});
 }
 
 /** @param {Options} options */
-function trainMap({ steps, animate = true, gif }) {
-  return runJob_('train', { steps, animate, gif });
+function trainMap(options) {
+  const { steps, animate = true, gif } = options;
+  return runJob_('train', { steps, animate, gif, map: mapOf_(options) });
 }
 
-/** @param {{colour?: string}} options */
-function stepMap({ colour }) {
-  return runJob_('step', { colour });
+/** @param {Options} options */
+function stepMap(options) {
+  return runJob_('step', { colour: options.colour, map: mapOf_(options) });
+}
+
+/**
+ * The saved options are out of sight here, so they never replace the map that is on the screen.
+ * @param {string} job
+ * @param {object} fields
+ * @param {Options} saved
+ */
+function learnFromMenu_(job, fields, saved) {
+  const map = mapOf_(saved);
+  return runJob_(job, { ...fields, map, if_different: map && 'keep' });
+}
+
+/**
+ * The options that describe a map, or nothing if none is set.
+ * @param {Options} options
+ */
+function mapOf_({ shape, rows, columns, layers, seed, recipe }) {
+  const map = { shape, rows, columns, layers, seed, recipe };
+  return Object.values(map).some((value) => value !== undefined) ? map : undefined;
 }
 
 /** @returns {Options} */

@@ -52,7 +52,11 @@ function runFromMenu_(busyText, work) {
     return reply;
   } catch (error) {
     // The busy toast stays until another takes its place.
-    spreadsheet.toast('Stopped.', MENU_TITLE, 1);
+    if (error instanceof OtherJobError) {
+      spreadsheet.toast('The earlier job is still running.', MENU_TITLE, 5);
+    } else {
+      spreadsheet.toast('Stopped.', MENU_TITLE, 1);
+    }
     const ui = SpreadsheetApp.getUi();
     ui.alert(MENU_TITLE, messageOf_(error), ui.ButtonSet.OK);
     return undefined;

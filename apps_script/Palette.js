@@ -4,6 +4,7 @@
  * @typedef {object} PaletteOptions A missing one is left to the service.
  * @property {string} image The file, in base64.
  * @property {string} [file_name]
+ * @property {boolean} [animated] Whether the image is the first frame of a larger file.
  * @property {number} [count]
  * @property {boolean} [gif]
  */

@@ -11,6 +11,8 @@ const LOCK_WAIT_MILLISECONDS = 500;
 const CONNECT_ITEM = 'SOM ▸ Connect to service…';
 const MAY_HAVE_FINISHED = 'The run may have finished: look at the sheet before you try again.';
 
+class OtherJobError extends Error {}
+
 /**
  * Runs a job on the active tab, one at a time in each spreadsheet, and shows the tab it wrote.
  * @param {string} job
@@ -24,7 +26,8 @@ function runJob_(job, options) {
   }
   const lock = LockService.getDocumentLock();
   if (!lock.tryLock(LOCK_WAIT_MILLISECONDS)) {
-    throw new Error('Another SOM job is running in this spreadsheet. Try again when it has ended.');
+    const message = 'Another SOM job is running in this spreadsheet. Try again when it has ended.';
+    throw new OtherJobError(message);
   }
   try {
     const reply = postJob_(connection, job, options);

@@ -54,7 +54,7 @@ def saved(image, kind, **options):
 
 
 def ours(pixels, count):
-    return [colour.number for colour in main_colours(Histogram.of(pixels), count)]
+    return [colour.number for colour in main_colours(pixels[None], Histogram.of(pixels), count)]
 
 
 def pillow(method, rounds, pixels, count):

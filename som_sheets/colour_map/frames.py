@@ -2,10 +2,9 @@
 
 import time
 
-from sheets_adapter import Picture, SheetsError, show_frame
-from som_sheets.colour_map.state import ColourMap
+from sheets_adapter import SheetsError
+from som_sheets.colour_map.scene import Scene
 from som_sheets.colour_map.tab import MapTab
-from som_sheets.drawing.state import draw_state
 
 # Most of the order appears early.
 _MOMENTS = (0.003, 0.015, 0.1, 0.3, 0.6)
@@ -21,24 +20,26 @@ def frame_steps(n_units: int, steps: int) -> set[int]:
 class FrameWriter:
     """Each frame is a whole saved state, so a run that dies leaves a map that can go on."""
 
-    def __init__(self, place: MapTab, seconds_apart: float) -> None:
+    def __init__(self, seconds_apart: float) -> None:
         self.shown = self.dropped = 0
-        self.stopped = False
-        self._place = place
+        self._has_given_up = False
         self._seconds_apart = seconds_apart
         self._next_at = 0.0
 
-    def show(self, picture: Picture, state: ColourMap) -> None:
-        place = self._place
+    def show(self, map_tab: MapTab, scene: Scene) -> None:
+        if self._has_given_up:
+            return
         self.let_last_frame_be_seen()
+        # The later frames rely on a new layout, so the frame that draws it cannot be dropped.
+        is_needed = map_tab.needs_layout
         try:
-            show_frame(place.sheet, place.tab, picture, place.companion, draw_state(state))
+            (map_tab.save if is_needed else map_tab.show_frame)(scene)
         except SheetsError as error:
-            if not error.is_transient:
+            if is_needed or not error.is_transient:
                 raise
             self.dropped += 1
             # What quota and time are left go to the last picture.
-            self.stopped = error.code == "quota" or self.dropped > 1
+            self._has_given_up = error.code == "quota" or self.dropped > 1
         else:
             self.shown += 1
         self._next_at = time.monotonic() + self._seconds_apart

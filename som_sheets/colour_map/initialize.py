@@ -1,79 +1,68 @@
 """Initialize: random colours on the active map's tab, or on a new one."""
 
-import secrets
-
-from sheets_adapter import Box, NewTab, Picture, Spreadsheet, Tab, cell_name, publish
+from sheets_adapter import Spreadsheet, Tab
+from som_sheets.colour_map.edits import cell_names, parse_colour
+from som_sheets.colour_map.reply import reply_for
+from som_sheets.colour_map.scene import Scene
 from som_sheets.colour_map.schemas import ColourMapReply, InitializeRequest
 from som_sheets.colour_map.state import ColourMap
-from som_sheets.colour_map.tab import MAP_KIND, MapTab, reply_for, state_tab
-from som_sheets.colour_map.typed import count_non_colours
-from som_sheets.colour_map.view import ColourMapView
+from som_sheets.colour_map.tab import MAP_KIND, MapTab, publish_map
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.shapes import MapShape
 
-_SIDE = 11
-_TYPOS = 3  # More cells than this that hold no colour are something pasted, not mistyped.
-
 
 def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
-    shape = MapShape.chosen(request, _SIDE, _SIDE)
-    view = ColourMapView(shape)
+    state = ColourMap.random(request)
 
     run.begin("reading")
     run.sheet.read_tabs()
     active, old, notices = run.named_tab(request), None, []
     if active and active.kind == MAP_KIND:
-        old = _restartable(run.sheet, active)
+        old, reason = _restartable(run.sheet, active)
         if not old:
-            notices.append(
-                f"{active.title} has changed too much to tell its own cells from yours, so it "
-                "was left as it is."
-            )
+            notices.append(f"{active.title} was left as it is, because {reason}.")
+    if old and old.state.shape != state.shape:
+        _change_shape(old, state.shape)
 
     run.begin("drawing")
-    seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
-    state = ColourMap.random(shape, request.recipe, seed)
-    quality = state.quality()
-    picture = Picture()
-    if old:
-        _refuse_to_cover(old, view)
-        old.view.erase(picture)
-    view.prepare(picture)
-    view.show(picture, state, quality)
-    view.show_stages(picture, [state.colours])
+    scene = Scene(state, stages=[state.colours])
 
     run.begin("writing")
     if old:
-        old.save(picture, state)
-        tab = old.tab
-    else:
-        tab, _ = publish(run.sheet, "Colour map", [NewTab(MAP_KIND, picture), state_tab(state)])
-    message = f"Filled the {shape} with random colours, seed {seed}. Now choose Train."
-    return reply_for(message, tab, view, state, quality, notices)
+        old.save(scene)
+    tab, view = (old.tab, old.view) if old else publish_map(run.sheet, scene)
+    message = f"Filled the {state.shape} with random colours, seed {state.seed}. Now choose Train."
+    return reply_for(message, tab, view, scene, notices)
 
 
-def _restartable(sheet: Spreadsheet, tab: Tab) -> MapTab | None:
-    """None where the cells that were ours may now hold the user's work."""
+def _restartable(sheet: Spreadsheet, tab: Tab) -> tuple[MapTab | None, str]:
+    """The map, or else the reason why starting again on its tab could erase the user's work."""
     try:
-        old = MapTab.read(sheet, tab)
+        old = MapTab(sheet, tab)
     except RefusalError:
-        return None
-    return None if old.lost_captions() or count_non_colours(old.entries, old.view) > _TYPOS else old
+        return None, "its saved state cannot be read"
+    edits = old.edits
+    if edits.moved_caption():
+        return None, "rows or columns have been inserted or deleted there"
+    in_map = edits.typed - old.remarks
+    at_risk = {
+        cell
+        for cell in in_map
+        if not isinstance(text := edits.changed[cell].value, str) or parse_colour(text) is None
+    }
+    if at_risk := at_risk | (old.remarks & edits.written.keys()):
+        return None, f"of what you typed into {cell_names(at_risk)}"
+    return old, ""
 
 
-def _refuse_to_cover(old: MapTab, new: ColourMapView) -> None:
-    def within(boxes: list[Box], cell: tuple[int, int]) -> bool:
-        return any(box.holds(*cell) for box in boxes)
-
-    for cell in old.entries:
-        if within(old.view.written, cell):
-            continue
-        if within(new.written, cell) or (
-            within(new.stages, cell) and not within(old.view.stages, cell)
-        ):
-            raise RefusalError(
-                "cell_in_the_way",
-                f"A map of this size would cover cell {cell_name(*cell)}, which is yours. Move "
-                "what it holds, or choose Initialize on another tab to get a new one.",
-            )
+def _change_shape(old: MapTab, shape: MapShape) -> None:
+    old.lay_out(shape)
+    new = old.view.geometry
+    notes = old.edits.notes if new.layout.span > 1 else set()  # Merging cells would lose them.
+    if covered := {cell for cell in old.taken | notes if new.map.holds(*cell)}:
+        raise RefusalError(
+            "cell_in_the_way",
+            f"A map of this shape and size would cover what you put in {cell_names(covered)}. "
+            "Move that, or choose Initialize on another tab to get a new one.",
+        )

@@ -1,132 +1,145 @@
-"""The colour demo's tab: read-outs on the left, the map from C3, and a strip of earlier stages."""
+"""The colour map's tab: the map with its marks and read-outs, the panel and the strip.
 
-from collections.abc import Sequence
+Formats go into a picture. Texts are returned, since a cell that the user has filled is skipped.
+"""
+
+from dataclasses import replace
 
 from sheets_adapter import EVERY_EDGE, Box, Line, Picture, Style, Value, cell_name, hex_code
+from som_sheets.colour_map.geometry import LEGIBLE_ROW, READ_OUTS, SAMPLE, Geometry
+from som_sheets.colour_map.panel import Panel
+from som_sheets.colour_map.scene import Scene, Update
 from som_sheets.colour_map.schemas import Winner
-from som_sheets.colour_map.state import ColourMap, LastStep
-from som_sheets.drawing.colours import EMPTY, MUTED, Colours, inks
-from som_sheets.drawing.layout import SWATCH_PIXELS, Layout, paint_swatches, prepare_swatches
-from som_sheets.schemas import Quality
-from som_sheets.shapes import MapShape
+from som_sheets.colour_map.state import LastStep
+from som_sheets.colour_map.strip import Strip
+from som_sheets.colour_map.styles import INK, NOTE, PALE, Texts, text_box
+from som_sheets.drawing.colours import WHITE, Colours, inks, is_dark
 
-SAMPLE = Box(2, 0)
-STAGES = {"Start": 0.0, "After 10%": 0.1, "After 50%": 0.5, "After 100%": 1.0}
-
-_READ_OUTS = Box(2, 0, 8, 2)
-_LABELS = {
-    (2, 1): "↓ The winner's row and column",
-    (4, 1): "← Distance from the sample to the winner",
-    (5, 1): "← Steps so far",
-    (6, 1): "← Seed",
-    (7, 1): "← Quantization error: lower fits closer",
-    (8, 1): "← Topographic error: 0 is fully ordered",
-    (9, 1): "← Recipe",
+_INTRODUCTION = "Each cell holds a colour. Training brings similar colours next to each other."
+_SHAPES = {
+    "rectangular": "rectangular grid",
+    "hexagonal": "hexagonal grid",
+    "torus": "torus, whose opposite edges join",
+    "hexagonal-torus": "hexagonal torus, whose opposite edges join",
+    "line": "line",
+    "ring": "ring, whose ends join",
+    "sphere": "sphere, drawn from pole to pole",
+    "block": "block, with its layers side by side",
 }
-_INTRODUCTION = (
-    "At each step the cell most like a random colour wins, and it and its neighbours move toward "
-    "that colour. In the SOM menu choose Train, or Step for one at a time."
-)
-_LEGEND = (
-    "Double border: the last winner. Dashed: neighbours that a Step moved. "
-    "Type a colour into the map, or into A3, and the next run learns from it."
-)
-_CAPTION = Style(ink=MUTED, size=9, valign="middle")
-_LABEL = Style(ink=MUTED, size=9, align="left", wrap="wrap")
-_STAGE_SIDE = 16  # units; larger maps are reduced to it
-_LONG_SIDE = 60  # for a small map that is long, such as a line or a block's slices
-_STAGE_PIXELS = 121
-_GAP_PIXELS = 14
-_DEFAULT_HEIGHT, _DEFAULT_WIDTH = 21, 100
+_LABELS = {
+    2: "↓ Winner’s row and column",
+    4: "← Distance before it moved",
+    5: "← Steps so far",
+    6: "← Seed",
+    7: "← Quantization error",
+    8: "← Topographic error",
+    9: "← Recipe",
+}
+_NUMBER_PATTERNS = {2: "@", 4: "0.0", 5: "#,##0", 6: "0", 7: "0.0", 8: "0.000"}
+_CODE_POINTS = {44: 7, 38: 6}  # the font size of a hex code, by the width that it needs
+_NO_ROOM_FOR_INK = 5  # In a cell this narrow the padding hides the code, which saves its bytes.
 
 
 class ColourMapView:
-    def __init__(self, shape: MapShape) -> None:
-        self.layout = Layout(shape.lattice)
-        self.map = self.layout.box(2, 2)
-        self._stage_side = _STAGE_SIDE if shape.lattice.n_units > _STAGE_SIDE**2 else _LONG_SIDE
-        rows, columns = self.layout.thumbnail_size(self._stage_side)
-        self.stages = [
-            Box(2, self.map.end_column + 1 + index * (columns + 1), rows, columns)
-            for index in range(len(STAGES))
-        ]
-        self.captions = {
-            (0, 0): "Colour map",
-            (0, 2): _INTRODUCTION,
-            (1, 0): "Last sample",
-            **_LABELS,
-            (self.map.end_row, 2): _LEGEND,
-        } | {(1, box.column): title for box, title in zip(self.stages, STAGES, strict=True)}
-        self.written = [self.map, _READ_OUTS, *(Box(*cell) for cell in self.captions)]
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry = geometry
+        self._panel, self._strip = Panel(geometry), Strip(geometry)
+        fitting = [size for width, size in _CODE_POINTS.items() if geometry.unit_width >= width]
+        self._code_size = max(fitting, default=None)
+        self._has_legible_rows = geometry.row_height >= LEGIBLE_ROW
+        self._captions = self._own_captions() | self._panel.captions() | self._strip.captions()
+
+    def _own_captions(self) -> dict[Box, tuple[str, Style]]:
+        shape = self.geometry.shape
+        size = " × ".join(f"{side:,}" for side in shape.size) + "-unit" * (len(shape.size) == 1)
+        title = Style(ink=INK, size=14, bold=True, valign="middle")
+        label = replace(NOTE, size=8 if self.geometry.row_height > LEGIBLE_ROW + 1 else 7)
+        labels = _LABELS if self._has_legible_rows else {}
+        return {
+            Box(0, 0): (f"Colour map: {size} {_SHAPES[shape.name]}", title),
+            Box(1, 0): ("Last sample", replace(NOTE, align="center")),
+            Box(1, 2): (_INTRODUCTION, replace(NOTE, size=9, valign="top", wrap=None)),
+            **{Box(row, 1): (text, replace(label, wrap="clip")) for row, text in labels.items()},
+        }
+
+    @property
+    def captions(self) -> Texts:
+        """The texts that stay the same from run to run."""
+        return {(box.row, box.column): text for box, (text, _) in self._captions.items()}
 
     def winner(self, last: LastStep) -> Winner:
-        row, column, *_ = self.layout.unit_box(last.winner, self.map)
+        row, column, *_ = self.geometry.layout.unit_box(last.winner, self.geometry.map)
         cell = cell_name(row, column)
         return Winner(cell=cell, row=row + 1, column=column + 1, distance=last.distance)
 
-    def erase(self, picture: Picture) -> None:
-        if self.layout.span > 1:
-            picture.unmerge(self.map)
-        for box in self.written:
-            picture.erase(box)
-        for box in self.stages:
-            picture.erase(box, values=False)
-        picture.size_rows(2, max(self.map.rows + 1, _READ_OUTS.rows), _DEFAULT_HEIGHT)
-        picture.size_columns(2, self.stages[-1].end_column - 2, _DEFAULT_WIDTH)
-
     def prepare(self, picture: Picture) -> None:
-        """All that stays the same from run to run."""
-        picture.size_rows(0, 1, 34)
-        picture.size_rows(_READ_OUTS.row, _READ_OUTS.rows, SWATCH_PIXELS)
-        picture.size_columns(0, 1, 104)
-        picture.size_columns(1, 1, 148)
-        prepare_swatches(picture, self.layout, self.map)
-        for box in self.stages:
-            picture.size_columns(box.column - 1, 1, _GAP_PIXELS)
-            picture.size_columns(box.column, box.columns, -(-_STAGE_PIXELS // box.columns))
-        picture.style(_READ_OUTS, Style(size=11, align="center", valign="middle"))
-        for (row, column), text in self.captions.items():
-            picture.text(row, column, text, _LABEL if (row, column) in _LABELS else _CAPTION)
-        picture.style(Box(0, 0), Style(ink=0x000000, size=14, bold=True))
-        picture.style(Box(1, 0), Style(align="center"))
-        picture.style(Box(2, 1), Style(valign="bottom"))
-        for row, pattern in ((4, "0.0"), (5, "#,##0"), (6, "0"), (7, "0.0"), (8, "0.000")):
+        """The sizes, merges and formats that stay the same, but for the merges of the map."""
+        geometry = self.geometry
+        geometry.size_cells(picture)
+        # As text, a typed 008000 keeps its zeros.
+        codes = Style(size=self._code_size or 1, valign="middle", wrap="clip", number="@")
+        picture.style(geometry.map, replace(codes, align="center" if self._code_size else "left"))
+        size = min(11, max(1, int(geometry.row_height / 1.6)))
+        ink = INK if self._has_legible_rows else WHITE
+        picture.style(READ_OUTS, Style(ink=ink, size=size, align="center", valign="middle"))
+        for row, pattern in _NUMBER_PATTERNS.items():
             picture.style(Box(row, 0), Style(number=pattern))
+        for box, (_, style) in self._captions.items():
+            text_box(picture, box, style)
+        self._panel.prepare(picture)
+        self._strip.prepare(picture)
 
-    def show(
-        self, picture: Picture, state: ColourMap, quality: Quality, moved: Sequence[bool] = ()
-    ) -> None:
-        paint_swatches(picture, self.layout, self.map, state.colours)
-        picture.border(self.map, Line("none"), EVERY_EDGE)
-        if any(moved):
-            for run in self.layout.runs(self.map, moved):
-                picture.border(run, Line("dashed"), EVERY_EDGE)
-        self._show_read_outs(picture, state, quality)
-        if state.last:
-            ink = inks([state.colours[state.last.winner]])[0] or 0x000000
-            picture.border(self.layout.unit_box(state.last.winner, self.map), Line("double", ink))
+    def show(self, picture: Picture, scene: Scene) -> Texts:
+        colours = scene.state.colours
+        self._paint_map(picture, colours)
+        picture.border(self.geometry.map, Line("none"), EVERY_EDGE)
+        if scene.update:
+            if scene.marks_neighbours:
+                self._mark_neighbours(picture, scene.update)
+            winner = scene.update.step.winner
+            box = self.geometry.layout.unit_box(winner, self.geometry.map)
+            picture.border(box, Line("double", inks([colours[winner]])[0] or 0x000000))
+        texts = self._read_outs(picture, scene)
+        return texts | self._panel.show(picture, scene) | self._strip.show(picture, scene)
 
-    def show_stages(self, picture: Picture, reached: Sequence[Colours]) -> None:
-        for box, colours in zip(self.stages, reached, strict=False):
-            picture.block(
-                box.row, box.column, fills=self.layout.thumbnail(colours, self._stage_side)
-            )
-        for box in self.stages[len(reached) :]:
-            picture.style(box, Style(fill=EMPTY))
+    def _paint_map(self, picture: Picture, colours: Colours) -> None:
+        """Every cell holds its hex code. One too small to show it has ink of its own colour."""
+        geometry, grid = self.geometry, self.geometry.layout.grid
+        fills: list[int] = colours.tolist()
+        codes: list[Value] = [hex_code(fill) for fill in fills]
+        ink = grid(inks(colours)) if self._code_size else grid(fills)
+        picture.block(
+            geometry.map.row,
+            geometry.map.column,
+            grid(codes),
+            fills=grid(fills),
+            inks=ink if geometry.unit_width > _NO_ROOM_FOR_INK else None,
+        )
 
-    def _show_read_outs(self, picture: Picture, state: ColourMap, quality: Quality) -> None:
-        if state.last:
-            sample, winner = state.last.sample, self.winner(state.last)
-            picture.block(2, 0, [[hex_code(sample)]], fills=[[sample]], inks=[inks([sample])])
-            picture.block(3, 0, [[winner.row, winner.column]])
-        else:
-            picture.style(SAMPLE, Style(fill=EMPTY))
-        values: list[Value] = [
-            state.last.distance if state.last else None,
-            state.steps,
-            state.seed if state.seed < 10**11 else str(state.seed),  # Cells round long numbers.
-            quality.quantization_error,
-            quality.topographic_error,
-            state.recipe,
-        ]
-        picture.block(4, 0, [[value] for value in values])
+    def _mark_neighbours(self, picture: Picture, update: Update) -> None:
+        layout, dark = self.geometry.layout, is_dark(update.after.colours)
+        pulled = update.pulled_neighbours
+        strongly = pulled & (update.pulls >= update.pulls.max() / 2)
+        weakly = pulled & ~strongly & self.geometry.has_room_for_dots
+        for line, units in (Line("dotted"), weakly), (Line("dashed"), strongly):
+            for ink, chosen in (0x000000, units & ~dark), (WHITE, units & dark):
+                for run in layout.runs(self.geometry.map, chosen.tolist()):
+                    picture.border(run, line._replace(colour=ink), EVERY_EDGE)
+
+    def _read_outs(self, picture: Picture, scene: Scene) -> Texts:
+        state, last = scene.state, scene.state.last
+        winner = self.winner(last) if last else None
+        fill = last.sample if last else PALE
+        ink = inks([fill])[0] or 0x000000 if self._has_legible_rows else fill
+        picture.style(Box(*SAMPLE), Style(fill=fill, ink=ink))
+        return {
+            SAMPLE: hex_code(last.sample) if last else None,
+            (3, 0): winner.row if winner else None,
+            (3, 1): winner.column if winner else None,
+            (4, 0): winner.distance if winner else None,
+            (5, 0): state.steps,
+            (6, 0): state.seed if state.seed < 10**11 else str(state.seed),  # Cells round those.
+            (7, 0): scene.quality.quantization_error,
+            (8, 0): scene.quality.topographic_error,
+            (9, 0): state.recipe,
+        }

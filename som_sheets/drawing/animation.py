@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from som_core.arrays import Indices
-from som_sheets.drawing.colours import MUTED, WHITE, Colours, unpack
+from som_sheets.drawing.colours import WHITE, Colours, inks, unpack
 from som_sheets.drawing.layout import Layout
+from som_sheets.text import short
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -20,9 +21,9 @@ PICTURE_SIDE = 140  # the most pixels to a side of a frame's picture, which is d
 _SIDE, _WIDEST, _THINNEST = 280, 840, 24  # of a map, in pixels
 _MARGIN, _CAPTION_HEIGHT, _LEAST_WIDTH = 12, 36, 260
 _LAST_FRAME_MILLISECONDS = 2000
-# A GIF's frame has 256 colours. The last few go from the paper to the ink, for smooth letters.
-_GREYS = np.linspace(unpack(WHITE), unpack(MUTED) / 2, 8).astype(np.uint8)
-_PAPER = 256 - len(_GREYS)
+# A GIF's frame has 256 colours. The last few go from the background to the ink, for smooth letters.
+_SHADES = 8
+_BACKGROUND = 256 - _SHADES
 
 
 class Frame(NamedTuple):
@@ -31,10 +32,20 @@ class Frame(NamedTuple):
     picture: Indices | None = None  # a unit, or GAP, for each pixel of a picture beside the map
 
 
-def gif_in_base64(layout: Layout, frames: Sequence[Frame], milliseconds: int) -> str:
+def gif_in_base64(
+    layout: Layout,
+    frames: Sequence[Frame],
+    milliseconds: int,
+    name: str = "",
+    background: int = WHITE,
+) -> str:
     """Each frame stays for `milliseconds`, and the last one longer."""
     units = _enlarged(layout)
-    first, *others = (_draw(units, frame) for frame in frames)
+    ink = inks([background])[0] or 0x202124
+    shades = np.linspace(unpack(background), unpack(ink), _SHADES).astype(np.uint8)
+    name = short(name, 32, keep_end=True).replace("…", "...")
+    name *= name.isascii()  # The built-in font has no other letters.
+    first, *others = (_draw(units, frame, name, shades.tobytes()) for frame in frames)
     file = io.BytesIO()
     durations = [milliseconds] * len(others) + [_LAST_FRAME_MILLISECONDS]
     first.save(
@@ -53,7 +64,7 @@ def _enlarged(layout: Layout) -> Indices:
     return units
 
 
-def _draw(units: Indices, frame: Frame) -> "Image.Image":
+def _draw(units: Indices, frame: Frame, name: str, shades: bytes) -> "Image.Image":
     from PIL import Image, ImageDraw, ImageFont
 
     panels = [units]
@@ -62,11 +73,13 @@ def _draw(units: Indices, frame: Frame) -> "Image.Image":
         panels.append(frame.picture.repeat(zoom, axis=0).repeat(zoom, axis=1))
     width = max(_LEAST_WIDTH, _MARGIN + sum(panel.shape[1] + _MARGIN for panel in panels))
     tallest = max(map(len, panels))
-    canvas = np.full((_CAPTION_HEIGHT + tallest + _MARGIN, width), _PAPER, np.uint8)
+    canvas = np.full((_CAPTION_HEIGHT + tallest + _MARGIN, width), _BACKGROUND, np.uint8)
 
     caption = Image.new("L", (width, _CAPTION_HEIGHT))
-    ImageDraw.Draw(caption).text((_MARGIN, 6), frame.caption, 255, ImageFont.load_default(20))
-    canvas[:_CAPTION_HEIGHT] += np.asarray(caption) // (256 // len(_GREYS))
+    pen = ImageDraw.Draw(caption)
+    pen.text((_MARGIN, 6), frame.caption, 255, ImageFont.load_default(20))
+    pen.text((width - _MARGIN, 12), name, 200, ImageFont.load_default(14), anchor="ra")
+    canvas[:_CAPTION_HEIGHT] += np.asarray(caption) // (256 // _SHADES)
 
     table, entries = _colour_table(frame.colours)
     left = _MARGIN
@@ -76,15 +89,15 @@ def _draw(units: Indices, frame: Frame) -> "Image.Image":
         canvas[top : top + rows, left : left + columns] = entries[panel]
         left += columns + _MARGIN
     image = Image.fromarray(canvas)
-    image.putpalette(table)
+    image.putpalette(table + shades)
     return image
 
 
 def _colour_table(colours: Colours) -> tuple[bytes, NDArray[np.uint8]]:
-    """A frame's colours, and each unit's entry among them. GAP picks the last, the paper."""
+    """A frame's colours, and each unit's entry among them. GAP picks the last, the background."""
     from PIL import Image
 
     units = Image.fromarray(unpack(colours)[None].astype(np.uint8))
-    reduced = units.quantize(_PAPER, Image.Quantize.MAXCOVERAGE)
-    table = bytes(reduced.getpalette() or ()).ljust(3 * _PAPER, b"\0")[: 3 * _PAPER]
-    return table + _GREYS.tobytes(), np.append(np.asarray(reduced), np.uint8(_PAPER))
+    reduced = units.quantize(_BACKGROUND, Image.Quantize.MAXCOVERAGE)
+    table = bytes(reduced.getpalette() or ()).ljust(3 * _BACKGROUND, b"\0")[: 3 * _BACKGROUND]
+    return table, np.append(np.asarray(reduced), np.uint8(_BACKGROUND))

@@ -28,7 +28,12 @@ def unpack(colours: ArrayLike) -> NDArray[np.int64]:
     return levels
 
 
+def is_dark(colours: ArrayLike) -> NDArray[np.bool_]:
+    """Whether white shows better on each than black does."""
+    luminance = LINEAR_LIGHT[unpack(colours)] @ [0.2126, 0.7152, 0.0722]
+    return np.asarray(luminance < _EVEN_CONTRAST)
+
+
 def inks(fills: ArrayLike) -> list[int | None]:
     """White on dark fills, and the default black (None, which costs no bytes) on the others."""
-    luminance = LINEAR_LIGHT[unpack(fills)] @ [0.2126, 0.7152, 0.0722]
-    return [WHITE if dark else None for dark in (luminance < _EVEN_CONTRAST).tolist()]
+    return [WHITE if dark else None for dark in is_dark(fills).tolist()]

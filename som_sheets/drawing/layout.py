@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from sheets_adapter import Box, Picture, Style, Value, hex_code
+from sheets_adapter import Box, Picture, hex_code
 from som_core import Lattice
-from som_sheets.drawing.colours import Colours, inks
+from som_sheets.drawing.colours import Colours
 
 T = TypeVar("T")
 GAP = -1
@@ -53,14 +53,22 @@ class Layout:
             for run in self.runs(drawing):
                 picture.merge(run, every=self.span)
 
-    def thumbnail(self, colours: Colours, side: int) -> list[list[int | None]]:
-        """Fills for unmerged cells, at most `side` units a side: picked units, never blends."""
-        rows, columns = self.thumbnail_size(side)
+    def thumbnail(self, colours: Colours, rows: int, columns: int) -> list[list[int | None]]:
+        """Fills for so many unmerged cells: picked units, never blends."""
         picked = self.unit_at[np.ix_(_spread(self.rows, rows), _spread(self.columns, columns))]
         fills = [*colours.tolist(), None]  # GAP picks the last.
         return [[fills[unit] for unit in row] for row in picked.tolist()]
 
+    def square_thumbnail_size(self, side: int) -> tuple[int, int]:
+        """Rows and columns of square cells, at most `side`. A thin map is thickened to show."""
+        sides = self.rows, self.columns / self.span
+        scale = side / max(sides)
+        scale = scale // 1 if scale // 1 > 0.8 * scale else scale  # Whole cells keep units equal.
+        rows, columns = (max(side // 4, round(length * scale)) for length in sides)
+        return rows, columns
+
     def thumbnail_size(self, side: int) -> tuple[int, int]:
+        """With at most `side` units to a side, and a column for each half of an offset unit."""
         scale = min(1, side / max(self.rows, self.columns // self.span))
         return max(1, round(self.rows * scale)), max(1, round(self.columns * scale))
 
@@ -72,28 +80,3 @@ class Layout:
 
 def _spread(length: int, count: int) -> list[int]:
     return [(2 * index + 1) * length // (2 * count) for index in range(count)]
-
-
-SWATCH_PIXELS = 52  # the least that holds the widest hex code
-SWATCH = Style(size=8, align="center", valign="middle", wrap="clip")
-
-
-def prepare_swatches(picture: Picture, layout: Layout, drawing: Box) -> None:
-    """Square cells for `paint_swatches`."""
-    picture.size_rows(drawing.row, drawing.rows, SWATCH_PIXELS)
-    picture.size_columns(drawing.column, drawing.columns, SWATCH_PIXELS // layout.span)
-    picture.style(drawing, SWATCH)
-    layout.merge(picture, drawing)
-
-
-def paint_swatches(picture: Picture, layout: Layout, drawing: Box, colours: Colours) -> None:
-    """Each unit shows its hex code, in readable ink, on its colour."""
-    fills: list[int] = colours.tolist()
-    codes: list[Value] = [hex_code(fill) for fill in fills]
-    picture.block(
-        drawing.row,
-        drawing.column,
-        layout.grid(codes),
-        fills=layout.grid(fills),
-        inks=layout.grid(inks(colours)),
-    )

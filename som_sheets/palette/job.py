@@ -4,6 +4,7 @@ import secrets
 
 from sheets_adapter import NewTab, publish
 from som_sheets.drawing.animation import PICTURE_SIDE, gif_in_base64
+from som_sheets.drawing.colours import WHITE
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import TabName
 from som_sheets.palette.pixels import read_pixels
@@ -11,6 +12,7 @@ from som_sheets.palette.schemas import PaletteReply, PaletteRequest
 from som_sheets.palette.training import learn
 from som_sheets.palette.view import PaletteView
 from som_sheets.shapes import MapShape
+from som_sheets.text import counted, short
 
 _SIDE = 20
 _FRAME_MILLISECONDS = 500
@@ -22,33 +24,37 @@ def perform(run: Run, request: PaletteRequest) -> PaletteReply:
 
     run.begin("reading")
     run.sheet.read_tabs()  # first, so that only someone with a spreadsheet gets a picture decoded
-    pixels = read_pixels(request.image)
+    pixels = read_pixels(request.image, request.animated)
 
     run.begin("training")
     seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
     palette = learn(pixels, shape.lattice, request, seed)
 
     run.begin("drawing")
-    name = " ".join((request.file_name or "").split())
+    name = "".join(filter(str.isprintable, " ".join((request.file_name or "").split())))
     quality = palette.quality
     subtitle = (
         f"{shape} · {request.recipe} recipe · seed {seed} · quantization error "
         f"{quality.quantization_error:.3f} in OKLab, where 0.02 is barely visible"
     )
+    subtitle += " · grey stands for transparent" * (pixels.backdrop != WHITE)
     picture = view.draw(f"Palette of {name}" if name else "Palette", subtitle, pixels, palette)
     gif = None
     if request.gif:
         frames = palette.frames(pixels.preview(PICTURE_SIDE, PICTURE_SIDE))
-        gif = gif_in_base64(view.layout, frames, _FRAME_MILLISECONDS)
+        gif = gif_in_base64(view.layout, frames, _FRAME_MILLISECONDS, name, pixels.backdrop)
 
     run.begin("writing")
-    tabs = publish(run.sheet, "Palette", [NewTab("palette", picture)])
+    stem = short(name.rpartition(".")[0] or name)
+    tabs = publish(
+        run.sheet, f"Palette of {stem}" if stem else "Palette", [NewTab("palette", picture)]
+    )
     found = len(palette.main)
     notices = list(pixels.notices)
     if found < request.count and "count" in request.model_fields_set:
-        notices.append("The picture has fewer clearly different colours than you asked for.")
+        notices.insert(0, "The picture has fewer clearly different colours than you asked for.")
     return PaletteReply(
-        message=f"Found {found} main colour{'s' * (found > 1)} and made the {shape}, seed {seed}.",
+        message=f"Found {counted(found, 'main colour')} and made the {shape}, seed {seed}.",
         tabs=TabName.of(*tabs),
         notices=notices,
         seed=seed,

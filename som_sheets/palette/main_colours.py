@@ -12,8 +12,10 @@ import numpy as np
 
 from sheets_adapter import hex_code
 from som_core.arrays import Flags, Floats, Indices
+from som_sheets.drawing.colours import Colours
+from som_sheets.palette.blends import blended
 from som_sheets.palette.histogram import Histogram
-from som_sheets.palette.oklab import JUST_NOTICEABLE, distances
+from som_sheets.palette.oklab import JUST_NOTICEABLE, distances, nearest
 from som_sheets.palette.schemas import MainColour
 
 _CANDIDATES = 256
@@ -24,25 +26,47 @@ _UNLIKE = 0.1  # an accent's least distance from the other main colours
 _MAX_UNLIKE_SHARE = 0.03  # of all the pixels
 _SHADES = np.array([0.4, 1, 1])  # A darker or lighter shade of a listed colour is no accent.
 _REFINEMENTS = 6
+_BLEND_ATTEMPTS = 2
 
 
-def main_colours(exact: Histogram, count: int) -> list[MainColour]:
-    """At most `count`, commonest first."""
-    coarse = exact.reduced.grouped(_CANDIDATES)
-    chosen, n_accents = _choose(coarse, count)
-    centres = _refined(exact.reduced, coarse.points[chosen], n_accents)
-    picks = _real_colours(exact, centres)
-    accents = np.arange(len(picks)) < n_accents
-    kept, shares = _worth_listing(exact, picks)
-    thousandths = _apportion(shares, 1000)
+def main_colours(grid: Colours, exact: Histogram, count: int) -> list[MainColour]:
+    """At most `count`, commonest first. `exact` counts the visible pixels of `grid`."""
+    picks, accents = _picks(exact, count)
+    candidates = np.ones(len(exact.colours), bool)
+    for attempt in range(_BLEND_ATTEMPTS):
+        labels = nearest(exact.points, exact.points[picks])
+        blends = blended(grid, exact.colours, labels, picks)
+        if not blends.any():
+            break
+        picks, accents = picks[~blends], accents[~blends]
+        if attempt < _BLEND_ATTEMPTS - 1:  # A blend may have taken the place of a real colour.
+            candidates &= ~blends[labels]
+            among, accents = _picks(exact.only(candidates), count)
+            picks = np.flatnonzero(candidates)[among]
+
+    labels = nearest(exact.points, exact.points[picks])
+    shares = np.bincount(labels, exact.weights, len(picks))
+    gaps = np.linalg.norm((exact.points - exact.points[picks][labels]) * _SHADES, axis=1)
+    coverages = np.bincount(labels, exact.weights * (gaps < _UNLIKE / 2), len(picks))
+    thousandths = _apportion(shares.astype(float), 1000)
     return [
         MainColour(
-            hex=hex_code(int(exact.colours[picks[kept][index]])),
+            hex=hex_code(int(exact.colours[picks[index]])),
             share=thousandths[index] / 1000,
-            accent=bool(accents[kept][index]),
+            coverage=min(thousandths[index], max(1, round(1000 * coverages[index]))) / 1000,
+            accent=bool(accents[index]),
         )
         for index in np.argsort(-shares, kind="stable")
     ]
+
+
+def _picks(exact: Histogram, count: int) -> tuple[Indices, Flags]:
+    """Indices into the histogram, and which of them are accents."""
+    coarse = exact.reduced.grouped(_CANDIDATES)
+    chosen, n_accents = _choose(coarse, count)
+    picks = _real_colours(exact, _refined(exact.reduced, coarse.points[chosen], n_accents))
+    kept = _worth_listing(exact, picks)
+    return picks[kept], (np.arange(len(picks)) < n_accents)[kept]
 
 
 def _choose(histogram: Histogram, count: int) -> tuple[list[int], int]:
@@ -51,9 +75,8 @@ def _choose(histogram: Histogram, count: int) -> tuple[list[int], int]:
     count = min(count, len(costs))
     places = (count + 1) // _PLACES_PER_ACCENT
     sure = _medoids(costs, [], count - places)
-    vivid = [
-        index for index in sure if histogram.chroma[index] > _VIVID
-    ]  # No accent displaces these.
+    # No accent displaces these.
+    vivid = [index for index in sure if histogram.chroma[index] > _VIVID]
     accents: list[int] = []
     for accent in islice(_missing_accents(histogram, sure), 2 * places + 1):
         if len(accents) == places:
@@ -126,8 +149,8 @@ def _real_colours(exact: Histogram, centres: Floats) -> Indices:
     return picks
 
 
-def _worth_listing(exact: Histogram, picks: Indices) -> tuple[Flags, Floats]:
-    """Which picks stay, and their shares. Specks go, and so does the rarer of two look-alikes."""
+def _worth_listing(exact: Histogram, picks: Indices) -> Flags:
+    """Which picks stay. Specks go, and so does the rarer of two look-alikes."""
     points = exact.points[picks]
     apart = distances(exact.points, points)
     alike = distances(points, points) < JUST_NOTICEABLE
@@ -136,7 +159,7 @@ def _worth_listing(exact: Histogram, picks: Indices) -> tuple[Flags, Floats]:
         shares = np.bincount(apart.argmin(axis=1), exact.weights, len(picks))
         needless = kept & ((shares < _LEAST_SHARE) | (alike[:, kept].sum(axis=1) > 1))
         if not needless.any():
-            return kept, shares[kept].astype(float)
+            return kept
         rarest = np.where(needless, shares, np.inf).argmin()
         kept[rarest], apart[:, rarest] = False, np.inf
 

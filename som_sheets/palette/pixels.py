@@ -5,21 +5,25 @@ import struct
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 
 import numpy as np
 from PIL import ExifTags, Image
 
 from som_core.arrays import Floats, Indices
-from som_sheets.drawing.colours import Colours, unpack
+from som_sheets.drawing.colours import WHITE, Colours, unpack
 from som_sheets.errors import RefusalError
 from som_sheets.palette.formats import open_image, too_large
+from som_sheets.palette.oklab import distances, to_oklab
 
 CLEAR = -1  # in place of a transparent pixel's colour
 SAMPLE_PIXELS = 65_536
 
 # Low-discrepancy offsets (golden ratio, R2 sequence), which do not alias with stripes or checks.
 _GOLDEN, _ACROSS, _DOWN = 0.6180339887, 0.7548776662, 0.5698402910
+_BACKDROPS = (WHITE, 0x80868B, 0x3C4043, 0xBDC1C6)  # in order of preference
+_LEAST_CONTRAST = 0.12  # in OKLab
 _UNREADABLE = (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error)
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -49,6 +53,17 @@ class Pixels:
             return colours
         return colours[_picks(len(colours), most, np.arange(most) * _GOLDEN)]
 
+    @cached_property
+    def backdrop(self) -> int:
+        """White, or a grey if the picture's outline would be lost against white."""
+        clear = np.pad(self.grid == CLEAR, 1)
+        beside_clear = clear[:-2, 1:-1] | clear[2:, 1:-1] | clear[1:-1, :-2] | clear[1:-1, 2:]
+        outline = self.grid[beside_clear & (self.grid != CLEAR)]
+        if not len(outline):
+            return WHITE
+        lost = distances(to_oklab(_BACKDROPS), to_oklab(outline)) < _LEAST_CONTRAST
+        return _BACKDROPS[lost.mean(axis=1).clip(min=0.01).argmin()]
+
     def preview(self, most_rows: int, most_columns: int) -> Colours:
         """The same proportions. Each cell is the most typical of nine pixels that it covers."""
         height, width = self.grid.shape
@@ -61,7 +76,7 @@ class Pixels:
         return np.take_along_axis(nine, typical[None], axis=0).reshape(rows, columns)
 
 
-def read_pixels(content: bytes) -> Pixels:
+def read_pixels(content: bytes, is_first_frame: bool = False) -> Pixels:
     try:
         sample, is_animated = _decoder.submit(_decode, content).result()
     except Image.DecompressionBombError:
@@ -70,7 +85,9 @@ def read_pixels(content: bytes) -> Pixels:
         message = "This picture is cut off or damaged. Save or download it again."
         raise RefusalError("damaged_image", message) from None
 
-    notices = ["The picture is animated; its first frame was used."] * is_animated
+    notices = ["The picture is animated; its first frame was used."] * (
+        is_animated or is_first_frame
+    )
     profile = sample.info.get("icc_profile")
     sample = _eight_bit(sample)
     levels = np.array(sample.convert("RGBA"))
@@ -85,8 +102,21 @@ def read_pixels(content: bytes) -> Pixels:
         message = "This picture is wholly transparent, so it has no colours. Choose another."
         raise RefusalError("transparent_image", message)
     grid = (levels.view(">u4")[..., 0] >> 8).astype(np.int64)
-    grid[opacity < opacity.max() / 2] = CLEAR
+    left_out = opacity < opacity.max() / 2
+    grid[left_out] = CLEAR
+    if left_out.any():
+        notices.append(_opacity_notice(left_out.mean(), (left_out & (opacity > 0)).mean()))
     return Pixels(grid, tuple(notices))
+
+
+def _opacity_notice(left_out: float, faint: float) -> str:
+    def percent(share: float) -> str:
+        return "under 0.1%" if share < 0.001 else f"{min(share, 0.999):.1%}"
+
+    notice = f"Transparent pixels were left out: {percent(left_out)} of the picture."
+    if faint:
+        notice += f" That includes {percent(faint)} that show, but are less than half opaque."
+    return notice
 
 
 def _decode(content: bytes) -> tuple[Image.Image, bool]:

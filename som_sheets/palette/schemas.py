@@ -36,21 +36,39 @@ class PaletteRequest(ShapeOptions, JobRequest):
 
     image: Upload = Field(
         repr=False,
+        title="Picture",
         description="Send the bytes of a PNG, JPEG, WebP or GIF in base64; links are not fetched.",
     )
-    file_name: str | None = Field(None, max_length=255, description="The name heads the tab.")
-    count: int = Field(
-        8, ge=1, le=MAX_MAIN_COLOURS, description="The count is the most main colours to list."
+    file_name: str | None = Field(
+        None, max_length=255, title="File name", description="The tab is named after it."
     )
-    recipe: PaletteRecipe = "perceptual"
+    animated: bool = Field(
+        False, title="Animated", description="The picture is the first frame of an animation."
+    )
+    count: int = Field(
+        8, ge=1, le=MAX_MAIN_COLOURS, title="Main colours", description="The most to list."
+    )
+    recipe: PaletteRecipe = Field("perceptual", title="Recipe")
     epochs: int | None = Field(
-        None, ge=1, le=100, description="An epoch is one pass over the picture's colours."
+        None,
+        ge=1,
+        le=100,
+        title="Epochs",
+        description="An epoch is one pass over the picture's colours.",
     )
     rate: float | None = Field(
-        None, gt=0, le=1, description="The palette recipe's rate falls from 0.3, or from this."
+        None,
+        gt=0,
+        le=1,
+        title="Rate",
+        description="The palette recipe's rate falls from 0.3, or from this.",
     )
     radius: float | None = Field(
-        None, ge=0, le=100, description="The palette recipe's radius falls from 2, or from this."
+        None,
+        ge=0,
+        le=100,
+        title="Radius",
+        description="The palette recipe's radius falls from 2, or from this.",
     )
     seed: Seed = None
     gif: WantsGif = False
@@ -68,7 +86,10 @@ class PaletteRequest(ShapeOptions, JobRequest):
 
 class MainColour(Message):
     hex: str
-    share: float = Field(description="Of the pixels, in steps of 0.001. The shares add up to 1.")
+    share: float = Field(
+        description="Of the pixels, those nearest to it, in steps of 0.001. The shares add up to 1."
+    )
+    coverage: float = Field(description="Of the pixels, those that also look like it.")
     accent: bool = Field(description="Listed for being vivid and unlike the rest.")
 
     @property

@@ -57,8 +57,8 @@ def winners(picture: Colours, units: Colours) -> Indices:
 
 def learn(pixels: Pixels, lattice: Lattice, request: PaletteRequest, seed: int) -> Palette:
     with one_blas_thread:  # More would only spin on products this small.
-        exact = Histogram.of(pixels.visible())
-        main = main_colours(exact, request.count)
+        exact = Histogram.of(pixels.grid[pixels.grid != CLEAR])
+        main = main_colours(pixels.grid, exact, request.count)
     epochs = request.epochs or _EPOCHS
     if request.recipe == "palette":
         settings = request.model_dump(include={"rate", "radius"}, exclude_none=True)

@@ -10,11 +10,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sheets_adapter import Box, Line, Picture, Style, Value, hex_code
 from som_core import Lattice
-from som_sheets.drawing.colours import MUTED, inks, unpack
-from som_sheets.drawing.layout import GAP, SWATCH, Layout
+from som_core.arrays import Flags
+from som_sheets.drawing.colours import MUTED, WHITE, inks, unpack
+from som_sheets.drawing.layout import GAP, Layout
 from som_sheets.errors import RefusalError
 from som_sheets.palette.pixels import CLEAR, Pixels
 from som_sheets.palette.schemas import MainColour
@@ -37,7 +39,15 @@ _TITLE = Style(size=18, bold=True, ink=_INK, valign="bottom")
 _HEADING = Style(size=11, bold=True, ink=_INK, valign="middle")
 _CAPTION = Style(size=9, ink=MUTED, valign="middle")
 _CODE = Style(size=9, ink=_INK, fill=0xF8F9FA, valign="middle", wrap="wrap")
+_SWATCH = Style(size=8, align="center", valign="middle", wrap="clip")
+_SHARE = "A share counts every pixel that is nearer to this colour than to the others."
+_ACCENT = " An accent is listed for being vivid, and may cover far less."
 _CODE_CHARACTERS = 170  # to a line
+
+
+def _is_pale(colours: ArrayLike) -> Flags:
+    """Such a colour needs an outline on the white page."""
+    return np.asarray(unpack(colours).min(axis=-1) >= 0xE0)
 
 
 class PaletteView:
@@ -78,13 +88,16 @@ class PaletteView:
 
     def _main_colours(self, main: Sequence[MainColour]) -> None:
         picture = self._picture
-        picture.text(self._heading_row(), _LEFT, "Main colours", _HEADING)
+        heading, has_accents = self._heading_row(), any(colour.accent for colour in main)
+        picture.text(heading, _LEFT, "Main colours", _HEADING)
+        meaning = _SHARE + _ACCENT * has_accents
+        picture.text(heading, _LEFT + _WIDTH - 1, meaning, replace(_CAPTION, align="right"))
         across = -(-len(main) // -(-len(main) // _CARDS_ACROSS))
         edges = np.linspace(_LEFT, _LEFT + _WIDTH + 1, max(across, _FEWEST_CARDS) + 1)
         spans = list(pairwise(edges.round().astype(int).tolist()))[:across]
         for first in range(0, len(main), across):
             top = self._rows(64)
-            self._rows(20, 2)
+            self._rows(20, 2 + has_accents)
             self._rows(6)
             for (start, end), colour in zip(spans, main[first:], strict=False):
                 self._card(Box(top, start, 1, end - start - 1), colour)
@@ -109,7 +122,12 @@ class PaletteView:
         self._merged(box, colour.hex, face)
         self._merged(box._replace(row=box.row + 1), colour.share, share)
         self._merged(box._replace(row=box.row + 2), channels, replace(_CAPTION, size=8))
-        if fill & 0xE0E0E0 == 0xE0E0E0:  # It would vanish on the white page.
+        if colour.accent:
+            remark = f"Accent, covers {colour.coverage:.1%}"
+            self._merged(
+                box._replace(row=box.row + 3), remark, replace(_CAPTION, size=8, bold=True)
+            )
+        if _is_pale(fill):
             self._picture.border(box, _RULE)
 
     def _merged(self, box: Box, value: Value, style: Style) -> None:
@@ -121,10 +139,10 @@ class PaletteView:
         preview = pixels.preview(_PREVIEW_ROWS, _PREVIEW_COLUMNS)
         units = winners(preview, palette.colours)
         redrawn = np.where(units == GAP, CLEAR, palette.colours[units])
-        column = _LEFT
+        column, backdrop = _LEFT, None if pixels.backdrop == WHITE else pixels.backdrop
         for title, grid in (("Picture", preview), ("In the map’s colours", redrawn)):
             picture.text(heading, column, title, _HEADING)
-            fills = [[None if fill == CLEAR else fill for fill in row] for row in grid.tolist()]
+            fills = [[backdrop if fill == CLEAR else fill for fill in row] for row in grid.tolist()]
             picture.block(self._row, column, fills=fills)
             column += max(preview.shape[1], _NARROWEST_PREVIEW) + _GUTTER
         picture.text(heading, column, "The map as it learns", _HEADING)
@@ -139,7 +157,7 @@ class PaletteView:
         frames = palette.frames()
         count = min(len(frames), 2 * _STAGES_ACROSS)
         for place, stage in enumerate(np.linspace(0, len(frames) - 1, count).round().astype(int)):
-            fills = self.layout.thumbnail(frames[stage].colours, side)
+            fills = self.layout.thumbnail(frames[stage].colours, *self.layout.thumbnail_size(side))
             if self.layout.span > 1:  # Square cells cannot show half steps.
                 fills = [row[1::2] for row in fills]
             fills *= _THINNEST_STAGE if len(fills) == 1 else 1
@@ -147,6 +165,8 @@ class PaletteView:
             line, across = divmod(place, to_a_line)
             row, column = self._row + line * height, left + across * (_STAGE_SIDE + _GUTTER)
             box = self._picture.block(row, column, fills=fills)
+            if _is_pale(frames[stage].colours).mean() > 0.25:
+                self._picture.border(box, _RULE)
             caption = Box(box.end_row, column, _STAGE_CAPTION_ROWS, _STAGE_SIDE)
             self._merged(caption, frames[stage].caption, _CAPTION)
         return caption.end_row - self._row
@@ -160,7 +180,7 @@ class PaletteView:
         pitch = min(_WIDEST_UNIT, max(_UNIT_COLUMNS, int(_WIDTH / longest)))  # Small maps stretch.
         top = self._rows(_UNIT_HEIGHT, layout.rows)
         width = layout.columns * pitch // layout.span
-        picture.style(Box(top, _LEFT, layout.rows, width), SWATCH)
+        picture.style(Box(top, _LEFT, layout.rows, width), _SWATCH)
         for row, start, _, length in self._runs:
             first, columns = start * pitch // layout.span, length // layout.span * pitch
             picture.merge(Box(top + row, _LEFT + first, 1, columns), every=pitch)

@@ -40,10 +40,11 @@ def test_each_job_gets_only_its_own_saved_options(host, server):
     for label in ("Initialize", "Train", "Step"):
         host.click(label)
     where = {"spreadsheet_id": host.book.id, "tab_id": 0}
+    saved_map = {"map": {"rows": 5, "seed": 0}, "if_different": "keep"}
     assert [request.json for request in server.requests] == [
         where | {"rows": 5, "seed": 0},
-        where | {"steps": 9, "animate": False},
-        where,
+        where | {"steps": 9, "animate": False} | saved_map,
+        where | saved_map,
     ]
 
 
@@ -102,7 +103,9 @@ def test_a_fetch_that_times_out_says_that_the_run_may_have_finished(host, monkey
 
 def test_a_second_job_is_refused_while_one_holds_the_lock(host, server):
     with host.document_lock:
-        assert "Another SOM job" in host.click("Train").alerts[0]
+        seen = host.click("Train")
+    assert "Another SOM job" in seen.alerts[0]
+    assert seen.toasts[-1] == "The earlier job is still running."
     assert not server.requests
 
 

@@ -1,9 +1,14 @@
 import json
+import threading
 
+import pytest
 from playwright.sync_api import expect
 
+from local_sheets import Fault
+from local_sheets.a1 import cell_name
 from tests.fixtures import SERVICE_KEY
 from tests.local_sheets.script.helpers import ADDRESS
+from tests.som_sheets.colour_map.cells import find
 
 CELLS = ["C3", "H8", "M13"]
 
@@ -33,6 +38,84 @@ def test_a_typed_mistake_is_named_in_a_dialog(view):
     expect(view.dialog).to_contain_text("D4")
     view.dialog.get_by_role("button", name="OK").click()
     expect(view.page.locator("#running")).to_be_hidden()
+
+
+def test_initialize_leaves_a_typed_remark_and_says_so(view):
+    view.run("Initialize")
+    view.type_into("D4", "my remark")
+    view.run("Initialize")
+    expect(view.toast).to_contain_text("because of what you typed into D4")
+    view.open_tab("Colour map")
+    assert view.text("D4") == "my remark"
+
+
+@pytest.fixture
+def resume(view, sheets):
+    """A Train waits between two frames until this is called."""
+    view.run("Initialize")
+    waiting, resumed = threading.Event(), threading.Event()
+    sheets.inject(Fault(on="read", nth=5, before=lambda: (waiting.set(), resumed.wait(20))))
+    view.choose("Train")
+    while not waiting.is_set():
+        view.page.wait_for_timeout(20)
+    yield resumed.set
+    resumed.set()
+
+
+def test_a_colour_typed_during_train_stops_it_and_stays(view, resume):
+    view.type_into("F7", "#010203")
+    resume()
+    expect(view.dialog).to_contain_text("someone edited F7")
+    view.dialog.get_by_role("button", name="OK").click()
+    assert view.text("F7") == "#010203"
+
+
+def test_a_second_click_during_train_does_not_say_that_it_stopped(view, resume):
+    view.choose("Step")
+    expect(view.dialog).to_contain_text("Another SOM job")
+    expect(view.toast).to_contain_text("still running")
+    view.dialog.get_by_role("button", name="OK").click()
+    resume()
+    expect(view.toast).to_contain_text("Trained the 11 × 11 map for 1,000 steps")
+
+
+def test_digits_typed_into_a3_are_learnt_each_time(view):
+    view.run("Initialize")
+    for typed in "#112233", "#112233", "112233", "000000":
+        view.type_into("A3", typed)
+        view.run("Step")
+        assert view.last_reply()["sample"] == view.fill("A3") == f"#{typed[-6:]}"
+
+
+def test_train_makes_the_map_that_the_options_describe(view):
+    view.run("Train")
+    expect(view.toast).to_contain_text("had no colour map")
+    view.run("Options…")
+    for shape, trained in (
+        ("hexagonal", "hexagonal map for 1,000 steps. "),
+        ("hexagonal", "hexagonal map for 1,000 steps, 2,000 in all"),
+        ("", "11 × 11 map for 1,000 steps. "),
+    ):
+        view.sidebar.get_by_label("Shape").select_option(shape)
+        view.sidebar.get_by_role("button", name="Train").click()
+        expect(view.sidebar.locator(".done")).to_contain_text(trained)
+
+    view.sidebar.get_by_label("Steps").fill("0")
+    view.sidebar.get_by_role("button", name="Train").click()
+    expect(view.sidebar.locator(".error")).to_contain_text("Steps must be a whole number from 1")
+
+
+@pytest.mark.parametrize(("shape", "last"), [("rectangular", "AP42"), ("hexagonal", "CD42")])
+def test_a_map_of_40_by_40_shows_whole_with_its_stages(view, shape, last):
+    view.page.set_viewport_size({"width": 1280, "height": 800})
+    view.host.call("saveOptions", {"shape": shape, "rows": 40})
+    view.run("Train")
+    corner = view.box("C3")
+    assert view.fill(last) == view.text(last) == view.last_reply()["colours"][-1][-1]
+    row, column = find(view.tab, "After 100%")
+    view.box(cell_name(row + 22, column + 21))
+    assert view.page.evaluate("[scroller.scrollLeft, scroller.scrollTop]") == [0, 0]
+    assert view.box("C3") == corner
 
 
 def test_step_waits_for_the_persons_colour(view):

@@ -50,7 +50,7 @@ def view(view):
 def test_a_photograph_gives_a_tab_main_colours_and_a_gif_to_download(view):
     view.sidebar.get_by_label("Main colours").fill("5")
     reply = reply_to(view, PHOTOGRAPH)
-    expect(view.page.get_by_role("tab", selected=True)).to_have_text("Palette")
+    expect(view.page.get_by_role("tab", selected=True)).to_have_text("Palette of picture")
     expect(view.sidebar.locator("#colours code")).to_have_text(list(shares(reply)))
     assert len(shares(reply)) == 5
     commonest = reply["main_colours"][0]["hex"]
@@ -61,6 +61,28 @@ def test_a_photograph_gives_a_tab_main_colours_and_a_gif_to_download(view):
     with view.page.expect_download() as download:
         view.sidebar.get_by_role("link", name="Download the GIF").click()
     assert download.value.path().read_bytes() == b64decode(reply["gif"])
+    assert download.value.suggested_filename == "picture-palette.gif"
+
+
+def test_copy_all_copies_the_codes_and_a_new_picture_clears_them(view):
+    reply = reply_to(view, PHOTOGRAPH)
+    view.sidebar.get_by_role("button", name="Copy all").click()
+    expect(view.sidebar.get_by_role("button", name="Copied")).to_be_visible()
+    view.page.get_by_label("Name box").fill("")
+    view.page.keyboard.press("ControlOrMeta+v")
+    expect(view.page.get_by_label("Name box")).to_have_value(", ".join(shares(reply)))
+
+    file = {"name": "next.png", "mimeType": "image/png", "buffer": saved(plain(RED))}
+    view.sidebar.locator("#file").set_input_files(file)
+    for old in "#result", "#animation", ".done":
+        expect(view.sidebar.locator(old)).to_be_hidden()
+
+
+@pytest.mark.parametrize(("kind", "frames"), [("GIF", 3), ("GIF", 1), ("WEBP", 3), ("PNG", 3)])
+def test_a_large_animation_gets_its_notice(view, kind, frames):
+    first, *others = (plain((80 * n, 0, 0)) for n in range(frames))
+    reply = reply_to(view, large(saved(first, kind, save_all=True, append_images=others)))
+    assert ["first frame" in notice for notice in reply["notices"]] == [True] * (frames > 1)
 
 
 def test_a_large_picture_is_reduced_without_blending_or_losing_transparency(view):

@@ -23,8 +23,12 @@ def codes(tab, rows=11, columns=11):
     return [[tab.value(2 + row, 2 + column) for column in range(columns)] for row in range(rows)]
 
 
-def fills(tab, rows=11, columns=11, left=2):
-    return [[tab.fill(2 + row, left + column) for column in range(columns)] for row in range(rows)]
+def fills_below(tab, row, left, rows=11, columns=11):
+    return [[tab.fill(row + 1 + r, left + c) for c in range(columns)] for r in range(rows)]
+
+
+def fills(tab, rows=11, columns=11):
+    return fills_below(tab, 1, 2, rows, columns)
 
 
 def bordered(tab, styles):
@@ -43,6 +47,23 @@ def bordered(tab, styles):
         for column in range(1, tab.column_count)
         if all(edge and edge.style in styles for edge in edges(row, column))
     }
+
+
+def texts(tab):
+    return [value for row in tab.values.rows for value in row if isinstance(value, str)]
+
+
+def find(tab, start):
+    """The first cell whose text starts so."""
+    cells = ((r, c, v) for r, row in enumerate(tab.values.rows) for c, v in enumerate(row))
+    return next((r, c) for r, c, v in cells if isinstance(v, str) and v.startswith(start))
+
+
+def beside(tab, start, down=0):
+    """The columns and texts to the right of a caption, or so many rows below that."""
+    row, column = find(tab, start)
+    values = enumerate(tab.values.rows[row + down])
+    return {at: text for at, text in values if at > column and text is not None}
 
 
 def contents(tab):

@@ -19,12 +19,13 @@ def tab(service, without_frames):
     return service.tab(service.run("initialize", seed=4))
 
 
-def test_each_frame_is_one_request_and_another_picture(service, sheets, tab, without_frames):
+def test_each_frame_is_a_read_and_a_write_and_another_picture(service, sheets, tab, without_frames):
     seen = []
     sheets.inject(Fault(on="write", always=True, before=lambda: seen.append(str(codes(tab)))))
     reply = service.run("train", animate=True)
     assert reply["frames"] == 5
-    assert reply["api"]["reads"] + reply["api"]["writes"] == 3 + 5
+    assert reply["api"]["reads"] + reply["api"]["writes"] == 4 + 2 * 5
+    assert reply["api"]["bytes_sent"] < 500_000
     assert len(set(seen)) == 6
     assert contents(tab) == without_frames
 

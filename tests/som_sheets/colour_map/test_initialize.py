@@ -27,7 +27,7 @@ def test_c3_to_m13_shows_hex_codes_in_readable_ink_on_square_cells(service):
             ink = tab.format(row, column).ink or "#000000"
             dark, light = sorted(map(luminance, (ink, tab.fill(row, column))))
             assert (light + 0.05) / (dark + 0.05) >= 4.5
-    assert value(tab, "N3") is value(tab, "D14") is None
+    assert value(tab, "N3") is None
 
 
 def test_the_seed_is_shown_and_repeats_the_map(service):
@@ -42,7 +42,7 @@ def test_a_long_seed_keeps_every_digit(service):
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(1, 2), (3, 40), (10, 1), (100, 100), (1, 10_000)])
-def test_any_size_costs_three_requests_within_two_megabytes(service, sheets, rows, columns):
+def test_any_size_costs_four_requests_within_two_megabytes(service, sheets, rows, columns):
     tab = service.tab(service.run("initialize", rows=2, columns=2))
     for job, options in (
         ("initialize", {"rows": rows, "columns": columns}),
@@ -50,7 +50,11 @@ def test_any_size_costs_three_requests_within_two_megabytes(service, sheets, row
     ):
         sheets.log.clear()
         reply = service.run(job, tab_id=tab.id, **options)
-        assert len(sheets.log) == reply["api"]["reads"] + reply["api"]["writes"] == 3
+        assert (
+            len(sheets.log)
+            == reply["api"]["reads"] + reply["api"]["writes"]
+            == 4 + (job == "initialize")
+        )
         assert sum(len(sent.body) for sent in sheets.log) == reply["api"]["bytes_sent"] < 2_000_000
         assert codes(tab, rows, columns) == fills(tab, rows, columns) == reply["colours"]
 
@@ -82,12 +86,12 @@ def test_a_smaller_map_leaves_nothing_of_the_old_and_keeps_its_cells(service, bo
 def test_a_larger_map_never_covers_the_users_cell(service, book, entry):
     tab = service.tab(service.run("initialize"))
     if entry:
-        type_into(book, tab, "E17", entry)
+        type_into(book, tab, "E30", entry)
     else:
-        by_hand.set_note(book, tab, *position("E17"), "mine")
-    assert "E17" in service.refusal("initialize", tab_id=tab.id, rows=20, columns=20)["message"]
+        by_hand.set_note(book, tab, *position("E30"), "mine")
+    assert "E30" in service.refusal("initialize", tab_id=tab.id, rows=30, columns=30)["message"]
     service.run("initialize", tab_id=tab.id)
-    assert tab.entered(*position("E17")) or tab.note(*position("E17"))
+    assert tab.entered(*position("E30")) or tab.note(*position("E30"))
 
 
 def test_after_rows_are_inserted_the_old_tab_is_left_alone(service, book):
@@ -101,10 +105,36 @@ def test_after_rows_are_inserted_the_old_tab_is_left_alone(service, book):
     assert value(tab, "D5") == "my remark"
 
 
-def test_the_state_of_a_deleted_map_is_cleared_by_the_next_run(service, book):
-    by_hand.delete(book, service.tab(service.run("initialize")))
-    service.run("initialize")
-    assert sum(tab.hidden for tab in book.tabs) == 1
+@pytest.mark.parametrize("cell", ["D4", "A3", "A6", "C2"])
+@pytest.mark.parametrize("typed", ["my remark", "=1+1", '="#ff0000"', "42", "2.5", "TRUE"])
+def test_what_is_not_a_colour_is_never_erased(service, book, cell, typed):
+    tab = service.tab(service.run("initialize"))
+    type_into(book, tab, cell, typed)
+    before = contents(tab)
+    reply = service.run("initialize", tab_id=tab.id)
+    assert service.tab(reply) is not tab
+    assert cell in reply["notices"][0]
+    assert contents(tab) == before
+
+
+def test_typed_colours_and_emptied_cells_start_again_in_place(service, book):
+    first = service.run("initialize", seed=1)
+    tab = service.tab(first)
+    before = contents(tab)
+    for cell, typed in {"D4": "orange", "E5": "", "A3": "#123456", "B6": ""}.items():
+        type_into(book, tab, cell, typed)
+    assert service.run("initialize", tab_id=tab.id, seed=1)["tabs"] == first["tabs"]
+    assert contents(tab) == before
+
+
+def test_notes_in_the_map_survive_a_restart_or_refuse_a_shape_that_merges(service, book):
+    tab = service.tab(service.run("initialize", shape="hexagonal"))
+    for name in "C3", "G3":
+        by_hand.set_note(book, tab, *position(name), name)
+    assert "C3 and G3" in service.refusal("initialize", tab_id=tab.id, shape="sphere")["message"]
+    for shape in "hexagonal", "torus":
+        assert service.tab(service.run("initialize", tab_id=tab.id, shape=shape)) is tab
+        assert [tab.note(2, column) for column in (2, 4, 6)] == ["C3", None, "G3"]
 
 
 def paste_a_table(book, tab):
@@ -133,5 +163,5 @@ def test_a_tab_that_the_user_has_taken_over_is_left_alone(service, book, rearran
 def test_a_users_merge_beside_the_map_survives_a_restart(service, book):
     tab = service.tab(service.run("initialize"))
     by_hand.merge(book, tab, Area(0, 0, 1, 2))
-    assert service.tab(service.run("initialize", tab_id=tab.id)) is tab
-    assert tab.merges == [Area(0, 0, 1, 2)]
+    assert service.tab(service.run("initialize", tab_id=tab.id, rows=5)) is tab
+    assert Area(0, 0, 1, 2) in tab.merges

@@ -3,6 +3,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from local_sheets.a1 import Area
 from som_sheets.drawing.layout import Layout
 from som_sheets.shapes import MapShape, ShapeName, ShapeOptions
 from tests.som_sheets.colour_map.cells import bordered, codes, position, type_into
@@ -18,14 +19,17 @@ def test_every_shape_is_painted_trained_and_replaced(service, shape):
     shown = [
         [tab.fill(2 + r, 2 + c) for c in range(len(row))] for r, row in enumerate(reply["colours"])
     ]
-    for merge in tab.merges:
+    area = Area(2, 2, 2 + len(shown), 2 + len(shown[0]))
+    merges = [merge for merge in tab.merges if merge.overlaps(area)]
+    for merge in merges:
         assert (merge.height, merge.width) == (1, 2)
         shown[merge.top - 2][merge.left - 1] = shown[merge.top - 2][merge.left - 2]
     assert shown == reply["colours"]
-    assert bool(tab.merges) == (shape in ("hexagonal", "hexagonal-torus", "sphere"))
+    assert bool(merges) == (shape in ("hexagonal", "hexagonal-torus", "sphere"))
 
     flat = service.run("initialize", tab_id=tab.id)
-    assert (tab.merges, codes(tab), bordered(tab, ["DOUBLE"])) == ([], flat["colours"], set())
+    assert (codes(tab), bordered(tab, ["DOUBLE"])) == (flat["colours"], set())
+    assert sorted(tab.merges) == sorted(service.tab(service.run("initialize")).merges)
 
 
 @pytest.mark.parametrize("shape", ["rectangular", "hexagonal"])

@@ -11,7 +11,8 @@ from tests.som_sheets.colour_map.cells import (
     bordered,
     codes,
     contents,
-    fills,
+    fills_below,
+    find,
     position,
     type_into,
     value,
@@ -81,7 +82,8 @@ def test_the_strip_shows_the_start_and_10_50_and_100_percent(service, tab):
     stages = [codes(tab)] + [service.run("train", steps=n)["colours"] for n in (100, 400, 500)]
     service.run("initialize", tab_id=tab.id, seed=5)
     service.run("train")
-    assert [fills(tab, left=14 + 12 * index) for index in range(4)] == stages
+    corners = [find(tab, title) for title in ("Start", "After 10%", "After 50%", "After 100%")]
+    assert [fills_below(tab, *corner) for corner in corners] == stages
 
 
 def test_classic_in_the_sheet_matches_the_published_first_step(service, book):
@@ -124,14 +126,53 @@ def test_a_colour_typed_into_a3_is_the_next_sample_only(service, book, tab):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "secret", "#12345", "123456", "TRUE", '="#ff0000"', "#N/A", "rgb(300,0,0)"]
+    "typed",
+    ["", "secret", "#12345", "1234567", "-1", "2.5", "TRUE", '="#ff0000"', "#N/A", "rgb(300,0,0)"],
 )
 def test_anything_else_in_the_map_is_refused_by_cell(service, book, tab, typed):
     type_into(book, tab, "K12", typed)
     message = service.refusal("train")["message"]
     assert "Cell K12" in message
     assert not typed or typed not in message
-    assert service.tab(service.run("initialize", tab_id=tab.id)) is tab
+
+
+def test_all_wrong_cells_are_named_at_once(service, book, tab):
+    wrong = {"A3": "mud", "C3": "x", "M13": "y", "D4": "", "E4": "=A1", "F9": "=A2"}
+    for cell, typed in wrong.items():
+        type_into(book, tab, cell, typed)
+    assert service.refusal("step")["message"].startswith(
+        "Cells A3, C3 and M13 do not hold colours. Cell D4 is empty. Cells E4 and F9 hold formulas."
+    )
+
+
+@pytest.mark.parametrize("digits", ["000000", "112233", "008000", "000080", "999999"])
+def test_a_code_of_digits_alone_is_a_colour(service, book, tab, digits):
+    for cell in "A3", "F7":
+        assert tab.format(*position(cell)).number.type == "TEXT"
+        type_into(book, tab, cell, digits)
+    reply = service.run("step")
+    assert (reply["sample"], reply["winner"]["cell"]) == (f"#{digits}", "F7")
+    assert f"#{digits} in F7" in reply["notices"][0]
+
+
+@pytest.mark.parametrize("job", ["step", "train"])
+def test_the_same_colour_typed_into_a3_again_is_learnt_again(service, book, tab, job):
+    options = {"steps": 1} if job == "train" else {}
+    for _ in range(3):
+        type_into(book, tab, "A3", "#ff8800")
+        assert service.run(job, **options)["sample"] == value(tab, "A3") == "#ff8800"
+    assert service.run(job, **options)["sample"] != "#ff8800"
+
+
+def test_a_value_typed_over_a_figure_or_a_caption_stays(service, book, tab):
+    for cell in "A1", "A6":
+        type_into(book, tab, cell, "mine")
+    for _ in range(2):
+        assert "A6" in service.run("step")["notices"][0]
+        assert value(tab, "A1") == value(tab, "A6") == "mine"
+    type_into(book, tab, "A6", "")
+    assert service.run("step")["notices"] == []
+    assert value(tab, "A6") == 3
 
 
 def test_a_renamed_map_is_found_and_copies_and_remarks_survive(service, book, tab):
@@ -156,8 +197,29 @@ def test_the_active_map_is_trained_and_otherwise_the_last_used(service, tab):
     assert service.tab(service.run("step")) is tab
 
 
-def test_train_before_initialize_says_so(service):
-    assert "Initialize first" in service.refusal("train")["message"]
+@pytest.mark.parametrize("job", ["train", "step"])
+def test_without_a_map_one_is_made(service, book, job):
+    reply = service.run(job, seed=5, map={"rows": 6})
+    assert "had no colour map" in reply["notices"][0]
+    assert (reply["api"]["reads"], reply["api"]["writes"]) == (1, 1)
+    service.run("initialize", seed=5, rows=6)
+    assert contents(service.tab(service.run(job))) == contents(service.tab(reply))
+
+
+@pytest.mark.parametrize(
+    "options", [{"shape": "hexagonal"}, {"rows": 6}, {"seed": 6}, {"recipe": "classic"}]
+)
+def test_other_options_train_that_map_on_a_new_tab(service, tab, options):
+    before = contents(tab)
+    reply = service.run("train", tab_id=tab.id, map=options)
+    assert contents(tab) == before
+    assert service.run("train", map=options)["steps"] == 2000
+    service.run("initialize", **options | {"seed": reply["seed"]})
+    assert service.run("train")["colours"] == reply["colours"]
+
+    kept = service.run("train", tab_id=tab.id, map=options, if_different="keep")
+    assert service.tab(kept) is tab
+    assert "Choose Initialize" in kept["notices"][0]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import zlib
 from base64 import b64decode, b64encode
 
 import numpy as np
-from PIL import Image, ImageCms, ImageSequence
+from PIL import Image, ImageCms, ImageDraw, ImageFont, ImageSequence
 
 from som_sheets.palette.sample import SAMPLE_PICTURE
 
@@ -90,3 +90,21 @@ def painted_under(tab, heading):
     columns = next(n for n in range(999) if tab.fill(top + 1, left + n) is None)
     rows = next(n for n in range(999) if tab.fill(top + 1 + n, left) is None)
     return [[tab.fill(top + 1 + r, left + c) for c in range(columns)] for r in range(rows)]
+
+
+def logo(seed, side, background, resample=Image.Resampling.LANCZOS):
+    """Anti-aliased shapes in three distinct random colours. Returns it, and those colours."""
+    rng = np.random.default_rng(seed)
+    colours = []
+    while len(colours) < 3:
+        colour = rng.integers(256, size=3)
+        if all(np.linalg.norm(colour - other) > 110 for other in [*colours, background[:3]]):
+            colours.append(colour)
+    first, second, third = colours = [tuple(map(int, colour)) for colour in colours]
+    image = Image.new("RGBA", (1200, 1200), background)
+    pen, x, y = ImageDraw.Draw(image), *rng.integers(40, 160, 2).tolist()
+    pen.ellipse((x, y, x + 600, y + 600), first)
+    pen.polygon([(500, 800), (800 + x, 100 + y), (1150, 780)], second)
+    pen.text((x, 820), "Logotype", third, ImageFont.load_default(230), stroke_width=4)
+    pen.rectangle((x, 1100 + x // 9, 1001, 1170), third)
+    return image.resize((side, side), resample), colours

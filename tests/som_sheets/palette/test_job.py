@@ -156,7 +156,7 @@ def test_the_palette_recipe_is_the_published_program(service, settings):
         ({"image": upload(b"<html></html>")}, "not a PNG"),
         ({"image": upload(png_claiming(12_000, 12_000))}, "12,000 × 12,000"),
         ({"rate": 0.2}, "Only the palette recipe"),
-        ({"count": 0}, "Count"),
+        ({"count": 0}, "Main colours must be"),
         ({"rows": 5000, "columns": 2}, "long and thin"),
         ({"rows": 2, "columns": 5000}, "long and thin"),
         ({"recipe": "palette", "rows": 100, "epochs": 11}, "at most 10 epochs"),

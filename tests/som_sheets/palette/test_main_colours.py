@@ -13,7 +13,7 @@ from tests.som_sheets.palette.pictures import PHOTOGRAPH
 
 
 def listed(pixels, count=8):
-    return main_colours(Histogram.of(np.asarray(pixels)), count)
+    return main_colours(np.atleast_2d(pixels), Histogram.of(np.asarray(pixels)), count)
 
 
 def mean_error(pixels, colours):

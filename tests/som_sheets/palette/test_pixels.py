@@ -10,7 +10,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from som_sheets.drawing.colours import pack, unpack
 from som_sheets.errors import RefusalError
-from som_sheets.palette import opening, pixels
+from som_sheets.palette import formats, pixels
 from som_sheets.palette.formats import open_image
 from som_sheets.palette.pixels import CLEAR, read_pixels
 from tests.som_sheets.palette.pictures import (
@@ -171,7 +171,7 @@ def test_a_phones_largest_photograph_is_within_the_limits():
 
 
 def test_a_file_over_the_byte_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(opening, "MAX_FILE_BYTES", len(PHOTOGRAPH) - 1)
+    monkeypatch.setattr(formats, "MAX_FILE_BYTES", len(PHOTOGRAPH) - 1)
     assert refusal(PHOTOGRAPH).code == "image_too_large"
 
 

@@ -92,7 +92,7 @@ def test_a_protected_map_is_refused_without_retries(service, sheets, book):
     by_hand.protect(book, service.tab(service.run("initialize")))
     sheets.log.clear()
     assert service.refusal("train")["code"] == "protected"
-    assert len(sheets.log) == 3
+    assert len(sheets.log) == 4
 
 
 @pytest.mark.parametrize(

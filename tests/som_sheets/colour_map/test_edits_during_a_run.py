@@ -1,0 +1,114 @@
+"""Someone edits the tab after a run has read it."""
+
+import pytest
+
+from local_sheets import Fault, by_hand
+from tests.som_sheets.colour_map.cells import codes, contents, position, type_into, value
+
+JOBS = {
+    "step": ("step", {}),
+    "still": ("train", {}),
+    "animated": ("train", {"animate": True}),
+    "restart": ("initialize", {}),
+}
+
+
+def shift_columns(book, tab, first, count):
+    """Insert so many columns, or with a negative count delete them."""
+    with book.change(tab):
+        for layer in tab.layers:
+            layer.rows = [
+                [*row[:first], *[None] * count, *row[first - min(count, 0) :]] for row in layer.rows
+            ]
+        tab.column_count += count
+
+
+EDITS = {
+    "colour": lambda book, tab: type_into(book, tab, "F7", "#010203"),
+    "text": lambda book, tab: type_into(book, tab, "F7", "mine"),
+    "sample": lambda book, tab: type_into(book, tab, "A3", "teal"),
+    "figure": lambda book, tab: type_into(book, tab, "A9", "=A8"),
+    "rows deleted above": lambda book, tab: by_hand.delete_rows(book, tab, 0, 2),
+    "row deleted inside": lambda book, tab: by_hand.delete_rows(book, tab, 12),
+    "rows inserted": lambda book, tab: by_hand.insert_rows(book, tab, 5, 2),
+    "column inserted": lambda book, tab: shift_columns(book, tab, 4, 1),
+    "column deleted": lambda book, tab: shift_columns(book, tab, 13, -1),
+}
+
+
+@pytest.fixture
+def tab(service, book):
+    tab = service.tab(service.run("initialize", seed=4))
+    for name in "A11", "A12", "B13", "N5":
+        type_into(book, tab, name, f"remark in {name}")
+    return tab
+
+
+def edit_before(sheets, tab, edit, **when):
+    """Returns a list that gets the tab's contents after the edit."""
+    after = []
+    sheets.inject(Fault(before=lambda: (edit(), after.append(contents(tab))), **when))
+    return after
+
+
+@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize(
+    ("job", "nth"), [*((job, 3) for job in JOBS), ("animated", 5), ("animated", 8)]
+)
+def test_the_run_stops_and_writes_nothing_more(service, sheets, book, tab, job, nth, edit):
+    after = edit_before(sheets, tab, lambda: EDITS[edit](book, tab), on="read", nth=nth)
+    name, options = JOBS[job]
+    response = service.post(name, tab_id=tab.id, **options)
+    assert (response.status_code, response.json["error"]["code"]) == (409, "changed")
+    assert "stopped" in response.json["error"]["message"]
+    assert [contents(tab)] == after
+
+
+@pytest.mark.parametrize("kind", [429, 503])
+def test_a_write_that_is_sent_again_looks_again(service, sheets, book, tab, kind):
+    after = edit_before(sheets, tab, lambda: EDITS["text"](book, tab), kind=kind, on="write")
+    assert "F7" in service.post("step").json["error"]["message"]
+    assert [contents(tab)] == after
+
+
+def test_the_next_run_learns_the_colour_that_stopped_this_one(service, sheets, book, tab):
+    edit_before(sheets, tab, lambda: EDITS["colour"](book, tab), on="read", nth=6)
+    assert "step 100 because someone edited F7" in service.post("train", animate=True).text
+    reply = service.run("step", colour="#010203")
+    assert (reply["steps"], reply["winner"]["cell"]) == (101, "F7")
+
+
+def test_a_colour_that_was_learnt_and_is_typed_again_stops_the_run(service, sheets, book, tab):
+    EDITS["colour"](book, tab)
+    edit_before(sheets, tab, lambda: EDITS["colour"](book, tab), on="read", nth=5)
+    assert service.post("train", animate=True).status_code == 409
+    assert value(tab, "F7") == "#010203"
+
+
+def test_remarks_notes_and_a_new_title_do_not_stop_it(service, sheets, book, tab):
+    def edit():
+        type_into(book, tab, "E30", "mine")
+        by_hand.set_note(book, tab, *position("D4"), "a note")
+        by_hand.rename(book, tab, "Renamed")
+
+    edit_before(sheets, tab, edit, on="read", nth=5)
+    reply = service.run("train", animate=True)
+    assert (reply["frames"], reply["tabs"][0]["title"]) == (5, "Renamed")
+    assert codes(tab) == reply["colours"]
+    assert (value(tab, "E30"), tab.note(*position("D4"))) == ("mine", "a note")
+
+
+def test_a_note_added_before_cells_are_merged_stops_a_change_of_shape(service, sheets, book, tab):
+    after = edit_before(sheets, tab, lambda: by_hand.set_note(book, tab, 2, 5, "x"), nth=4)
+    assert service.post("initialize", tab_id=tab.id, shape="hexagonal", rows=4).status_code == 409
+    assert [contents(tab)] == after
+
+
+def test_a_frame_whose_read_fails_is_dropped(service, sheets, tab):
+    sheets.inject(Fault(503, on="read", nth=4))
+    assert service.run("train", animate=True)["frames"] == 4
+
+
+def test_a_frame_that_landed_unanswered_is_not_taken_for_an_edit(service, sheets, tab):
+    sheets.inject(Fault(503, on="write", nth=2, landed=True))
+    assert service.run("train", animate=True)["steps"] == 1000

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from som_sheets.drawing.colours import unpack
+from som_sheets.palette import main_colours as module
+from som_sheets.palette.histogram import Histogram
+from som_sheets.palette.pixels import read_pixels
+from som_sheets.palette.sample import SAMPLE_PICTURE
+from tests.som_sheets.palette.pictures import find, frames_of, logo, saved, shares, upload
+
+WHITE, CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)
+
+
+def listed(content, count=8):
+    pixels = read_pixels(content)
+    main = module.main_colours(pixels.grid, Histogram.of(pixels.visible(10**6)), count)
+    return unpack([colour.number for colour in main])
+
+
+def assert_same(found, expected, levels):
+    assert len(found) == len(expected)
+    assert np.abs(found[:, None] - expected).max(axis=2).min(axis=0).max() <= levels
+
+
+@pytest.mark.parametrize("seed", range(100, 104))
+@pytest.mark.parametrize("background", [WHITE, CLEAR, (20, 24, 40, 255)])
+@pytest.mark.parametrize(("side", "resample"), [(100, "BOX"), (220, "LANCZOS"), (500, "BICUBIC")])
+def test_a_logo_gives_its_own_colours_and_no_blends(seed, background, side, resample):
+    image, colours = logo(seed, side, background, Image.Resampling[resample])
+    assert_same(listed(saved(image)), colours + [background[:3]] * bool(background[3]), 2)
+
+
+@pytest.mark.parametrize("seed", range(100, 104))
+def test_a_logo_saved_as_a_jpeg_does_too(seed):
+    image, colours = logo(seed, 400, WHITE)
+    content = saved(image.convert("RGB"), "JPEG", quality=85)
+    assert_same(listed(content, 12), [*colours, WHITE[:3]], 8)
+
+
+def test_a_grey_area_and_a_grey_line_between_black_and_white_are_kept():
+    image = Image.new("RGB", (200, 200), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((10, 10, 90, 90), "black")
+    pen.rectangle((91, 10, 99, 90), (90, 90, 90))
+    pen.line((10, 150, 190, 150), (170, 170, 170))
+    assert sorted(listed(saved(image))[:, 0]) == [0, 90, 170, 255]
+
+
+@pytest.mark.parametrize("count", [8, 30])
+def test_a_photograph_on_a_plain_background_loses_no_colour(monkeypatch, count):
+    image = Image.new("RGB", (600, 500), "white")
+    image.paste(Image.open(SAMPLE_PICTURE), (100, 100))
+    found = listed(saved(image), count)
+    monkeypatch.setattr(module, "_BLEND_ATTEMPTS", 0)
+    assert np.array_equal(found, listed(saved(image), count))
+
+
+@pytest.mark.parametrize("colours", [["#ffffff"], ["#ffffff", "#000000"], ["#fafafa", "#808080"]])
+def test_a_pale_logo_on_transparency_shows_in_the_previews_and_the_gif(service, colours):
+    image = Image.new("RGBA", (60, 60))
+    for index, colour in enumerate(colours):
+        ImageDraw.Draw(image).rectangle((10, 10 + 25 * index, 50, 25 + 25 * index), colour)
+    reply = service.run("palette", image=upload(saved(image)), gif=True, rows=4)
+    tab = service.tab(reply)
+    for heading in "Picture", "In the map’s colours":
+        row, column = find(tab, heading)
+        assert tab.fill(row + 16, column + 20) == colours[0]
+        backdrop = tab.fill(row + 1, column)
+        assert all(abs(int(backdrop[1:3], 16) - int(each[1:3], 16)) > 50 for each in colours)
+    assert f"#{bytes(frames_of(reply)[-1][-1, -1]).hex()}" == backdrop
+
+
+def test_pixels_left_out_for_their_opacity_get_a_notice(service):
+    pixels = np.full((10, 10, 4), 255, np.uint8)
+    assert service.run("palette", image=upload(saved(pixels)), rows=2)["notices"] == []
+    pixels[:3, :, 3], pixels[3, :, 3] = 0, 100
+    [notice] = service.run("palette", image=upload(saved(pixels)), rows=2)["notices"]
+    assert "40.0% of the picture" in notice
+    assert "10.0% that show" in notice
+
+
+def test_an_accent_is_marked_with_what_it_really_covers(service):
+    rng = np.random.default_rng(0)
+    pixels = rng.uniform(20, 235, (200, 200, 1)) + rng.normal(0, 7, (200, 200, 3))
+    pixels[:4] = rng.normal((160, 75, 70), 3, (4, 200, 3))  # dull, but nearest to the accent
+    pixels[100:108, 100:110] = 235, 20, 30
+    reply = service.run(
+        "palette", image=upload(saved(pixels.clip(0, 255).astype(np.uint8))), count=3
+    )
+    [accent] = [colour for colour in reply["main_colours"] if colour["accent"]]
+    assert accent["coverage"] == 0.002 < shares(reply)[accent["hex"]] / 5
+    tab = service.tab(reply)
+    row, column = find(tab, accent["hex"])
+    assert tab.value(row + 3, column) == "Accent, covers 0.2%"
+    assert any("A share counts" in str(value) for value in tab.values.rows[row - 1])
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("Our logo.v2.png", "Palette of Our logo.v2"),
+        ("a\x1b\nb", "Palette of a b"),
+        ("😀" * 99, None),
+    ],
+)
+def test_the_tab_is_named_after_the_picture(service, name, title):
+    image = upload(saved(Image.new("RGB", (4, 4))))
+    reply = service.run("palette", image=image, file_name=name, rows=2)
+    assert reply["tabs"][0]["title"] == (title or f"Palette of {'😀' * 39}…")
