@@ -25,12 +25,25 @@ def save_tabs(path: str | os.PathLike[str], name: str, new_tabs: Sequence[NewTab
     The file is written whole or not at all; RefusalError says why not.
     """
     sheets = [_sheet(new, f"{name} {new.suffix}".strip(), new_tabs[0].id) for new in new_tabs]
+    save_sheets(path, sheets)
+    return [sheet.title for sheet in sheets]
+
+
+def save_sheets(path: str | os.PathLike[str], sheets: Sequence[Sheet]) -> None:
     try:
         with replacing(path) as file:
             file.write(xlsx_bytes(sheets, "SOM Sheets"))
     except XlsxError as error:
         raise RefusalError("not_saved", f"{shown(path)} cannot be saved. {error}") from None
-    return [sheet.title for sheet in sheets]
+
+
+def unit_format(unit: str) -> NumberFormat:
+    """For a column of percentages ("%"), or of amounts with this currency sign."""
+    return (
+        NumberFormat("PERCENT", "0.00%")
+        if unit == "%"
+        else NumberFormat("CURRENCY", f'"{unit}"#,##0.00')
+    )
 
 
 def _sheet(new: NewTab, title: str, group: int) -> Sheet:

@@ -4,18 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from som_sheets.errors import RefusalError
-from som_sheets.output import replacing, shown
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.forms import FLAG, TIME
 from som_sheets.tables.values.storing import stored_columns
+from som_sheets.workbooks import save_sheets, unit_format
 from worksheets.a1 import Area
 from worksheets.cells import Format, NumberFormat, Value
 from worksheets.sheet import Sheet
-from worksheets.xlsx import XlsxError
-from worksheets.xlsx.writing import xlsx_bytes
 
 _DATE, _MOMENT, _TIME = (
     Format(number=NumberFormat("NUMBER", pattern))
@@ -33,18 +30,13 @@ def save_cells(path: Path, grid: Grid, options: TableOptions) -> None:
     values, formats = zip(*map(_layers, columns, units), strict=True)
     sheet.values.write(0, 0, list(map(list, zip(*values, strict=True))))
     sheet.formats.write(0, 0, list(map(list, zip(*formats, strict=True))))
-    try:
-        with replacing(path) as file:
-            file.write(xlsx_bytes([sheet], "SOM Sheets"))
-    except XlsxError as error:
-        raise RefusalError("not_saved", f"{shown(path)} cannot be saved. {error}") from None
+    save_sheets(path, [sheet])
 
 
 def _layers(cells: Cells, unit: str) -> tuple[list[Value], list[Format | None]]:
     """The column's values, with dates as serial numbers, and their formats."""
     values: list[Value] = [None if cell == "" else cell for cell in cells]
-    pattern = "0.00%" if unit == "%" else f'"{unit}"#,##0.00'
-    formats = [Format(number=NumberFormat("NUMBER", pattern)) if unit else None] * len(values)
+    formats = [Format(number=unit_format(unit)) if unit else None] * len(values)
     for row in np.flatnonzero(cells.kinds == FLAG).tolist():
         values[row] = cells.text(row).strip().upper() == "TRUE"
     if cells.serials is not None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from local_sheets import Workbook, by_hand
 from local_sheets.a1 import Area
-from local_sheets.cells import NumberFormat
 from local_sheets.errors import SheetsError
 from local_sheets.from_xlsx import load_xlsx
 from local_sheets.workbook import MAX_TITLE
@@ -16,6 +15,7 @@ from som_sheets.tables.files import FileOptions, check_workbook, is_workbook, re
 from som_sheets.tables.options import DateOrder, DecimalMark
 from som_sheets.tables.values.storing import stored_columns
 from som_sheets.text import listed
+from som_sheets.workbooks import unit_format
 
 
 class Opened(NamedTuple):
@@ -62,9 +62,6 @@ def _open_text(
     tab = by_hand.add_tab(book, plain(grid.title)[:MAX_TITLE].strip() or "Sheet1", rows)
     for at, (cells, unit) in enumerate(columns):
         if unit and at < tab.column_count:
-            currency = NumberFormat("CURRENCY", f'"{unit}"#,##0.00')
             area = Area(0, at, min(len(cells), tab.row_count), at + 1)
-            by_hand.set_number_format(
-                book, tab, area, NumberFormat("PERCENT") if unit == "%" else currency
-            )
+            by_hand.set_number_format(book, tab, area, unit_format(unit))
     return Opened(tab.id, notices)

@@ -10,6 +10,7 @@ import click
 
 from sheets_adapter import SheetsError
 from som_sheets.cli.saving import OutputFile, check_outputs, force_option
+from som_sheets.cli.terminal import plain
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.schemas import ErrorReply
 from som_sheets.shapes import ShapeName
@@ -52,7 +53,7 @@ def _common_options(out_type: OutputFile, out_help: str) -> Callable[[Command], 
                 command(common=CommonOptions(as_json, out, credentials), **others)
             except (RefusalError, SheetsError) as error:
                 if as_json:
-                    click.echo(ErrorReply.of(error.code, error.message).model_dump_json())
+                    click.echo(ErrorReply.of(error.code, plain(error.message)).model_dump_json())
                 raise
 
         return bundled

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import resource
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -23,6 +24,8 @@ WRITERS = [
     ["train", *SMALL, "--gif", "mine.gif"],
     ["palette", "logo.png", *SMALL, "--gif", "mine.gif"],
     ["palette", "logo.png", *SMALL, "--out", "mine.xlsx"],
+    ["inspect", "table.csv", "--out", "mine.xlsx"],
+    ["analyze", "table.csv", "--out", "mine.csv"],
     ["analyze", "table.csv", "--out", "mine.xlsx"],
 ]
 
@@ -52,7 +55,7 @@ def test_a_file_is_replaced_only_with_force(command):
     assert "--force" in refused.stderr
     assert json.loads(refused.stdout)["error"]["code"] == "file_exists"
     assert invoke(*command, "--force").exit_code == 0
-    assert mine.read_bytes().startswith((b"PK", b"GIF"))
+    assert mine.read_bytes().startswith((b"PK", b"GIF", b"x,y", b"\xef\xbb\xbfx,y"))
 
 
 @pytest.mark.parametrize(("answer", "replaced"), [(b"y\n", True), (b"\n", False)])
@@ -85,6 +88,7 @@ def test_force_does_not_replace_what_the_command_reads(no_work):
     "command",
     [
         ["train", *SMALL, "--out", "mine.xlsx", "--gif", "mine.gif"],
+        ["analyze", "table.csv"],
         ["demo", "--out", "."],
     ],
     ids=lambda command: command[0],
@@ -100,7 +104,7 @@ def test_files_are_saved_although_nobody_reads_the_output(command, folder):
     assert Path("mine.gif").exists() == ("--gif" in command)
 
 
-@pytest.mark.parametrize("command", [WRITERS[0], WRITERS[2], WRITERS[-1]], ids=" ".join)
+@pytest.mark.parametrize("command", [WRITERS[0], WRITERS[2], *WRITERS[-2:]], ids=" ".join)
 def test_a_write_that_fails_half_way_leaves_the_old_file(command, folder):
     Path(command[-1]).write_bytes(b"my budget")
     before = sorted(folder.iterdir())
@@ -136,7 +140,16 @@ def test_a_read_only_folder_is_refused_before_the_work(command, name, no_work):
 
 @pytest.mark.parametrize(
     "command",
-    [["train", "--out"], ["demo", "--out"], ["script"], ["open"], ["palette"]],
+    [
+        ["train", "--out"],
+        ["demo", "--out"],
+        ["script"],
+        ["open"],
+        ["palette"],
+        ["analyze"],
+        ["analyze", "table.csv", "--out"],
+        ["place", "table.csv", "--result"],
+    ],
 )
 @pytest.mark.parametrize(
     "name", ["n" * 300 + ".xlsx", "n" * 300 + "/map.xlsx"], ids=["file", "folder"]
@@ -144,6 +157,30 @@ def test_a_read_only_folder_is_refused_before_the_work(command, name, no_work):
 def test_a_very_long_name_gets_a_sentence(command, name, no_work):
     result = invoke(*command, name)
     assert (bool(result.exit_code), "Error: " in result.stderr) == (True, True)
+
+
+def test_place_obeys_the_same_rules():
+    longest = "n" * 251 + ".csv"  # A result cannot be named after it in full.
+    Path("table.csv").rename(longest)
+    assert invoke("analyze", longest).exit_code == 0
+    (result,) = Path().glob("*.xlsx")
+    Path("mine.csv").write_text("my budget")
+    place = ["place", longest, "--result", result]
+    assert "already exists" in invoke(*place, "--out", "mine.csv").stderr
+    for read in longest, result:
+        assert "would overwrite" in invoke(*place, "--out", read, "--force").stderr
+    assert Path("mine.csv").read_text() == "my budget"
+
+
+def test_a_result_with_no_name_needs_a_folder_that_can_be_written(monkeypatch):
+    invoke("analyze", "table.csv")  # imports the command
+    with public_folder() as folder:
+        shutil.copy("table.csv", folder)
+        monkeypatch.chdir(folder)
+        folder.chmod(0o555)
+        with unprivileged():
+            result = invoke("analyze", "table.csv")
+    assert result.stderr == "Error: table-segments.xlsx cannot be saved: permission denied.\n"
 
 
 def test_escapes_and_bytes_in_a_name_never_reach_the_terminal():
@@ -155,6 +192,12 @@ def test_escapes_and_bytes_in_a_name_never_reach_the_terminal():
         (["train", "--out", f"{name}.xlsx"], 1),
         (["train", "--out", f"{name}/map.xlsx"], 2),
         (["train", "an-id", name], 2),
+        (["analyze", f"{name}.csv"], 0),
+        (["analyze", f"{name}.csv", "--out", f"{name}-segments.xlsx"], 0),
+        (["place", f"{name}.csv", "--result", f"{name}-segments.xlsx", "--out", f"{name}2.csv"], 0),
+        (["place", f"{name}.csv", "--result", f"{name}.xlsx"], 1),
+        (["inspect", f"{name}.csv", "--json"], 0),
+        (["inspect", f"{name}.png", "--json"], 1),
         (["analyze", f"{name}.txt"], 2),
         (["script", name], 0),
     ]
