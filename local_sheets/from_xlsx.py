@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from local_sheets import grid
 from local_sheets.errors import SheetsError
-from local_sheets.workbook import MAX_CELLS, MAX_TITLE, Tab, Workbook, new_id
+from local_sheets.workbook import MAX_CELLS, MAX_COLUMNS, MAX_TITLE, Tab, Workbook, new_id
 from worksheets.xlsx import XlsxError
 from worksheets.xlsx.reading import read_xlsx
 
+_MARGIN = 3  # columns beside a wide tab whose size was not saved
 _Size = tuple[int, int]
 
 
@@ -56,7 +57,8 @@ def _sizes(tab: Tab) -> list[_Size]:
     used = tab.used_area()
     looks = _larger(least, (used.bottom, used.right))
     spare = tab.row_count, tab.column_count if least[0] <= max(10_000, tab.row_count) else 1
-    sizes = [_larger(looks, spare), _larger(least, spare), looks, least]
+    margin = looks[0], min(looks[1] + _MARGIN * (looks[1] > tab.column_count), MAX_COLUMNS)
+    sizes = [_larger(margin, spare), _larger(least, spare), looks, least]
     return sorted(set(sizes), key=_cells, reverse=True)
 
 

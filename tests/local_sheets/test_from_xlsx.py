@@ -11,6 +11,8 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.styles import Color, PatternFill
+from openpyxl.worksheet.filters import AutoFilter
+from openpyxl.worksheet.table import Table
 from python_calamine import CalamineWorkbook
 
 from local_sheets import Workbook, by_hand
@@ -255,6 +257,26 @@ def test_whole_rows_and_columns_keep_their_format_and_runs_are_joined():
     assert (tab.value(0, 0), tab.column_width(1)) == ("two runs", 215)
 
 
+def test_an_excel_table_keeps_its_filter_and_its_text_fits_as_it_did():
+    workbook = openpyxl.Workbook()
+    sheet = workbook.active
+    for row in ["kind"], ["a"], ["b"]:
+        sheet.append(row)
+    sheet.add_table(
+        table := Table(displayName="Sales", ref="A1:A3", autoFilter=AutoFilter("A1:A3"))
+    )
+    table.autoFilter.add_filter_column(0, ["a"])
+    sheet.row_dimensions[3].hidden = True
+    workbook.save(file := io.BytesIO())
+    tab = loaded(file.getvalue()).tabs[0]
+    assert (tab.filtered_rows, tab.hidden_rows, tab.filter_values) == ({2}, set(), {0: {"a"}})
+    assert (sheet["A1"].font.name, sheet["A1"].font.sz, tab.formats.get(0, 0)) == (
+        "Calibri",
+        11,
+        None,
+    )
+
+
 def test_a_shared_formula_is_shifted_and_cells_need_no_names():
     rows = '<row><c><f t="shared" si="0" ref="A1:A2">B1+$B$1</f><v>2</v></c><c><v>1</v></c></row>'
     rows += '<row><c><f t="shared" si="0"/><v>5</v></c></row>'
@@ -290,8 +312,10 @@ def test_far_off_looks_do_not_make_a_small_workbook_large():
         f'<row><c t="str"><v>{"x" * 50_001}</v></c></row>',
         "".join(f'<row><c r="XFD{n}"><v>1</v></c></row>' for n in range(1, 700)),
         "<row>",
+        f'<row><c><f t="shared" si="0">"{"x" * 49_000}"</f></c></row>'
+        + '<row><c><f t="shared" si="0"/></c></row>' * 3000,
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_damaged_or_vast_sheet_is_refused_and_the_book_is_unchanged(rows):
     book = Workbook("Test")

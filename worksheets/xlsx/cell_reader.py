@@ -72,7 +72,9 @@ class CellReader:
     def spend(self, cells: int) -> None:
         self.room -= cells
         if self.room < 0:
-            raise XlsxError("The workbook has too many cells, counting the empty ones among them.")
+            raise XlsxError(
+                "The workbook holds too much. Save only the rows and columns that you need."
+            )
 
     def _value(self, cell: Element, format: Format | None, row: int, column: int) -> Value:
         result: Result = None
@@ -116,7 +118,9 @@ class CellReader:
         try:
             if not text:
                 first = self._shared_formulas[element.get("si")]
-                return str(first.translate_formula(cell_name(row, column)))
+                shifted: str = first.translate_formula(cell_name(row, column))
+                self.spend(len(shifted) // 10)  # It takes memory, though no room in the file.
+                return shifted
             self._shared_formulas.pop(element.get("si"), None)
             self._shared_formulas[element.get("si")] = Translator(text, cell_name(row, column))
         except (KeyError, TokenizerError, TranslatorError):

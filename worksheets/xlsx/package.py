@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
@@ -22,8 +23,10 @@ class Link(NamedTuple):
 class Package:
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
+        self._seen: set[str] = set()
+        self.links = cache(self._links)
 
-    def links(self, part: str) -> dict[str, Link]:
+    def _links(self, part: str) -> dict[str, Link]:
         """By id."""
         folder, name = posixpath.split(part)
         index = posixpath.join(folder, "_rels", f"{name}.rels")
@@ -47,6 +50,9 @@ class Package:
 
     def stream(self, part: str, *tags: str) -> Iterator[Element]:
         """Each element with one of these tags, emptied once it has been seen; then the root."""
+        if part in self._seen:  # A small file could otherwise be read thousands of times over.
+            raise ValueError("two links lead to one part")
+        self._seen.add(part)
         endings, since_last = tuple(f"}}{tag}" for tag in tags), 0
         with self._archive.open(part) as file:
             for _, element in iterparse(file):

@@ -18,6 +18,8 @@ from worksheets.xlsx.package import Package, attributes, children, is_true, rich
 from worksheets.xlsx.sheet_reader import SheetReader
 from worksheets.xlsx.style_sheet import StyleSheet
 
+MAX_SHEETS = 1000
+
 # What a Sheet has no place for, by the tag in a worksheet that tells of it.
 _UNREAD = {
     "drawing": "charts and pictures",
@@ -47,6 +49,8 @@ def read_xlsx(path: Path, max_cells: int) -> Contents:
 def _read(package: Package, max_cells: int) -> Contents:
     part = package.linked("", "officeDocument") or ""
     book, links = package.tree(part), package.links(part)
+    if len(children(book, "sheets/sheet")) > MAX_SHEETS:
+        raise XlsxError(f"The workbook is past the limit of {MAX_SHEETS:,} sheets.")
     styles = StyleSheet(*(package.tree(package.linked(part, kind)) for kind in ("styles", "theme")))
     strings = _shared_strings(package, package.linked(part, "sharedStrings"), max_cells)
     cells = CellReader(
@@ -60,7 +64,7 @@ def _read(package: Package, max_cells: int) -> Contents:
     sheets: dict[int, Sheet] = {}
     left_out: set[str] = set()
     for index, entry in enumerate(children(book, "sheets/sheet")):
-        link = links.pop(next((value for key, value in entry.items() if key.endswith("}id")), ""))
+        link = links[next((value for key, value in entry.items() if key.endswith("}id")), "")]
         if link.kind != "worksheet":
             left_out.add(_UNREAD["drawing"])
             continue

@@ -33,7 +33,8 @@ class SheetReader:
             formats += [self._column_formats] * (self._sheet.row_count - len(formats))
         self._read_view(element)
         self._read_merges(element)
-        self._read_filter(element)
+        has_filter = children(element, "autoFilter")
+        self._read_filter(element if has_filter else package.tree(package.linked(part, "table")))
         for comment in children(
             package.tree(package.linked(part, "comments")), "commentList/comment"
         ):
@@ -115,6 +116,7 @@ class SheetReader:
                     self._sheet.merges.append(area)
 
     def _read_filter(self, root: Element) -> None:
+        """`root` is the worksheet, or its first Excel table."""
         sheet = self._sheet
         if not (name := attributes(root, "autoFilter").get("ref")):
             return

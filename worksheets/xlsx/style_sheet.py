@@ -13,6 +13,8 @@ from worksheets.xlsx.styles import TRUE_OR_FALSE
 
 _THEME_ORDER = "lt1 dk1 lt2 dk2 accent1 accent2 accent3 accent4 accent5 accent6 hlink folHlink"
 _TEXT_COLOUR = {"theme": "1"}
+# Excel's default fonts. Arial takes their place, and at their size it would not fit the columns.
+_NARROW_FONTS = ("Calibri", "Aptos", "Carlito")
 _HORIZONTAL = {"left": "LEFT", "center": "CENTER", "centerContinuous": "CENTER", "right": "RIGHT"}
 _VERTICAL = {"top": "TOP", "center": "MIDDLE"}
 _BORDERS = {
@@ -69,7 +71,9 @@ class StyleSheet:
             return any(is_true(each.get("val", "1")) for each in children(font, tag)) or None
 
         colour = attributes(font, "color")
-        size = min(max(round(float(attributes(font, "sz").get("val", 10))), 1), 400)
+        is_narrow = attributes(font, "name").get("val", "").startswith(_NARROW_FONTS)
+        points = float(attributes(font, "sz").get("val", 10)) * (0.9 if is_narrow else 1)
+        size = min(max(round(points), 1), 400)
         return Format(
             ink=None if colour == _TEXT_COLOUR else self.colour(colour),
             bold=is_on("b"),

@@ -68,7 +68,8 @@ function addMenu(title, items, run) {
       await run(item.function, []).catch(showProblem);
       $('#running').hidden = !--running;
     };
-    list.append(element('button', { role: 'menuitem', textContent: item.label, onclick }));
+    const onpointermove = ({ target }) => target.focus();
+    list.append(element('button', { role: 'menuitem', textContent: item.label, onclick, onpointermove }));
   }
   list.querySelector('button').autofocus = true;
   $('#menus').append(opener, list);

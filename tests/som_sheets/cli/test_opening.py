@@ -1,6 +1,7 @@
 """A saved workbook comes back as it was, and the jobs go on from it."""
 
 import base64
+import csv
 import io
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ from som_sheets import samples
 from som_sheets.cli.opening import open_file
 from som_sheets.errors import RefusalError
 from tests.fixtures import Caller
+from tests.som_sheets.cli.test_commands import reply_of
 from tests.workbooks import appearance
 
 RELEASED = Path(__file__).parents[2] / "formats/format-1.xlsx"
@@ -82,6 +84,20 @@ def test_a_download_looks_the_same_and_the_jobs_go_on(worked, reopened):
     for tab, original in zip(again.book.tabs, worked.book.tabs, strict=True):
         assert appearance(tab) == appearance(original)
     assert_jobs_go_on(again, worked)
+
+
+def test_the_jobs_go_on_from_what_the_commands_saved(reopened, tmp_path):
+    with (tmp_path / "in.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows := samples.customers()[:120])
+    mapped = reply_of("analyze", tmp_path / "in.csv", "--out", tmp_path / "result.xlsx")
+    again = reopened(tmp_path / "result.xlsx")
+    by_hand.add_tab(again.book, "New", rows)
+    assert again.run("place", tab="New")["segments"] == mapped["segments"]
+    again.run("remove", tab="Segments Report")
+    assert [tab.title for tab in again.book.tabs] == ["New", "Placed Rows"]
+
+    reply_of("train", "--steps", 20, "--out", tmp_path / "map.xlsx")
+    assert reopened(tmp_path / "map.xlsx").run("step")["steps"] == 21
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
