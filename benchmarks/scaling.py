@@ -10,7 +10,7 @@ from benchmarks.timing import best_times, duration, hardware, markdown_table
 from benchmarks.workloads import MAIN, curved_mixture
 from som_core import Lattice, default_size, fit
 from som_core.arrays import Floats
-from som_core.fast import balls
+from som_core.fast import pruning
 from som_core.segments import find_segments
 
 SIDE = 2000  # of the square matrices whose product shows the machine's rate
@@ -66,15 +66,13 @@ def search_rate() -> str:
         data = workload.make()
         som = fit(data, Lattice.rectangular(workload.rows, workload.columns))
         run = {"run": partial(som.winners, data)}
-        with patch.object(balls, "LEAST_SAVING", np.inf):
+        with patch.object(pruning, "LEAST_COST", np.inf):
             every_unit = best_times(run, repeats=15)["run"]
         share = 2 * len(data) * som.codebook.size / every_unit / machine
         as_shipped = duration(best_times(run, repeats=15)["run"])
         lines.append((workload.title(), duration(every_unit), f"{share:.0%}", as_shipped))
     of_machine = f"Share of a float32 matrix product ({machine / 1e9:.0f} GFLOP/s)"
-    return markdown_table(
-        ["Workload", "Measuring every unit", of_machine, "With the ball tree"], lines
-    )
+    return markdown_table(["Workload", "Measuring every unit", of_machine, "With pruning"], lines)
 
 
 if __name__ == "__main__":

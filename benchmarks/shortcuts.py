@@ -14,9 +14,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import best_times, duration, hardware, markdown_table
-from benchmarks.workloads import MAIN
+from benchmarks.workloads import MAIN, WIDE, Workload
 from som_core import Lattice, Recipe, batch_step, fit, online_step, recipes, sampling, train_online
-from som_core.fast import balls, batch, online, pulls, scores, smoothing
+from som_core.fast import batch, online, pruning, pulls, scores, smoothing, subspace
 from som_core.fast.search import Search
 from som_core.neighbourhoods import bubble
 
@@ -45,8 +45,7 @@ def without(
 
 
 def batch_shortcuts() -> Iterator[Shortcut]:
-    def training(number: int, epochs: int | None = None) -> tuple[str, Work]:
-        workload = MAIN[number]
+    def training(workload: Workload, epochs: int | None = None) -> tuple[str, Work]:
         data, lattice = workload.make(), Lattice.rectangular(workload.rows, workload.columns)
         title = workload.name + (f", {epochs} epochs" if epochs else "")
         return title, lambda: fit(data, lattice, epochs=epochs).winners(data)
@@ -69,9 +68,12 @@ def batch_shortcuts() -> Iterator[Shortcut]:
         partial(fit, rows, lattice, start=start, radius=2, final_radius=2, epochs=1),
         partial(batch_step, start, rows, lattice, 2),
     )
-    customers, pixels, wide, digits = map(training, (0, 1, 3, 4))
-    yield without("Ball tree", wide, (balls, "LEAST_SAVING", np.inf))
-    yield without("Ball tree", pixels, (balls, "LEAST_SAVING", np.inf))
+    customers, pixels, wide, digits = (training(MAIN[number]) for number in (0, 1, 3, 4))
+    yield without("Ball tree", wide, (pruning, "LEAST_COST", np.inf))
+    yield without("Ball tree", pixels, (pruning, "LEAST_COST", np.inf))
+    yield without(
+        "Bound along principal axes", training(WIDE[3]), (subspace, "FEWEST_FEATURES", np.inf)
+    )
     yield without("Scores in float32", digits, (Search, "nearest", in_float64))
     yield without("Near ties left open in training", digits, (Search, "training_winners", exact))
     yield without("Separable Gaussian", customers, (smoothing, "LONGEST_AXIS", 0))
@@ -80,9 +82,9 @@ def batch_shortcuts() -> Iterator[Shortcut]:
     by_rows = [(module, "memory_order", lambda _: "F") for module in (scores, batch)]
     yield without("Short rows transposed", pixels, *by_rows)
     yield without("Sorting with packed row numbers", pixels, (sampling, "_sorted", by_argsort))
-    yield without("Rows prepared once", training(3, 10), (batch, "KEPT_VALUES", 0))
+    yield without("Rows prepared once", training(MAIN[3], 10), (batch, "KEPT_VALUES", 0))
     unmerged = (sampling.Sampler, "distinct", property(lambda sampler: sampler.everything))
-    yield without("Equal rows merged", training(1, 10), unmerged)
+    yield without("Equal rows merged", training(MAIN[1], 10), unmerged)
 
 
 def online_shortcuts() -> Iterator[Shortcut]:

@@ -7,48 +7,22 @@ and then only against the balls that could hold a nearer unit.
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from som_core.arrays import Flags, Floats, Indices
 from som_core.fast import scores
+from som_core.fast.pruning import MOST_CANDIDATES, Candidates, scoring_cost
 from som_core.fast.scores import RowTerms
 
 _BALLS_PER_ROOT = 0.6  # times the square root of the number of units
 _MOST_BALLS = 64
-PILOT_ROWS = 64
 _LLOYD_ROUNDS = 2
-_MOST_CANDIDATES = 32  # a row, on average; with more, float32 cannot tell these units apart
-_LARGEST_SQUARE = 1e30  # Sums of larger squares could overflow in float32.
-
-# Costs are counted in multiplications, of which a core does about 50 million in a millisecond.
-LEAST_SAVING = 150_000_000  # Making the balls costs 50 million, and cannot be shared by threads.
-_ROW_COST = 2500  # of sorting one row to its balls
-_USUAL_SHARE = 0.25  # of the units are scored, before a pilot has shown how many
-
-
-class Candidates(NamedTuple):
-    """Pairs of a row and a unit. A row's nearest units are among them."""
-
-    rows: Indices
-    units: Indices
-    scores: Floats
-
-
-def saving(n_rows: int, n_features: int, n_units: int, share: float = _USUAL_SHARE) -> float:
-    """The multiplications saved by scoring only this share of the units."""
-    spared = (0.9 - share) * n_units - _count(n_units)
-    return n_rows * (spared * (n_features + scores.PICKING_COST) - _ROW_COST)
-
-
-def in_range(rows: RowTerms) -> bool:
-    """The bounds hold only for rows without missing values, whose scores cannot overflow."""
-    return rows.complete and bool(rows.norms.max() < _LARGEST_SQUARE)
+ROW_COST = 2500  # of sorting one row to its balls
 
 
 class Balls:
-    def __init__(self, units: RowTerms) -> None:
+    def __init__(self, units: RowTerms, pilot: RowTerms) -> None:
         """Group a codebook by k-means, begun from units that lie far apart."""
         points = units.terms[:-2].T
         self._unit_terms = scores.as_unit_terms(points)
@@ -66,14 +40,12 @@ class Balls:
         self._centre_terms = scores.as_unit_terms(centres)
         self._terms = np.split(self._unit_terms[self._units], self._starts[1:])
 
-    def share_scored(self, pilot: RowTerms) -> float:
-        """The share of the units that rows like these are scored against."""
         best = np.abs((self._unit_terms @ pilot.terms).min(axis=0))
         reached = self._reached(self._centre_terms @ pilot.terms, best + 2 * pilot.rounding(best))
-        return float(reached.mean(axis=1) @ self._sizes) / len(self._units)
+        scored = float(reached.mean(axis=1) @ self._sizes) + len(centres)
+        self.cost = ROW_COST + scoring_cost(scored, points.shape[1])
 
     def candidates(self, rows: RowTerms, ranks: int) -> Candidates | None:
-        """Units that may be among each row's nearest `ranks`, or None if there are too many."""
         to_centres = self._centre_terms @ rows.terms
         to_nearest = to_centres.min(axis=0)
         nearest = to_centres == to_nearest
@@ -89,7 +61,7 @@ class Balls:
             others &= ~nearest
             yield from self._scored(rows, others)
 
-        found, room = [], _MOST_CANDIDATES * len(limits)
+        found, room = [], MOST_CANDIDATES * len(limits)
         for ball, some, block in blocks():
             (places,) = (block <= limits.take(some)).ravel().nonzero()
             room -= len(places)

@@ -52,7 +52,7 @@ class RowTerms:
             return self.terms.take(rows, axis=1)
         return self.terms.T.take(rows, axis=0).T
 
-    def rounding(self, scores: Floats) -> Floats:
+    def rounding(self, scores: Floats, rows: slice = slice(None)) -> Floats:
         """How far rounding can move two scores of one row, of about this size, against each other.
 
         Each of them is off by at most n_terms × eps / 2 × (|row| + |unit|)² from the product, and
@@ -60,7 +60,7 @@ class RowTerms:
         at most |row| + distance, those two squares sum to less than 7 × (|row|² + score).
         """
         limits = np.finfo(self.terms.dtype)
-        size = self.norms + np.abs(scores)
+        size = self.norms[rows] + np.abs(scores)
         size += limits.tiny / limits.eps  # for underflow
         size *= 7 * (len(self.terms) + 2) * limits.eps
         return size

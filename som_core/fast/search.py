@@ -10,9 +10,9 @@ import numpy as np
 
 from som_core import checks
 from som_core.arrays import Floats, Indices, middle, run_starts, slices, squared_lengths
-from som_core.fast import balls, scores
-from som_core.fast.balls import Balls, Candidates
+from som_core.fast import balls, pruning, scores, subspace
 from som_core.fast.parallel import each, one_blas_thread, pieces
+from som_core.fast.pruning import Candidates, Pruner
 from som_core.fast.scores import RowTerms, best_scores
 
 _RELATIVE_ERROR = 1e-9  # the most in `all_distances`
@@ -24,19 +24,23 @@ class Search:
     def __init__(self, codebook: Floats, centre: Floats) -> None:
         self.codebook, self.centre = codebook, centre
         self._terms: dict[tuple[np.dtype[Any], bool], Floats] = {}
-        self._balls: Balls | None = None
+        self._pruner: Pruner | None = None
 
     def expect(self, n_rows: int, take: Callable[[slice], Floats]) -> None:
-        """Group the units into balls, if a pilot of the rows to come shows that it will pay."""
+        """Prepare to skip units, if a pilot of the rows to come shows that it will pay."""
         n_units, n_features = self.codebook.shape
-        if balls.saving(n_rows, n_features, n_units) < balls.LEAST_SAVING:
+        cost = pruning.scoring_cost(n_units, n_features)
+        if n_rows * (cost - balls.ROW_COST) < pruning.LEAST_COST:
             return
-        pilot = RowTerms(take(slice(0, n_rows, n_rows // balls.PILOT_ROWS + 1)), self.centre)
+        pilot = RowTerms(take(slice(0, n_rows, n_rows // pruning.PILOT_ROWS + 1)), self.centre)
         units = RowTerms(self.codebook, self.centre)
-        if balls.in_range(pilot) and balls.in_range(units):
-            grouped = Balls(units)
-            if balls.saving(n_rows, n_features, n_units, grouped.share_scored(pilot)) > 0:
-                self._balls = grouped
+        if not (pruning.in_range(pilot) and pruning.in_range(units)):
+            return
+        pruner: Pruner = balls.Balls(units, pilot)
+        if pruner.cost > cost / 2 and n_features >= subspace.FEWEST_FEATURES:
+            pruner = min(pruner, subspace.Subspace(units, pilot), key=lambda each: each.cost)
+        if pruner.cost < 0.9 * cost:
+            self._pruner = pruner
 
     @np.errstate(over="ignore", invalid="ignore")
     def nearest(self, rows: RowTerms, ranks: int, check: Callable[[Indices], None]) -> Indices:
@@ -66,7 +70,9 @@ class Search:
         return np.asarray(winners)
 
     def _candidates(self, rows: RowTerms, ranks: int) -> Candidates | None:
-        return self._balls.candidates(rows, ranks) if self._balls and balls.in_range(rows) else None
+        if self._pruner and pruning.in_range(rows):
+            return self._pruner.candidates(rows, ranks)
+        return None
 
     def _nearest_among(self, candidates: Candidates, rows: RowTerms, ranks: int) -> Indices:
         """Each rank in turn takes the best candidate that is left."""

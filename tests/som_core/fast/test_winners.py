@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from som_core import SOM, Lattice, batch_step, fit
-from som_core.fast import balls, parallel, scores, search
+from som_core.fast import balls, parallel, pruning, scores, search, subspace
 from tests.som_core.maps import cloud, squared_distances, with_gaps
 
 
@@ -48,18 +48,23 @@ def groups(n_rows, n_features, seed):
     return centres[np.arange(n_rows) % 12] + 0.2 * cloud(n_rows, n_features, seed=seed)
 
 
-@pytest.fixture
-def pruned(monkeypatch):
-    """Groups the units into balls whatever the size, and collects how many rows they served."""
-    counts, candidates = [], balls.Balls.candidates
+@pytest.fixture(params=[balls.Balls, subspace.Subspace])
+def pruned(request, monkeypatch):
+    """Prunes by each method whatever it costs, and collects how many rows were served."""
+    counts = []
 
-    def counting(self, rows, ranks):
-        found = candidates(self, rows, ranks)
-        counts.append(len(rows.values) if found else 0)
-        return found
+    class Counting(request.param):
+        def __init__(self, units, pilot):
+            super().__init__(units, pilot)
+            self.cost = 0
 
-    monkeypatch.setattr(balls, "saving", lambda *_: np.inf)
-    monkeypatch.setattr(balls.Balls, "candidates", counting)
+        def candidates(self, rows, ranks):
+            found = super().candidates(rows, ranks)
+            counts.append(len(rows.values) if found else 0)
+            return found
+
+    monkeypatch.setattr(pruning, "LEAST_COST", -np.inf)
+    monkeypatch.setattr(balls, "Balls", Counting)
     return counts
 
 
@@ -70,15 +75,15 @@ def assert_best_two_are_exact(codebook, data):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_balls_never_lose_the_best_two_units(pruned, name):
+def test_pruning_never_loses_the_best_two_units(pruned, name):
     assert_best_two_are_exact(AWKWARD[name](groups(600, 5, 1)), AWKWARD[name](groups(1500, 5, 0)))
     assert any(pruned) or name not in ("plain", "large offset", "full of ties", "float32")
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_balls_are_exact_on_groups_of_any_size_spread_and_distance(pruned, seed):
+@pytest.mark.parametrize("seed", range(40))
+def test_pruning_is_exact_on_groups_of_any_size_spread_and_distance(pruned, seed):
     rng = np.random.default_rng(seed)
-    n_features, n_groups, n_units = rng.integers([1, 1, 2], [40, 30, 120])
+    n_features, n_groups, n_units = rng.integers([1, 1, 2], [70, 30, 120])
     centres = rng.normal(size=(n_groups, n_features)) * 10 ** rng.uniform(-1, 3)
     spreads = 10 ** rng.uniform(-2, 1, (n_groups, 1))
 
@@ -93,8 +98,32 @@ def test_balls_are_exact_on_groups_of_any_size_spread_and_distance(pruned, seed)
     assert pruned
 
 
-@pytest.mark.parametrize("n_features", [2, 40])
-def test_pieces_that_balls_cannot_serve_are_searched_in_full(pruned, monkeypatch, n_features):
+def correlated(n_rows, seed):
+    """One cluster, whose 60 columns follow 10 factors."""
+    rng = np.random.default_rng(seed)
+    loadings = np.random.default_rng(9).normal(size=(10, 60))
+    return rng.normal(size=(n_rows, 10)) @ loadings + 0.2 * rng.normal(size=(n_rows, 60))
+
+
+@pytest.mark.parametrize(
+    ("make", "method"),
+    [
+        (lambda n_rows, seed: groups(n_rows, 60, seed), balls.Balls),
+        (correlated, subspace.Subspace),
+        (lambda n_rows, seed: cloud(n_rows, 60, seed), type(None)),
+    ],
+)
+def test_the_pilot_picks_the_method_that_suits_the_data(monkeypatch, make, method):
+    monkeypatch.setattr(pruning, "LEAST_COST", 0)
+    data, codebook = make(200, 0), make(600, 1)
+    prepared = search.Search(codebook, codebook.mean(axis=0))
+    prepared.expect(len(data), data.__getitem__)
+    assert isinstance(prepared._pruner, method)
+    assert_best_two_are_exact(codebook, data)
+
+
+@pytest.mark.parametrize("n_features", [2, 8])
+def test_pieces_that_cannot_be_pruned_are_searched_in_full(pruned, monkeypatch, n_features):
     monkeypatch.setattr(parallel, "PIECE_ROWS", 250)
     monkeypatch.setattr(scores, "AT_ONCE", 1000)
     data, codebook = groups(1000, n_features, 0), groups(600, n_features, 1)
@@ -106,8 +135,8 @@ def test_pieces_that_balls_cannot_serve_are_searched_in_full(pruned, monkeypatch
         search.nearest_units(codebook, data, 1)
 
 
-def test_an_epoch_with_balls_follows_the_batch_formula(pruned):
-    data, start, lattice = groups(2000, 20, 0), groups(500, 20, 1), Lattice.rectangular(20, 25)
+def test_a_pruned_epoch_follows_the_batch_formula(pruned):
+    data, start, lattice = groups(2000, 16, 0), groups(500, 16, 1), Lattice.rectangular(20, 25)
     som = fit(data, lattice, start=start, radius=1.2, final_radius=1.2, epochs=1)
     assert sum(pruned) == len(data)
     assert np.allclose(som.codebook, batch_step(start, data, lattice, 1.2))
