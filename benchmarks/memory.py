@@ -30,11 +30,14 @@ def ratings(rows: int) -> dict[str, list[Any]]:
 
 
 def texts(count: int, length: int) -> list[str]:
-    """All differ, and each has an emoji, so Python would spend four bytes on every character."""
+    """All differ, and each has an emoji, so Python would spend four bytes on every character.
+
+    `length` counts the emoji twice, as a spreadsheet does.
+    """
     random = np.random.default_rng(count)
     stock = " ".join(random.choice(_WORDS, 20_000 + length))
     starts = random.integers(100_000, size=count).tolist()
-    return [f"{n} 😀 {stock[at : at + length]}"[:length] for n, at in enumerate(starts)]
+    return [f"{n} 😀 {stock[at : at + length]}"[: length - 1] for n, at in enumerate(starts)]
 
 
 def reviews(rows: int) -> Rows:

@@ -1,4 +1,7 @@
-"""The commands that inspect a table, map it, and place new rows on a result."""
+"""The commands that inspect a table, map it, and place new rows on a result.
+
+What only a spreadsheet needs is imported where it is used, which saves a run on a file its time.
+"""
 
 import os
 import shlex
@@ -18,7 +21,6 @@ from som_sheets.cli.options import (
 from som_sheets.cli.saving import announce_saved
 from som_sheets.cli.sources import as_file, for_file, for_sheet, free_path
 from som_sheets.cli.table_options import column_options, reading_options, roll_up_options
-from som_sheets.cli.targets import target_for
 from som_sheets.cli.terminal import plain, print_reply, progress
 from som_sheets.jobs.schemas import ApiUsage, Reply, TabName
 from som_sheets.output import check_writable, shown
@@ -29,10 +31,8 @@ from som_sheets.segments.model import Model
 from som_sheets.segments.options import AnalyzeOptions, Method, checked
 from som_sheets.segments.place import place
 from som_sheets.segments.result import Analysis, PlacedTable
-from som_sheets.service.jobs.analyze import analyze_reply
-from som_sheets.service.jobs.inspect import inspect_reply
-from som_sheets.service.jobs.place import place_on, place_reply
 from som_sheets.service.schemas import AnalyzeReply, InspectReply, PlaceReply, PlaceRequest
+from som_sheets.service.table_replies import analyze_reply, place_reply
 from som_sheets.tables.files import is_workbook
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.reading import read_table
@@ -116,12 +116,16 @@ def place_command(source: str, result: str | None, common: CommonOptions, **opti
 
 
 def _run(job: str, sheet: str, common: CommonOptions, options: dict[str, Any]) -> Reply:
+    from som_sheets.cli.targets import target_for
+
     fields = for_sheet(options)
     with target_for(sheet, common) as target:
         return target.run(job, **fields)
 
 
 def _inspect_file(path: Path, common: CommonOptions, options: dict[str, Any]) -> InspectReply:
+    from som_sheets.service.jobs.inspect import inspect_reply
+
     of_file, others = for_file(options)
     reading = checked(TableOptions, others)
     with progress() as on_phase:
@@ -166,6 +170,9 @@ def _place_file(
 def _place_sheet(
     sheet: str, model: Model, title: str, common: CommonOptions, options: dict[str, Any]
 ) -> PlaceReply:
+    from som_sheets.cli.targets import target_for
+    from som_sheets.service.jobs.place import place_on
+
     fields = for_sheet(options)
     with target_for(sheet, common) as target, progress() as on_phase:
         where = {"spreadsheet_id": target.spreadsheet_id, "tab_id": target.tab_id}

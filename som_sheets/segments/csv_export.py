@@ -18,9 +18,9 @@ from som_sheets.tables.model import Table
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.forms import AMOUNT, NUMBER
 
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 1_000_000
 # Japanese Excel takes the full-width signs for a formula too.
-_FORMULA_SIGNS = ["=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"]
+_FORMULA_SIGNS = frozenset("=+-@\uff1d\uff0b\uff0d\uff20")
 _LETTER = re.compile(r"[^\W\d]")
 
 
@@ -60,13 +60,12 @@ def _field(cell: Cell) -> str:
 def _source_fields(cells: Cells) -> list[str]:
     """Signed numbers and amounts such as -$5 are no formulas, but -5 kg would be taken for one."""
     codes, texts = cells.used()
-    kinds = cells.texts.kinds[codes]
-    others = np.flatnonzero(kinds != NUMBER)
-    firsts = np.strings.lstrip(cells.texts.strings[codes[others]]).astype("U1")
-    for at in others[np.isin(firsts, _FORMULA_SIGNS)].tolist():
-        if kinds[at] != AMOUNT or _LETTER.search(texts[at]):
-            texts[at] = _as_text(texts[at])
-    if _needs_quotes("".join(texts)):
+    joined = "".join(texts)
+    if any(sign in joined for sign in _FORMULA_SIGNS):
+        for at, kind in enumerate(cells.texts.kinds[codes].tolist()):
+            if kind != NUMBER and (kind != AMOUNT or _LETTER.search(texts[at])):
+                texts[at] = _as_text(texts[at])
+    if _needs_quotes(joined):
         texts = list(map(_quoted, texts))
     per_text = np.full(len(cells.texts), "", object)
     per_text[codes] = texts

@@ -4,15 +4,13 @@ from sheets_adapter import publish
 from som_sheets.drawing.state import read_state
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import TabName
-from som_sheets.segments import wording
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.place import place
-from som_sheets.segments.replies import segment_facts, table_facts
-from som_sheets.segments.result import PlacedTable
 from som_sheets.segments.tabs import new_tabs
 from som_sheets.service.jobs.results import find_result
 from som_sheets.service.schemas import PlaceReply, PlaceRequest
 from som_sheets.service.sheet_source import read_grid
+from som_sheets.service.table_replies import place_reply
 from som_sheets.tables.reading import read_table
 
 
@@ -33,14 +31,3 @@ def place_on(model: Model, result_title: str, run: Run, request: PlaceRequest) -
     run.begin("writing")
     tabs = publish(run.sheet, *new_tabs(placed, model))
     return place_reply(placed, model, TabName.of(*tabs))
-
-
-def place_reply(placed: PlacedTable, model: Model, tabs: list[TabName]) -> PlaceReply:
-    return PlaceReply(
-        message=wording.message(placed),
-        tabs=tabs,
-        notices=wording.notices(placed),
-        table=table_facts(placed.table, model.encoding),
-        segments=segment_facts(model.segment_names, placed.placement),
-        unusual_rows=int(placed.placement.unusual.sum()),
-    )
