@@ -17,9 +17,10 @@ from sheets_adapter.tabs import NewTab, Tab, add_request, mark_finished
 _KIND = "check"
 _TEXTS: list[Value] = ["=1+1", "+SUM(A:A)", "007", "1/2", "'quoted", "#ff0000", "顧客"]
 _COLOURS = [level << 16 | (255 - level) << 8 | (level * 7) % 256 for level in range(256)]
+_QUOTED = '="#ff0000"'
 _LONG_TEXT = "0123456789" * 3200
 # The scratch tab's rows.
-_RAW, _LITERAL, _FILLS, _MERGES, _DATES, _CLEARED, _UNTOUCHED = range(7)
+_RAW, _LITERAL, _FILLS, _MERGES, _DATES, _CLEARED, _UNTOUCHED, _FORMULA = range(8)
 
 
 class Finding(NamedTuple):
@@ -39,6 +40,7 @@ def check_assumptions(spreadsheet: Spreadsheet) -> Iterator[Finding]:
         "All 256 levels of each channel come back": scratch.keeps_colours,
         "Text and notes stay literal in updateCells": lambda: scratch.keeps_text(_LITERAL),
         "Text stays literal in RAW values": scratch.keeps_raw_text,
+        "A formula and the plain text format come back": scratch.keeps_formula_and_text_format,
         "A paste repeats a merge along a row": scratch.tiles_merges,
         "A merge keeps the value and fill of its first cell": scratch.paints_merges,
         "Borders may run along part of a merge": scratch.takes_partial_borders,
@@ -119,6 +121,18 @@ class _Scratch:
         for body in raw_values(self.tab, [_TEXTS]):
             self.sheet.client.post("/values:batchUpdate", body)
         return self.keeps_text(_RAW)
+
+    def keeps_formula_and_text_format(self) -> bool:
+        picture = Picture()
+        picture.formula(_FORMULA, 0, _QUOTED)
+        picture.style(Box(_FORMULA, 1), Style(number="@"))
+        self._draw(picture)
+        return self._cells(_FORMULA, "userEnteredValue,userEnteredFormat.numberFormat.type")[
+            :2
+        ] == [
+            {"userEnteredValue": {"formulaValue": _QUOTED}},
+            {"userEnteredFormat": {"numberFormat": {"type": "TEXT"}}},
+        ]
 
     def tiles_merges(self) -> bool:
         pairs = [Box(_MERGES, column, 1, 2) for column in range(0, 8, 2)]

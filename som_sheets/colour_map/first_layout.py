@@ -3,7 +3,7 @@
 from sheets_adapter import Box, Entries, Picture, Value, hex_code
 from som_sheets.colour_map.geometry import READ_OUTS, SAMPLE, Cell, reset_sizes
 from som_sheets.colour_map.state import ColourMap
-from som_sheets.drawing.layout import Layout
+from som_sheets.drawing.layout import UnitLayout
 
 _STAGES = ("Start", "After 10%", "After 50%", "After 100%")
 _CAPTIONS = {
@@ -29,7 +29,7 @@ _FIGURES = ((3, 0), (3, 1), (4, 0), (5, 0), (6, 0), (7, 0), (8, 0))
 class FirstLayout:
     def __init__(self, state: ColourMap) -> None:
         self._state = state
-        layout = Layout(state.shape.lattice)
+        layout = UnitLayout(state.shape.lattice)
         self._map = layout.box(2, 2)
         rows, columns = layout.thumbnail_size(16 if state.shape.lattice.n_units > 256 else 60)
         self._stages = [

@@ -13,7 +13,7 @@ from collections.abc import Collection
 from math import ceil
 
 from sheets_adapter import Box, Picture
-from som_sheets.drawing.layout import Layout
+from som_sheets.drawing.layout import UnitLayout
 from som_sheets.shapes import MapShape
 
 Cell = tuple[int, int]  # row and column
@@ -35,7 +35,7 @@ class Geometry:
     def __init__(self, shape: MapShape, taken: Collection[Cell] = ()) -> None:
         """The panel and the strip move past the columns and rows that hold `taken` cells."""
         self.shape = shape
-        self.layout = layout = Layout(shape.lattice)
+        self.layout = layout = UnitLayout(shape.lattice)
         self.map = layout.box(2, 2)
 
         side = min(_MAP_HEIGHT // layout.rows, MAP_WIDTH * layout.span // layout.columns)

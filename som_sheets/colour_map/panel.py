@@ -45,7 +45,7 @@ _BEFORE_ANY_STEP = (
 )
 
 
-class Panel:
+class SidePanel:
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         self._lines, row = {}, geometry.map.row
@@ -144,7 +144,8 @@ class Panel:
         for index, unit in enumerate(_examples(update)):
             place, old, new, share = (boxes[index] for boxes in self._examples.values())
             distance, pull = np.sqrt(update.squared_distances[unit]), update.pulls[unit]
-            away = f"{round(distance, 1):g}" if index else "winner"
+            cells = round(distance, 1 if distance < 10 else 0)
+            away = f"{cells:g} cell{'s' * int(cells != 1)}" if index else "winner"
             texts[place] = f"{self._name(unit)}\n{away}"
             texts[share] = f"{pull:.0%}" if pull >= LEAST_PULL or pull == 0 else "<1%"
             _paint(picture, old, int(before[unit]))

@@ -12,7 +12,7 @@ from som_sheets.colour_map.start import Start
 from som_sheets.colour_map.strip import STAGES
 from som_sheets.drawing.animation import Frame, gif_in_base64
 from som_sheets.drawing.colours import Colours
-from som_sheets.drawing.layout import Layout
+from som_sheets.drawing.layout import UnitLayout
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.text import counted
@@ -54,7 +54,7 @@ def perform(run: Run, request: TrainRequest) -> ColourMapReply:
             gif_frames.append(Frame(f"Step {state.steps:,}", state.colours))
         if stop in frames and start.map_tab:
             writer.show(start.map_tab, scene)
-    gif = gif_in_base64(Layout(lattice), gif_frames, _GIF_MILLISECONDS) if gif_frames else None
+    gif = gif_in_base64(UnitLayout(lattice), gif_frames, _GIF_MILLISECONDS) if gif_frames else None
 
     run.begin("writing")
     in_all = f", {state.steps:,} in all" * (state.steps > steps)

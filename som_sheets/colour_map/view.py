@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sheets_adapter import EVERY_EDGE, Box, Line, Picture, Style, Value, cell_name, hex_code
 from som_sheets.colour_map.geometry import LEGIBLE_ROW, READ_OUTS, SAMPLE, Geometry
-from som_sheets.colour_map.panel import Panel
+from som_sheets.colour_map.panel import SidePanel
 from som_sheets.colour_map.scene import Scene, Update
 from som_sheets.colour_map.schemas import Winner
 from som_sheets.colour_map.state import LastStep
@@ -35,7 +35,7 @@ _LABELS = {
     8: "← Topographic error",
     9: "← Recipe",
 }
-_NUMBER_PATTERNS = {2: "@", 4: "0.0", 5: "#,##0", 6: "0", 7: "0.0", 8: "0.000"}
+_NUMBER_PATTERNS = {4: "0.0", 5: "#,##0", 6: "0", 7: "0.0", 8: "0.000"}
 _CODE_POINTS = {44: 7, 38: 6}  # the font size of a hex code, by the width that it needs
 _NO_ROOM_FOR_INK = 5  # In a cell this narrow the padding hides the code, which saves its bytes.
 
@@ -43,7 +43,7 @@ _NO_ROOM_FOR_INK = 5  # In a cell this narrow the padding hides the code, which 
 class ColourMapView:
     def __init__(self, geometry: Geometry) -> None:
         self.geometry = geometry
-        self._panel, self._strip = Panel(geometry), Strip(geometry)
+        self._panel, self._strip = SidePanel(geometry), Strip(geometry)
         fitting = [size for width, size in _CODE_POINTS.items() if geometry.unit_width >= width]
         self._code_size = max(fitting, default=None)
         self._has_legible_rows = geometry.row_height >= LEGIBLE_ROW

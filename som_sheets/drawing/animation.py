@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from som_core.arrays import Indices
 from som_sheets.drawing.colours import WHITE, Colours, inks, unpack
-from som_sheets.drawing.layout import Layout
+from som_sheets.drawing.layout import UnitLayout
 from som_sheets.text import short
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Frame(NamedTuple):
 
 
 def gif_in_base64(
-    layout: Layout,
+    layout: UnitLayout,
     frames: Sequence[Frame],
     milliseconds: int,
     name: str = "",
@@ -54,7 +54,7 @@ def gif_in_base64(
     return b64encode(file.getvalue()).decode()
 
 
-def _enlarged(layout: Layout) -> Indices:
+def _enlarged(layout: UnitLayout) -> Indices:
     """The unit at each pixel. Units are square, but a thin map is thickened until it shows."""
     sides = np.array([layout.rows, layout.columns / layout.span])
     scale = min(_SIDE / np.sqrt(sides.prod()), *(np.array([2 * _SIDE, _WIDEST]) / sides))

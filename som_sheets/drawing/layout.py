@@ -13,7 +13,7 @@ T = TypeVar("T")
 GAP = -1
 
 
-class Layout:
+class UnitLayout:
     """Cells count from the top left of the drawing."""
 
     def __init__(self, lattice: Lattice) -> None:

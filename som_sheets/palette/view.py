@@ -16,7 +16,7 @@ from sheets_adapter import Box, Line, Picture, Style, Value, hex_code
 from som_core import Lattice
 from som_core.arrays import Flags
 from som_sheets.drawing.colours import MUTED, WHITE, inks, unpack
-from som_sheets.drawing.layout import GAP, Layout
+from som_sheets.drawing.layout import GAP, UnitLayout
 from som_sheets.errors import RefusalError
 from som_sheets.palette.pixels import CLEAR, Pixels
 from som_sheets.palette.schemas import MainColour
@@ -53,12 +53,12 @@ def _is_pale(colours: ArrayLike) -> Flags:
 class PaletteView:
     def __init__(self, lattice: Lattice) -> None:
         """Refuses a map that cannot be drawn, so make the view before the work."""
-        self.layout = Layout(lattice)
+        self.layout = UnitLayout(lattice)
         self._is_folded = self.layout.rows == 1 and lattice.n_units > _UNITS_ACROSS
         if self._is_folded:
             places = np.divmod(np.arange(lattice.n_units), _UNITS_ACROSS)
             lattice = replace(lattice, positions=np.column_stack(places).astype(float))
-        self._map = Layout(lattice)
+        self._map = UnitLayout(lattice)
         self._runs = list(self._map.runs(self._map.box(0, 0)))
         if len(self._runs) > _MAX_RUNS or self._map.columns / self._map.span > _MAX_UNITS_ACROSS:
             message = "This map is too long and thin for a palette's tab. Choose more even sides."

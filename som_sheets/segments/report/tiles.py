@@ -5,14 +5,14 @@ from math import ceil, sqrt
 import numpy as np
 
 from som_core.arrays import Floats, Indices
-from som_sheets.drawing.layout import GAP, Layout
+from som_sheets.drawing.layout import GAP, UnitLayout
 from som_sheets.segments.result import Analysis
 
 
 class Tiles:
     def __init__(self, analysis: Analysis, across: int, down: int, count: int) -> None:
         """At most about `count` tiles, `across` wide and `down` high."""
-        layout = Layout(analysis.lattice)
+        layout = UnitLayout(analysis.lattice)
         evenly = ceil(sqrt(len(layout.cells) / count))
         wide, high = ceil(layout.columns // layout.span / across), ceil(layout.rows / down)
         if max(wide, high, evenly) == 1:
@@ -70,7 +70,7 @@ def _dividing(length: int, step: int) -> int:
     return step + 1 if length % step and not length % (step + 1) else step
 
 
-def _pooled(layout: Layout, high: int, wide: int) -> tuple[Indices, Indices]:
+def _pooled(layout: UnitLayout, high: int, wide: int) -> tuple[Indices, Indices]:
     """The tile in each place and of each unit. A block's slices stay apart, if they are few."""
     rows, columns = layout.cells.T
     step = wide * layout.span

@@ -21,7 +21,7 @@ def failing(result):
 
 def test_every_assumption_holds_for_the_test_spreadsheet(check, book):
     result = check()
-    assert (result.exit_code, result.stdout.count("holds"), failing(result)) == (0, 15, [])
+    assert (result.exit_code, result.stdout.count("holds"), failing(result)) == (0, 16, [])
     assert [tab.title for tab in book.tabs] == ["Sheet1"]
 
 

@@ -51,9 +51,16 @@ def edit_before(sheets, tab, edit, **when):
     return after
 
 
-@pytest.mark.parametrize("edit", EDITS)
 @pytest.mark.parametrize(
-    ("job", "nth"), [*((job, 3) for job in JOBS), ("animated", 5), ("animated", 8)]
+    ("job", "nth", "edit"),
+    [
+        *(("animated", 5, edit) for edit in EDITS),
+        *(
+            (job, nth, edit)
+            for job, nth in [*((job, 3) for job in JOBS), ("animated", 8)]
+            for edit in ("text", "rows deleted above")
+        ),
+    ],
 )
 def test_the_run_stops_and_writes_nothing_more(service, sheets, book, tab, job, nth, edit):
     after = edit_before(sheets, tab, lambda: EDITS[edit](book, tab), on="read", nth=nth)

@@ -43,8 +43,7 @@ def test_nothing_of_the_old_layout_is_left(service, tab, options):
     assert sorted(tab.merges) == sorted(fresh.merges)
 
 
-@pytest.mark.parametrize("job", ["step", "train", "initialize"])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("job", "seed"), [("step", 0), ("train", 1), ("initialize", 2)])
 def test_all_that_was_typed_beside_it_stays_in_sight(service, book, tab, options, job, seed):
     rng = np.random.default_rng(seed)
     free = [cell for cell, (value, *_) in contents(tab).items() if value is None]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from local_sheets.a1 import Area
-from som_sheets.drawing.layout import Layout
+from som_sheets.drawing.layout import UnitLayout
 from som_sheets.shapes import MapShape, ShapeName, ShapeOptions
 from tests.som_sheets.colour_map.cells import bordered, codes, position, type_into
 
@@ -36,7 +36,7 @@ def test_every_shape_is_painted_trained_and_replaced(service, shape):
 @pytest.mark.parametrize(("rows", "columns"), [(5, 5), (5, 6), (6, 5), (3, 5), (10, 1)])
 def test_cells_share_a_side_exactly_where_units_are_neighbours(shape, rows, columns):
     lattice = MapShape.chosen(ShapeOptions(shape=shape, rows=rows, columns=columns), 1, 1).lattice
-    at = Layout(lattice).unit_at
+    at = UnitLayout(lattice).unit_at
     pairs = [
         *zip(at[1:].flat, at[:-1].flat, strict=True),
         *zip(at[:, 1:].flat, at[:, :-1].flat, strict=True),

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from local_sheets import by_hand
+from local_sheets.to_xlsx import to_xlsx
 from som_core import recipes
+from som_sheets.cli.opening import open_file
 from tests.fixtures import Caller
 from tests.reference import CLASSIC, levels
 from tests.som_sheets.colour_map.cells import (
@@ -147,8 +149,8 @@ def test_all_wrong_cells_are_named_at_once(service, book, tab):
 
 @pytest.mark.parametrize("digits", ["000000", "112233", "008000", "000080", "999999"])
 def test_a_code_of_digits_alone_is_a_colour(service, book, tab, digits):
+    assert tab.format(*position("F7")).number.type == "TEXT"
     for cell in "A3", "F7":
-        assert tab.format(*position(cell)).number.type == "TEXT"
         type_into(book, tab, cell, digits)
     reply = service.run("step")
     assert (reply["sample"], reply["winner"]["cell"]) == (f"#{digits}", "F7")
@@ -242,3 +244,16 @@ def test_a_deleted_state_is_refused_and_initialize_recovers(service, book, tab):
     assert service.refusal("train")["code"] == "damaged_state"
     service.run("initialize", tab_id=tab.id)
     assert service.run("train")["steps"] == 1000
+
+
+def test_a_downloaded_map_goes_on_with_no_cell_taken_for_the_users(service, sheets, tab, tmp_path):
+    service.run("train", steps=77)
+    service.run("step", colour="teal")
+    (tmp_path / "map.xlsx").write_bytes(to_xlsx(service.book))
+    book = sheets.create("Opened")
+    open_file(book, tmp_path / "map.xlsx")
+    again = Caller(sheets, book, sheets.token(book))
+    for job in "step", "initialize":
+        reply = again.run(job, tab="Colour map", seed=5)
+        assert (reply["notices"], reply["api"]["reads"]) == ([], 3)
+        assert reply["colours"] == service.run(job, tab_id=tab.id, seed=5)["colours"]

@@ -9,7 +9,7 @@ from PIL import Image
 from som_sheets.cli import main
 from som_sheets.drawing.animation import Frame, gif_in_base64
 from som_sheets.drawing.colours import pack
-from som_sheets.drawing.layout import Layout
+from som_sheets.drawing.layout import UnitLayout
 from som_sheets.shapes import MapShape, ShapeName, ShapeOptions
 from tests.reference import levels
 from tests.som_sheets.palette.pictures import PHOTOGRAPH, frames_of, gif_of, upload
@@ -53,7 +53,9 @@ def test_the_colour_maps_gif_runs_from_start_to_end_and_changes_nothing(service,
 def test_every_unit_of_every_shape_is_drawn(shape):
     lattice = MapShape.chosen(ShapeOptions(shape=shape), 9, 9).lattice
     colours = np.arange(1, lattice.n_units + 1) * 0x020001
-    [frame] = frames_of({"gif": gif_in_base64(Layout(lattice), [Frame("Step 0", colours)], 100)})
+    [frame] = frames_of(
+        {"gif": gif_in_base64(UnitLayout(lattice), [Frame("Step 0", colours)], 100)}
+    )
     assert set(pack(frame[TOP:]).flat) == {*colours, 0xFFFFFF}
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from som_sheets.drawing.layout import Layout
+from som_sheets.drawing.layout import UnitLayout
 from som_sheets.segments.report.borders import bent_strokes, strokes
 from som_sheets.segments.result import Overlay
 from som_sheets.shapes import MapShape
@@ -24,7 +24,7 @@ SHAPES = [
 
 @pytest.mark.parametrize(("shape", "size"), SHAPES)
 def test_a_unit_is_in_the_same_place_in_every_picture(report_of, shape, size):
-    layout = Layout(MapShape(name=shape, size=size).lattice)
+    layout = UnitLayout(MapShape(name=shape, size=size).lattice)
     units, marked = np.arange(len(layout.cells)), 7
     peak = (units == marked) * 1.0
     analysis = made_up(
@@ -51,7 +51,7 @@ def test_a_unit_is_in_the_same_place_in_every_picture(report_of, shape, size):
 def test_segments_are_named_on_their_own_ground(report_of):
     analysis = made_up()
     report = report_of(analysis)
-    cells = report.units("Segment map", Layout(analysis.lattice))
+    cells = report.units("Segment map", UnitLayout(analysis.lattice))
     for segment in analysis.segments:
         under = [cell.text == f"{segment.id}\n{segment.name}" for cell in cells]
         assert set(analysis.unit_segments[under]) == {segment.id}
@@ -85,14 +85,14 @@ def test_empty_units_look_empty(report_of):
     empty = report.line("No rows")[-1].area
     swatch = report.at(empty.top, empty.left - 1).fill
     for title in (COUNTS, NAMES, "Kind"):
-        cells = report.units(title, Layout(analysis.lattice))
+        cells = report.units(title, UnitLayout(analysis.lattice))
         assert [cell.fill == swatch for cell in cells] == list(analysis.hits == 0)
 
 
 def test_notes_give_source_rows_where_there_are_no_names(report_of):
     analysis = made_up(size=(2, 2), count=2, winners=np.array([0, 1, 2] + [3] * 4), row_names=None)
     report = report_of(analysis)
-    note = report.units(COUNTS, Layout(analysis.lattice))[3].note
+    note = report.units(COUNTS, UnitLayout(analysis.lattice))[3].note
     assert note.split("\n")[1:] == ["Row 9", "Row 10", "Row 11", "…"]
     assert NAMES not in report.words
 
@@ -125,7 +125,7 @@ def test_legends_are_in_the_columns_own_units(report_of, kind, logged, low, high
 
 def test_one_huge_gap_does_not_wash_out_the_others(report_of):
     analysis = made_up(u_matrix=np.append(np.linspace(0, 1, 47), 1e6))
-    cells = report_of(analysis).units(GAPS, Layout(analysis.lattice))
+    cells = report_of(analysis).units(GAPS, UnitLayout(analysis.lattice))
     assert darkness(cells[40]) - darkness(cells[0]) > 100
 
 
