@@ -20,10 +20,7 @@ class OtherJobError extends Error {}
  * @returns {Reply}
  */
 function runJob_(job, options) {
-  const connection = savedConnection_();
-  if (!connection.address || !connection.key) {
-    throw new Error(`No service is connected yet. Choose ${CONNECT_ITEM} first.`);
-  }
+  const connection = requiredConnection_();
   const lock = LockService.getDocumentLock();
   if (!lock.tryLock(LOCK_WAIT_MILLISECONDS)) {
     const message = 'Another SOM job is running in this spreadsheet. Try again when it has ended.';
@@ -69,6 +66,15 @@ function connect(typedAddress, typedKey) {
   const reply = postJob_({ address, key }, 'connect', {});
   PropertiesService.getUserProperties().setProperties({ serviceUrl: address, serviceKey: key });
   return reply;
+}
+
+/** @returns {Connection} */
+function requiredConnection_() {
+  const connection = savedConnection_();
+  if (!connection.address || !connection.key) {
+    throw new Error(`No service is connected yet. Choose ${CONNECT_ITEM} first.`);
+  }
+  return connection;
 }
 
 /** @returns {Connection} */
@@ -135,7 +141,10 @@ function fetchJson_(address, path, request = {}) {
   if (status === 200 && body) return body;
   const wait = retryAdvice_(response);
   // Only a job's error is written for the user: a failed health check means a wrong address.
-  if (isJob && body?.error?.message) throw new Error(`${body.error.message} ${wait}`.trim());
+  if (isJob && body?.error?.message) {
+    const message = `${body.error.message} ${wait}`.trim();
+    throw Object.assign(new Error(message), { problem: { ...body.error, message } });
+  }
   if (status === 429 || status === 503) {
     throw new Error(`The service is busy (HTTP ${status}). ${wait || aftermath}`);
   }

@@ -21,7 +21,7 @@ function menuRemoveResult() {
   runFromMenu_('Removing…', () => runJob_('remove', source));
 }
 
-/** A sidebar keeps this, since the active tab changes once there is a result. */
+/** A sidebar asks for this now and then, to follow the user to another tab. */
 function getSelection() {
   const spreadsheet = SpreadsheetApp.getActive();
   const tab = spreadsheet.getActiveSheet();
@@ -32,21 +32,34 @@ function getSelection() {
   };
 }
 
-/** @param {object} options */
-function inspectTable(options) {
-  return runJob_('inspect', options);
+/**
+ * It writes nothing, so it takes no lock and never stands in another job's way.
+ * @param {object} options
+ */
+function prepareTable(options) {
+  return replyOrProblem_(() => postJob_(requiredConnection_(), 'prepare', options));
 }
 
 /** @param {object} options */
 function analyzeTable(options) {
-  return runJob_('analyze', options);
+  return replyOrProblem_(() => runJob_('analyze', options));
 }
 
 /** @param {object} options */
 function placeRows(options) {
-  return runJob_('place', options);
+  return replyOrProblem_(() => runJob_('place', options));
 }
 
-function listResults() {
-  return runJob_('results', {});
+/**
+ * Of an error, Google hands a sidebar only the message. A refusal also names the options that
+ * settle it, so it is returned instead.
+ * @param {() => Reply} work
+ */
+function replyOrProblem_(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Error && 'problem' in error) return { problem: error.problem };
+    throw error;
+  }
 }

@@ -24,7 +24,7 @@ SCRIPT_FUNCTIONS = {
     "train": "trainMap",
     "step": "stepMap",
     "palette": "makePalette",
-    "inspect": "inspectTable",
+    "inspect": "prepareTable",
     "analyze": "analyzeTable",
     "place": "placeRows",
 }

@@ -66,7 +66,8 @@ def planned(new: NewTab, group: int | None) -> Tab:
         rows += _SPARE_ROWS
         columns += 0 if new.table else _SPARE_COLUMNS
     title = f"SOM working {new.id}"
-    return Tab(new.id, title, rows, columns, new.hidden, new.kind, group, is_companion=new.hidden)
+    tab = Tab(new.id, title, rows, columns, new.hidden, new.kind, group, is_companion=new.hidden)
+    return replace(tab, source_id=new.source_id)
 
 
 def require_room(spreadsheet: Spreadsheet, cells: int) -> None:

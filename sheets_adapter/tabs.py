@@ -32,6 +32,7 @@ class Tab:
     batches: int = 0  # for an unfinished tab: how many of its batches have landed
     merges: Sequence[Box] = ()
     has_filter: bool = False  # known only where the merges were read
+    source_id: int | None = None  # of the user's tab that it was made from
 
     def range(self, box: Box | None = None) -> str:
         """In A1 notation. Always quoted, since a title may look like a cell."""
@@ -50,6 +51,7 @@ class NewTab:
     table: Sequence[Sequence[Value]] = ()  # rows of equal length from A1, however many
     # Choosing the id lets one batch make and paint the tab, and makes a second landing fail.
     id: int = field(default_factory=new_id)
+    source_id: int | None = None
 
 
 def parse_tab(sheet: Json) -> Tab:
@@ -71,6 +73,7 @@ def parse_tab(sheet: Json) -> Tab:
         mark.get("batches", 0),
         [_box(merge) for merge in sheet.get("merges", [])],
         "basicFilter" in sheet,
+        mark.get("source_id"),
     )
 
 
@@ -95,7 +98,8 @@ def _box(area: Json) -> Box:
 
 def finished_mark(tab: Tab) -> tuple[str, str]:
     """The key and the value of the developer metadata that makes a tab ours."""
-    return _entry(tab, {"kind": tab.kind, "group": tab.group, "is_companion": tab.is_companion})
+    mark = {"kind": tab.kind, "group": tab.group, "is_companion": tab.is_companion}
+    return _entry(tab, mark if tab.source_id is None else mark | {"source_id": tab.source_id})
 
 
 def mark_finished(tab: Tab) -> bytes:

@@ -12,6 +12,13 @@ _ENTRY_KEYS = ("items", "additionalProperties")  # of a list and of a dictionary
 _Schema = Mapping[str, Any]  # a part of a JSON Schema
 
 
+class Alternative(NamedTuple):
+    """One way to settle a refusal, which a sidebar offers as a button."""
+
+    label: str
+    options: Mapping[str, Any]
+
+
 class RefusalError(Exception):
     """The message says what is wrong, where, and what to do. It never quotes a cell's value.
 
@@ -19,13 +26,20 @@ class RefusalError(Exception):
     """
 
     def __init__(
-        self, code: str, message: str, status: int = 422, *, options: Sequence[str] = ()
+        self,
+        code: str,
+        message: str,
+        status: int = 422,
+        *,
+        options: Sequence[str] = (),
+        alternatives: Sequence[Alternative] = (),
     ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.status = status
         self.options = tuple(options)
+        self.alternatives = tuple(alternatives)
 
 
 def invalid_request(

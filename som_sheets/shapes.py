@@ -51,7 +51,9 @@ class MapShape(Message):
             problem = "This map would be wider than a tab can be."
         else:
             return shape
-        raise RefusalError("bad_size", f"{problem} Choose another size.")
+        raise RefusalError(
+            "bad_size", f"{problem} Choose another size.", options=["rows", "columns"]
+        )
 
     @property
     def lattice(self) -> Lattice:

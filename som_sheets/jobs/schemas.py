@@ -1,10 +1,11 @@
 """The parts that all requests and replies share."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
 from sheets_adapter import SPREADSHEET_ID, Tab
+from som_sheets.errors import RefusalError
 from som_sheets.schemas import Message, Options
 
 WantsGif = Annotated[bool, Field(description="Also return the learning as a looping GIF.")]
@@ -53,10 +54,25 @@ class ResultsReply(Reply):
     results: list[TabName] = Field(description="Each one's Report tab, newest first.")
 
 
+class Settlement(Message):
+    label: str
+    options: dict[str, Any] = Field(description="To send in addition to the request's.")
+
+
 class Problem(Message):
     code: str
     message: str
     options: list[str] = Field([], description="The request's fields that can settle it.")
+    alternatives: list[Settlement] = Field([], description="The readings to choose from.")
+
+    @classmethod
+    def of(cls, refusal: RefusalError) -> "Problem":
+        return cls(
+            code=refusal.code,
+            message=refusal.message,
+            options=list(refusal.options),
+            alternatives=[Settlement(**each._asdict()) for each in refusal.alternatives],
+        )
 
 
 class ErrorReply(Message):

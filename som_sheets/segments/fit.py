@@ -85,5 +85,6 @@ def _shape(options: ShapeOptions, features: Floats) -> MapShape:
             "map_too_large",
             f"With this many columns and levels, a map can have at most "
             f"{_MOST_WEIGHTS // width:,} units. Choose a smaller map, or fewer columns.",
+            options=["rows", "columns"],
         )
     return shape

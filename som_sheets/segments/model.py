@@ -1,6 +1,6 @@
 """What is kept of a result, and how rows are placed on it."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -19,6 +19,14 @@ from som_sheets.tables.recipe import TableRecipe
 REMEDY = "Map the table again."  # for a saved model that is damaged
 
 
+class RunSettings(Message):
+    """What a run on a spreadsheet was asked for. Rows to skip or keep are not among `options`."""
+
+    options: dict[str, Any] = Field(default_factory=dict)
+    row_texts: dict[str, list[int]] = Field(default_factory=dict)  # by option: texts' checksums
+    numbered_rows: list[str] = Field(default_factory=list)  # the options that held row numbers
+
+
 class Model(Message):
     """It holds column names, common levels and the units, and none of the table's rows."""
 
@@ -29,6 +37,7 @@ class Model(Message):
     unit_segments: Array  # (n_units,) ids
     segment_names: list[str] = Field(min_length=1, max_length=MAX_SEGMENTS)
     unusual_distance: float = Field(gt=0, allow_inf_nan=False)
+    settings: RunSettings | None = None
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

@@ -13,8 +13,11 @@ from som_sheets.tables.words import fold
 
 def table_facts(table: Table, encoding: Encoding) -> TableFacts:
     return TableFacts(
+        title=table.title,
+        range=table.area.a1,
         header_row=table.header_row,
         rows_read=table.rows_read,
+        filtered_rows=table.filtered_rows,
         rows_mapped=len(table.source_rows),
         columns=list(_column_facts(table.columns, encoding)),
     )

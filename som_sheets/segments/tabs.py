@@ -9,7 +9,9 @@ from som_sheets.segments.report import draw_report
 from som_sheets.segments.result import Analysis, PlacedTable
 
 
-def new_tabs(done: Analysis | PlacedTable, model: Model) -> tuple[str, list[NewTab]]:
+def new_tabs(
+    done: Analysis | PlacedTable, model: Model, source_id: int | None = None
+) -> tuple[str, list[NewTab]]:
     """The name that their titles start with, and the tabs."""
     if isinstance(done, PlacedTable):
         origin = f"Placed from {done.table.title} on the map of {done.result_title}."
@@ -18,5 +20,7 @@ def new_tabs(done: Analysis | PlacedTable, model: Model) -> tuple[str, list[NewT
     return titles.RESULT_NAME, [
         NewTab(titles.REPORT_KIND, draw_report(done), titles.REPORT),
         *list_tabs(done.table, done.placement, model),
-        NewTab(titles.MODEL_KIND, draw_state(model), titles.MODEL, hidden=True),
+        NewTab(
+            titles.MODEL_KIND, draw_state(model), titles.MODEL, hidden=True, source_id=source_id
+        ),
     ]

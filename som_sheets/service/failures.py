@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from sheets_adapter import SheetsError
 from som_sheets.errors import RefusalError
-from som_sheets.jobs.schemas import ErrorReply
+from som_sheets.jobs.schemas import ErrorReply, Problem
 
 _RETRY_AFTER_SECONDS = {"quota": 60, "sheets_unavailable": 30, "busy": 5}
 _HTTP_PROBLEMS = {
@@ -33,7 +33,7 @@ def _answer(error: RefusalError | SheetsError) -> _Answer:
     headers = {"Retry-After": str(seconds)} if seconds else {}
     reply = ErrorReply.of(error.code, error.message)
     if isinstance(error, RefusalError):
-        reply.error.options = list(error.options)
+        reply.error = Problem.of(error)
     return reply.model_dump(exclude_defaults=True), error.status, headers
 
 

@@ -1,12 +1,15 @@
 """Requests and replies of the jobs that map a table."""
 
+from typing import Any, Literal
+
 from pydantic import Field
 
-from som_sheets.jobs.schemas import JobRequest, Reply
-from som_sheets.schemas import Quality
+from som_sheets.jobs.schemas import JobRequest, Problem, Reply, TabName
+from som_sheets.schemas import Message, Quality
 from som_sheets.segments.facts import SegmentFacts, TableFacts
 from som_sheets.segments.options import Clusters, SegmentOptions
 from som_sheets.tables.options import TableOptions
+from som_sheets.tables.transactions.schemas import Reconciliation, Suggestion
 
 
 class TableRequest(TableOptions, JobRequest):
@@ -25,6 +28,18 @@ class PlaceRequest(TableRequest):
     )
 
 
+class PrepareRequest(PlaceRequest):
+    job: Literal["analyze", "place"] = Field("analyze", description="The job to prepare for.")
+    roll_up: bool | None = Field(
+        None,
+        description="Whether to map customers instead of lines. "
+        "By default, if the rows are plainly transactions.",
+    )
+    recall: bool = Field(
+        False, description="Start from the settings of the last run on this table."
+    )
+
+
 class RemoveRequest(JobRequest):
     dry_run: bool = Field(False, description="With true, the tabs are listed and not deleted.")
 
@@ -35,6 +50,40 @@ class InspectReply(Reply):
         description="If the rows look like transactions: the options that would roll them up."
     )
     decisions: list[str] = Field(description="What was decided in reading the table.")
+    reconciliation: Reconciliation | None = Field(None, description="The sum of a roll-up.")
+
+
+class ColumnUse(Message):
+    """A column of the source or of a roll-up. It has no role until the table can be read."""
+
+    name: str
+    letter: str | None
+    role: str | None = None
+    reason: str = ""
+    transform: str = "none"
+    weight: float = 1
+    part: str | None = Field(None, description="The roll-up option that it serves, if any.")
+
+
+class Recalled(Message):
+    result: str = Field(description="The title of the earlier run's Report tab.")
+    settings: dict[str, Any] = Field(description="Its options, as far as they still fit.")
+    dropped: list[str] = Field([], description="A sentence for each that does not.")
+
+
+class PrepareReply(Reply):
+    results: list[TabName] = Field(description="Each one's Report tab, newest first.")
+    own_tab_ids: list[int] = Field(description="The tabs that SOM Sheets made.")
+    source: TabName | None = None
+    recalled: Recalled | None = None
+    options: dict[str, Any] = Field({}, description="The table options to send to the job.")
+    unused: list[str] = Field([], description="A sentence for each choice that was set aside.")
+    warnings: list[str] = Field([], description="The notices that no other field repeats.")
+    problem: Problem | None = Field(None, description="Why the table cannot be read like this.")
+    columns: list[ColumnUse] = Field([])
+    table: TableFacts | None = None
+    suggestion: Suggestion | None = None
+    reconciliation: Reconciliation | None = None
 
 
 class PlaceReply(Reply):

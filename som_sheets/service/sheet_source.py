@@ -34,7 +34,7 @@ _SAMPLE = 100
 
 def read_grid(run: Run, request: TableRequest) -> Grid:
     """The selection and the rows above it, where its header may be."""
-    sheet, tab = run.sheet, _tab(run, request)
+    sheet, tab = run.sheet, source_tab(run, request)
     whole = Range(0, 0, tab.rows, tab.columns)
     top, left, bottom, right = select(request.range, whole).range
     box = Box(top, left, bottom - top, right - left)
@@ -52,7 +52,7 @@ def read_grid(run: Run, request: TableRequest) -> Grid:
     return Grid(tab.title, cells, rows, left, whole, merges, [row + 1 for row in filtered])
 
 
-def _tab(run: Run, request: TableRequest) -> Tab:
+def source_tab(run: Run, request: TableRequest) -> Tab:
     if title := title_in(request.range):
         request = request.model_copy(update={"tab": title})
     if not run.sheet.tabs:

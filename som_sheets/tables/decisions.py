@@ -8,6 +8,12 @@ from som_sheets.tables.arrays import Indices
 from som_sheets.text import listed
 
 
+class Restatement(str):
+    """A notice of what the table also holds as data. A view of that data can do without it."""
+
+    __slots__ = ()
+
+
 @dataclass
 class DecisionLog:
     """Gathers the decisions of one reading."""

@@ -56,7 +56,9 @@ def select(a1: str | None, whole: Range) -> Selection:
         # Every tab opens with the cursor in A1, so that says nothing.
         return Selection(whole, cursor=(row, column) if row or column else None)
     if rows[0] >= whole.bottom or columns[0] >= whole.right:
-        raise RefusalError("bad_range", f"The range lies outside the tab, which is {whole.a1}.")
+        raise RefusalError(
+            "bad_range", f"The range lies outside the tab, which is {whole.a1}.", options=["range"]
+        )
     ends = min(rows[1] + 1, whole.bottom), min(columns[1] + 1, whole.right)
     chosen = Range(rows[0], columns[0], *ends)
     return Selection(chosen, is_part=chosen != whole)
@@ -69,4 +71,6 @@ def _parsed(a1: str | None) -> re.Match[str]:
 
 
 def _bad_range() -> RefusalError:
-    return RefusalError("bad_range", "Give the range in A1 notation, such as B2:F200 or B:F.")
+    return RefusalError(
+        "bad_range", "Give the range in A1 notation, such as B2:F200 or B:F.", options=["range"]
+    )

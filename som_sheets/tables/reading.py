@@ -143,6 +143,7 @@ def _require_rows(count: int, noun: str, like: TableRecipe | None) -> None:
             "too_few_rows",
             f"The table has {counted(count, noun)}, and {need}. Select the whole table, or check "
             "its header row.",
+            options=["range", "header_row"],
         )
 
 
@@ -159,4 +160,5 @@ def _require_columns(columns: Sequence[Column]) -> None:
         "no_columns",
         f"No column tells the rows apart ({reasons}). A map needs at least one column of "
         "numbers, categories or dates that varies.",
+        options=["column_settings"],
     )

@@ -1,88 +1,54 @@
+"""Map this table, on a plain table."""
+
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
 from local_sheets import Fault, by_hand
-from som_sheets import samples
+from tests.browser.table_sidebars import (
+    columns_of,
+    finish,
+    found,
+    open_sidebar,
+    people,
+    readings,
+    refused,
+    role,
+    set_weight,
+    titles,
+    type_in,
+    unfold,
+)
 
 HOSTILE = "<img src=x onerror=document.body.remove()>"
 
 
-def titles(book):
-    return [tab.title for tab in book.tabs if not tab.hidden]
-
-
-def open_sidebar(view, title, item="Map this table…"):
-    view.catch_up()
-    view.open_tab(title)
-    view.choose(item)
-
-
-def finish(view, button, words):
-    view.sidebar.get_by_role("button", name=button, exact=True).click()
-    expect(view.sidebar.locator("#status .done")).to_contain_text(words, timeout=30_000)
-
-
 @pytest.fixture
-def customers(view, book):
-    header, *rows = samples.customers()
-    by_hand.add_tab(book, "Customers", [[*header[:-1], HOSTILE], *rows])
-    open_sidebar(view, "Customers")
-    expect(view.sidebar.locator(".column")).to_have_count(len(header))
-    return header, rows
+def tab(view, book):
+    tab = by_hand.add_tab(book, "People", people())
+    open_sidebar(view, "People")
+    found(view, "60 rows")
+    return tab
 
 
-def test_one_click_accepts_what_was_found(view, book, customers):
-    _, rows = customers
-    expect(view.sidebar.locator("#status .done")).to_contain_text("header in row 1")
-    expect(view.sidebar.locator(".column .name").last).to_contain_text(HOSTILE)
-    assert titles(book) == ["Sheet1", "Customers"]
-    finish(view, "Map this table", f"Mapped {len(rows)} rows")
-    assert titles(book)[2:] == ["Segments Report", "Segments Rows"]
-    assert view.tab.title == "Segments Report"
+def hold_next_request(sheets):
+    arrived = threading.Event()
+    return sheets.inject(Fault("delay", before=arrived.set)), arrived
 
 
-def test_edits_reach_the_service_and_the_source_is_kept_for_a_second_run(view, book, customers):
-    header, _ = customers
-    finish(view, "Map this table", "Mapped")
-    view.sidebar.get_by_label(f"Role of {HOSTILE}").select_option("overlay")
-    expect(view.sidebar.locator("#status .done")).to_contain_text("Found")
-    number = view.sidebar.locator(".column[data-role=number]").first
-    number.get_by_label("Weight").fill("2.5")
-    number.get_by_label("Transform").select_option("none")
-    view.sidebar.get_by_text("Segments and map").click()
-    view.sidebar.get_by_label("Segments", exact=True).fill("6")
-    view.sidebar.get_by_label("Shape").select_option("hexagonal")
-    finish(view, "Map this table", "6 segments")
-    columns = view.last_reply()["table"]["columns"]
-    assert (len(columns), columns[-1]["role"]) == (len(header), "overlay")
-    assert next(column for column in columns if column["role"] == "number")["weight"] == 2.5
-    assert view.tab.title == "Segments 2 Report"
-
-
-def test_transactions_are_rolled_up_on_one_click(view, book):
-    lines = [
-        [f"C{100 + line // 2 % 30}", f"INV{line // 2:04}", 1 + line % 4, 2.5 + line * 7 % 23]
-        for line in range(300)
-    ]
-    by_hand.add_tab(book, "Sales", [["Customer", "Invoice", "Quantity", "Unit price"], *lines])
-    open_sidebar(view, "Sales")
-    expect(view.sidebar.locator("#suggestion")).to_contain_text("one row for each Customer")
-    view.sidebar.get_by_role("button", name="Roll them up").click()
-    expect(view.sidebar.locator("#suggestion")).to_be_hidden()
-    finish(view, "Map this table", "Mapped")
-    assert view.last_reply()["table"]["rows_mapped"] == 30
-
-
-def test_new_rows_are_placed_and_a_result_is_removed_after_asking(view, book, customers):
-    header, rows = customers
-    finish(view, "Map this table", "Mapped")
-    by_hand.add_tab(book, "New", [header, rows[0]])
-    open_sidebar(view, "New", "Place new rows…")
-    expect(view.sidebar.get_by_label("Result")).to_contain_text("Segments Report")
-    finish(view, "Place these rows", "Placed 1 row")
+def test_one_click_accepts_what_was_found_and_a_result_is_removed_after_asking(view, book):
+    header, *rows = people()
+    by_hand.add_tab(book, "People", [[*header[:-1], HOSTILE], *rows])
+    open_sidebar(view, "People")
+    found(view, "header in row 1")
+    expect(view.sidebar.locator(".column .name").last).to_have_text(HOSTILE)
+    expect(view.sidebar.locator("#accept")).to_have_text("Map this table")
+    finish(view, "Read A2:E61 of People.")
+    assert (view.tab.title, readings(view)) == ("Segments Report", 1)
 
     before = titles(book)
-    for answer, left in (("No", before), ("Yes", [t for t in before if "Segments" not in t])):
+    for answer, left in (("No", before), ("Yes", ["Sheet1", "People"])):
         open_sidebar(view, "Segments Rows", "Remove this result…")
         expect(view.dialog).to_contain_text("Segments Report")
         view.dialog.get_by_role("button", name=answer).click()
@@ -90,22 +56,136 @@ def test_new_rows_are_placed_and_a_result_is_removed_after_asking(view, book, cu
         assert titles(book) == left
 
 
-def test_a_click_straight_after_typing_is_not_lost_while_google_is_slow(view, sheets, customers):
-    sheets.inject(Fault("delay", seconds=0.7))
-    view.sidebar.get_by_label("Table on").fill("A1:H200")
-    view.sidebar.get_by_role("button", name="Map this table").click(delay=100)
-    expect(view.sidebar.locator("#status .done")).to_contain_text("Mapped 199 rows", timeout=30_000)
+def test_choices_outlast_a_run_a_new_range_and_a_new_selection(view, tab):
+    role(view, "Plan").select_option("overlay")
+    set_weight(view, "Visits", "2.5")
+    view.sidebar.get_by_label("Scale of Visits").select_option("log")
+    unfold(view, "Segments and map")
+    view.sidebar.get_by_label("Segments", exact=True).fill("3")
+    type_in(view, "Table on", "A1:C50")
+    found(view, "49 rows")
+    expect(view.sidebar.locator("#unused")).to_contain_text("Plan and Visits")
+    finish(view, "Mapped 49 rows into 3 segments")
+
+    view.open_tab("People")
+    view.sidebar.get_by_role("button", name="use the selection").click()
+    columns = columns_of(finish(view, "Mapped 60 rows into 3 segments"))
+    assert (columns["Plan"]["role"], columns["Visits"]["weight"]) == ("overlay", 2.5)
+    assert columns["Visits"]["transform"] != "none"
+
+    set_weight(view, "Visits", "")
+    role(view, "Plan").select_option("")
+    columns = columns_of(finish(view, "Mapped 60 rows"))
+    assert (columns["Plan"]["role"], columns["Visits"]["weight"]) == ("category", 1)
 
 
-def test_a_new_selection_and_an_emptied_field_leave_no_settings_behind(view, customers):
-    view.sidebar.get_by_text("How to read it").click()
-    view.sidebar.get_by_label("Rows to leave out").fill("7, 9")
-    finish(view, "Map this table", "Mapped 598 rows")
-    view.open_tab("Customers")
-    finish(view, "use the selection", "Found 600 rows")
-    weight = view.sidebar.locator(".column[data-role=number]").first.get_by_label("Weight")
-    for typed in ("5", ""):
-        weight.fill(typed)
-        weight.blur()
-    finish(view, "Map this table", "Mapped 600 rows")
-    assert {column["weight"] for column in view.last_reply()["table"]["columns"]} == {1}
+def test_edits_made_while_google_is_slow_all_count_and_cost_one_more_reading(view, sheets, tab):
+    held, arrived = hold_next_request(sheets)
+    role(view, "Plan").select_option("overlay")
+    while not arrived.is_set():
+        view.page.wait_for_timeout(20)
+    role(view, "Age").select_option("ignore")
+    set_weight(view, "Spend", "3")
+    view.sidebar.get_by_label("Table on").fill("A1:E41")
+    view.sidebar.locator("#accept").click()
+    held.release()
+    expect(view.sidebar.locator("#status .done")).to_contain_text("40 rows", timeout=30_000)
+    columns = columns_of(view.last_reply())
+    assert [columns[name]["role"] for name in ("Plan", "Age")] == ["overlay", "ignore"]
+    assert (columns["Spend"]["weight"], readings(view)) == (3, 3)
+
+
+def test_a_wrong_field_stops_the_action_and_takes_the_place_of_the_old_message(view, book, tab):
+    finish(view, "Mapped")
+    set_weight(view, "Spend", "-2")
+    role(view, "Plan").select_option("overlay")
+    view.sidebar.locator("#accept").click()
+    refused(view, "Weight of Spend must be a number from 0 to 100.")
+    set_weight(view, "Spend", "2")
+    found(view)
+
+    unfold(view, "Segments and map")
+    view.sidebar.get_by_label("Segments", exact=True).fill("2.5")
+    unfold(view, "Segments and map")
+    view.sidebar.locator("#accept").click()
+    refused(view, "Segments must be a whole number from 2 to 30.")
+    expect(view.sidebar.get_by_label("Segments", exact=True)).to_be_visible()
+    assert "Segments 2 Report" not in titles(book)
+    view.sidebar.get_by_label("Segments", exact=True).fill("2")
+    assert columns_of(finish(view, "2 segments"))["Plan"]["role"] == "overlay"
+
+
+def test_a_refusal_opens_and_marks_the_field_that_settles_it(view, book):
+    header, *rows = people()
+    days = [f"{1 + at % 12:02}/{1 + at * 5 % 11:02}/2024" for at in range(60)]
+    rows = [[*row, day] for row, day in zip(rows, days, strict=True)]
+    by_hand.add_tab(book, "People", [[*header, "Joined"], *rows])
+    open_sidebar(view, "People")
+    refused(view, "Set the date order to day first")
+    order = view.sidebar.get_by_label("Date order")
+    expect(order).to_be_visible()
+    expect(order).to_have_attribute("aria-invalid", "true")
+    expect(role(view, "Joined")).to_be_visible()
+    order.select_option("day_first")
+    role(view, "Plan").select_option("number")
+    refused(view, "must hold numbers")
+    role(view, "Plan").select_option("category")
+    finish(view, "Mapped 60 rows")
+
+
+def test_the_sidebar_follows_to_another_tab_and_each_tab_keeps_its_choices(view, book, sheets, tab):
+    by_hand.add_tab(book, "Others", people(40, seed=1))
+    view.catch_up()
+    unfold(view, "Segments and map")
+    view.sidebar.get_by_label("Segments", exact=True).fill("2")
+    held, _ = hold_next_request(sheets)
+    role(view, "Age").select_option("ignore")
+    view.open_tab("Others")
+    expect(view.sidebar.locator("#source-title")).to_have_text("Others")
+    held.release()
+    found(view, "40 rows")
+    expect(role(view, "Age")).to_have_value("number")
+    finish(view, "Mapped 40 rows into 2 segments")
+    view.open_tab("People")
+    assert columns_of(finish(view, "of People"))["Age"]["role"] == "ignore"
+
+
+def test_rows_that_a_filter_hides_are_told_of_and_can_be_left_out(view, book):
+    tab = by_hand.add_tab(book, "People", people())
+    by_hand.hide_rows(book, tab, range(10, 25), by_filter=True)
+    open_sidebar(view, "People")
+    expect(view.sidebar.locator("#filter")).to_contain_text("A filter hides 15 rows")
+    expect(view.sidebar.locator("main")).not_to_contain_text("--")
+    view.sidebar.get_by_label("visible rows only").check()
+    finish(view, "Mapped 45 rows")
+
+
+def test_a_table_that_was_mapped_starts_from_that_run_or_afresh(view, book, service):
+    tab = by_hand.add_tab(book, "People", people())
+    settings = {"overlay": ["E"], "skip_rows": [7, "Person Ka"], "segments": 3, "method": "ward"}
+    service.run("analyze", tab="People", **settings)
+    by_hand.rename(book, tab, "Members")
+    open_sidebar(view, "Segments Report")
+    found(view, "58 rows")
+    expect(view.sidebar.locator("#source-title")).to_have_text("Members")
+    expect(view.sidebar.locator("#recalled")).to_contain_text("settings of Segments Report")
+    expect(view.sidebar.get_by_label("Rows to leave out")).to_have_value("7; Person Ka")
+    assert columns_of(finish(view, "58 rows into 3 segments"))["Plan"]["role"] == "overlay"
+
+    open_sidebar(view, "Members")
+    expect(view.sidebar.locator("#recalled")).to_contain_text("settings of Segments 2 Report")
+    expect(view.sidebar.get_by_label("Method")).to_have_value("ward")
+    view.sidebar.get_by_role("button", name="Start afresh").click()
+    expect(view.sidebar.get_by_label("Segments", exact=True)).to_have_value("")
+    assert columns_of(finish(view, "Mapped 60 rows"))["Plan"]["role"] == "category"
+
+
+def test_what_is_typed_before_the_last_runs_settings_arrive_stands(view, book, sheets, service):
+    by_hand.add_tab(book, "People", people())
+    service.run("analyze", tab="People", range="A1:E31", segments=3)
+    held, _ = hold_next_request(sheets)
+    open_sidebar(view, "People")
+    expect(view.sidebar.locator("#status")).to_contain_text("Reading People")
+    type_in(view, "Table on", "A1:E51")
+    held.release()
+    finish(view, "Mapped 50 rows into 3 segments")

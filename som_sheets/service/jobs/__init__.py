@@ -22,6 +22,8 @@ from som_sheets.service.schemas import (
     InspectReply,
     PlaceReply,
     PlaceRequest,
+    PrepareReply,
+    PrepareRequest,
     RemoveRequest,
     TableRequest,
 )
@@ -84,6 +86,7 @@ JOBS = {
             "som_sheets.palette.job",
         ),
         Job("inspect", "Tell how a table would be read", TableRequest, InspectReply),
+        Job("prepare", "Fit a sidebar's choices to a table", PrepareRequest, PrepareReply),
         Job("analyze", "Map a table and find its segments", AnalyzeRequest, AnalyzeReply),
         Job("results", "List the results that rows can be placed on", JobRequest, ResultsReply),
         Job("place", "Score a table against an earlier result", PlaceRequest, PlaceReply),

@@ -31,4 +31,5 @@ def inspect_reply(table: Table) -> InspectReply:
         roll_up=table.suggestion
         and table.suggestion.model_dump(include=set(RollUpColumns.model_fields), exclude_none=True),
         decisions=list(table.decisions),
+        reconciliation=table.reconciliation,
     )

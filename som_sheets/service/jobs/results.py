@@ -49,5 +49,7 @@ def find_result(tabs: Sequence[Tab], wanted: str | int | None) -> ResultTabs:
     )
     if not named:
         titles = ", ".join(result.shown.title for result in found)
-        raise RefusalError("no_result", f"There is no such result. Choose from: {titles}.", 404)
+        raise RefusalError(
+            "no_result", f"There is no such result. Choose from: {titles}.", 404, options=["result"]
+        )
     return by_group[named[0].group]

@@ -8,7 +8,7 @@ import numpy as np
 from som_sheets.errors import RefusalError
 from som_sheets.tables import limits, ranges, words
 from som_sheets.tables.arrays import Indices
-from som_sheets.tables.decisions import DecisionLog, rows_named
+from som_sheets.tables.decisions import DecisionLog, Restatement, rows_named
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.layout.finding import Layout, find_layout
 from som_sheets.tables.layout.header import column_names
@@ -74,8 +74,10 @@ def read_body(
         log.warn(f"Left out {rows_named(each.rows)}: {each.reason}.")
     if count := int(hidden[data].sum()):
         log.warn(
-            f"A filter hides {count:,} of the {counted(len(data), 'row')}, and they are used too. "
-            "To leave them out, choose the visible rows only (--visible-only)."
+            Restatement(
+                f"A filter hides {count:,} of the {counted(len(data), 'row')}, and they are used "
+                "too. To leave them out, choose the visible rows only (--visible-only)."
+            )
         )
     kept = _taken(columns, data)
     kept[0] = _filled_down(kept[0], log)

@@ -58,6 +58,7 @@ def find_layout(
                 "bad_header_row",
                 f"Row {header_row} is empty or below the selection, so it cannot be the header. "
                 "Give another header row, or 0 for none.",
+                options=["header_row"],
             )
     floor = max(first_chosen, cursor or 0) if header_row else first_chosen
     outline = Outline(grid.columns[left:right], floor, cursor)
@@ -207,6 +208,7 @@ def _check_first_row(outline: Outline, first: int, row_number: int) -> None:
             "unclear_header",
             f"Row {row_number} has both words and numbers above columns of numbers, so it could "
             f"be the header or data. Set the header row to {row_number}, or to 0 for none.",
+            options=["header_row"],
         )
 
 

@@ -17,6 +17,8 @@ from som_sheets.tables.words import fold
 
 Checksums = NDArray[np.uint64]
 
+ROW_SPAN = re.compile(r" *([1-9][0-9]{0,8})(?: *: *([0-9]{1,9}))? *")
+
 
 class UserRows(NamedTuple):
     skipped: Flags
@@ -63,13 +65,15 @@ def _named(
     chosen = np.zeros(len(body), bool)
     wanted = {}
     for place, name in enumerate(names, 1):
-        if span := re.fullmatch(r" *([1-9][0-9]{0,8})(?: *: *([0-9]{1,9}))? *", str(name)):
+        if span := ROW_SPAN.fullmatch(str(name)):
             first, last = sorted([int(span[1]), int(span[2] or span[1])])
             rows = slice(*np.searchsorted(columns[0].rows, [first, last + 1]))
             chosen[rows] = True
             if not body[rows].any():
                 raise RefusalError(
-                    "no_such_row", f"The table has no row {span[0].strip()} to {verb}."
+                    "no_such_row",
+                    f"The table has no row {span[0].strip()} to {verb}.",
+                    options=[f"{verb}_rows"],
                 )
         else:
             wanted[fold(str(name))] = place
@@ -84,6 +88,7 @@ def _named(
             "no_such_row",
             f"No cell of the table matches entry {min(missing.values())} of the rows to {verb}. "
             "Give a cell's whole text, or a row number.",
+            options=[f"{verb}_rows"],
         )
     return chosen
 

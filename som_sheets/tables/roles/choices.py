@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from som_sheets.errors import RefusalError
+from som_sheets.tables.model import Column
 from som_sheets.tables.options import ColumnSetting, Role, TableOptions, Transform
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.words import fold
@@ -22,7 +23,7 @@ class ColumnChoice:
 class Names:
     """Finds a column by its name or, failing that, by its letter."""
 
-    def __init__(self, columns: Sequence[SourceColumn], sheet: str | None) -> None:
+    def __init__(self, columns: Sequence[SourceColumn | Column], sheet: str | None) -> None:
         """`sheet` is named in refusals, where it was picked from a workbook."""
         self.letters = names = {each.name: each.letter for each in columns}
         self._sheet = sheet

@@ -187,6 +187,7 @@ def _with_numbers(column: SourceColumn, content: Content, *, is_required: bool) 
             "other_unit",
             f"{short(column.name)} is in {short(content.unit)}, as in {cell}, but the map was made "
             f"in {short(unit)}. Convert the column, or leave it out of the table.",
+            options=["column_settings"],
         )
     if content.numeric.any():
         is_comma = column.notation.decimal_mark == "comma"
@@ -212,6 +213,7 @@ def _require(column: SourceColumn, wanted: str, *, is_saved: bool) -> None:
             f"not_a_{wanted}",
             f"Column {column.letter} must hold {wanted}s, but has something else, as in "
             f"{column.first_cell(lost)}. Correct it, or give it another role.",
+            options=["column_settings"],
         )
 
 

@@ -27,7 +27,7 @@ _REFUSALS = {
     "ambiguous_number": "Cell {} has a mark before its last three digits, which could be decimals "
     "or thousands, and {}. Set the decimal mark (--decimal-mark) to point or comma.",
     "ambiguous_date": "Cell {} is a date that can be read in more than one order, and {}. Set the "
-    "date order (--date-order) to day_first, month_first or year_first.",
+    "date order (--date-order) to day first, month first or year first.",
 }
 
 
@@ -53,7 +53,9 @@ class Evidence(NamedTuple):
 
         found = [f"{first(it)} has {IN_WORDS[way]}" for way, it in self.proofs.items() if it.any()]
         why = " but ".join(found) or "the rest of the table does not tell"
-        return RefusalError(self.code, _REFUSALS[self.code].format(first(self.doubtful), why))
+        message = _REFUSALS[self.code].format(first(self.doubtful), why)
+        option = "date_order" if self.code == "ambiguous_date" else "decimal_mark"
+        return RefusalError(self.code, message, options=[option])
 
 
 class Answer(NamedTuple):

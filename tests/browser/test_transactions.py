@@ -1,0 +1,84 @@
+"""Map this table, on a table of transactions."""
+
+import pytest
+from playwright.sync_api import expect
+
+from local_sheets import by_hand
+from tests.browser.table_sidebars import (
+    columns_of,
+    finish,
+    found,
+    open_sidebar,
+    readings,
+    role,
+    sales,
+    set_weight,
+    type_in,
+)
+
+
+def worth(*statuses):
+    return f"{sum(line[3] * line[4] for line in sales()[1:] if line[5] in statuses):,.2f}"
+
+
+@pytest.fixture(autouse=True)
+def opened(view, book):
+    by_hand.add_tab(book, "Sales", sales())
+    open_sidebar(view, "Sales")
+    found(view, "30 customers")
+
+
+def test_the_main_button_maps_customers_and_the_sum_is_shown_first(view):
+    expect(view.sidebar.locator("#accept")).to_have_text("Map 30 customers")
+    taken = view.sidebar.locator("#parts option:checked")
+    expect(taken).to_contain_text(["Customer ID", "Invoice", "Quantity", "Unit price", "Date"])
+    expect(view.sidebar.locator("#sum .whole")).to_contain_text(f"300{worth('Paid', 'Cancelled')}")
+    expect(view.sidebar.locator("#sum .spend")).to_contain_text(worth("Paid"))
+    cancelled = view.sidebar.locator("#statuses tr", has_text="Cancelled")
+    expect(cancelled).to_have_text(f"Cancelled44{worth('Cancelled')}")
+    expect(cancelled.get_by_role("checkbox")).not_to_be_checked()
+    assert readings(view) == 1
+    finish(view, "Mapped 30 customers")
+
+
+def test_a_status_can_be_made_to_count_and_a_tick_that_leaves_nothing_can_be_undone(view):
+    ticks = view.sidebar.locator("#statuses")
+    ticks.get_by_label("Paid").uncheck()
+    expect(view.sidebar.locator("#status .error")).to_be_visible()
+    ticks.get_by_label("Paid").check()
+    ticks.get_by_label("Cancelled").check()
+    expect(view.sidebar.locator("#sum .spend")).to_contain_text(worth("Paid", "Cancelled"))
+    assert "Left out" not in finish(view, "Mapped 30 customers")["message"]
+
+
+def test_choices_outlast_a_new_range_and_turning_to_lines_and_back(view):
+    role(view, "Channel").select_option("overlay")
+    set_weight(view, "Total spend", "3")
+    view.sidebar.locator("select[name=basket]").select_option("Invoice")
+    type_in(view, "Table on", "A1:G201")
+    expect(view.sidebar.locator("#sum .whole")).to_contain_text("200")
+
+    view.sidebar.get_by_label("Map each line").check()
+    assert columns_of(finish(view, "Mapped 200 rows"))["Channel"]["role"] == "overlay"
+    view.sidebar.get_by_label("Map customers").check()
+    columns = columns_of(finish(view, "Mapped 30 customers"))
+    assert (columns["Channel"]["role"], columns["Total spend"]["weight"]) == ("overlay", 3)
+
+
+def test_an_ignored_column_stays_in_the_list_and_can_be_brought_back(view):
+    for column in ("Channel", "Date", "Total spend"):
+        role(view, column).select_option("ignore")
+    found(view, "30 customers")
+    expect(view.sidebar.locator("select[name=date] option:checked")).to_have_text("None (auto)")
+    for column in ("Channel", "Date", "Total spend"):
+        role(view, column).select_option("")
+    columns = columns_of(finish(view, "Mapped 30 customers"))
+    assert (columns["Channel"]["role"], columns["Total spend"]["role"]) == ("category", "number")
+    expect(view.sidebar.locator("select[name=date] option:checked")).to_have_text("Date (auto)")
+
+
+def test_a_range_without_the_customer_asks_and_does_not_map_lines(view):
+    type_in(view, "Table on", "C1:G301")
+    view.sidebar.locator("#accept").click()
+    expect(view.sidebar.locator("#status .error")).to_contain_text("names the customer")
+    expect(view.sidebar.locator("[name=group_by]")).to_have_attribute("aria-invalid", "true")
