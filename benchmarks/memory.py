@@ -61,12 +61,15 @@ def amounts() -> Rows:
 def categories(rows: int, columns: int, levels: int) -> Rows:
     names = np.array([f"{_WORDS[at % 13]} {chr(97 + at // 13)}" for at in range(levels)], object)
     cells = names[np.random.default_rng(0).integers(levels, size=(rows, columns))].tolist()
+    cells[1][0] = None
     return [[f"kind {at}" for at in range(columns)], *cells]
 
 
-def labels() -> Rows:
-    columns = {f"{word} id": [f"{word[0]}{n:07}" for n in range(500_000)] for word in _WORDS[:9]}
-    return table_of({**columns, "spend": ratings(500_000)["spend"]})
+def labels(count: int, others: Rows) -> Rows:
+    """Columns of ids, before the others."""
+    header = [f"{word} id" for word in _WORDS[:count]]
+    ids = ([f"{word[0]}{n:07}" for word in header] for n in range(len(others) - 1))
+    return [[*first, *rest] for first, rest in zip([header, *ids], others, strict=True)]
 
 
 _AS_LEVELS = {"column": "C", "role": "category"}
@@ -84,7 +87,14 @@ TABLES: dict[str, tuple[Callable[[], Rows], dict[str, Any]]] = {
     "200 long headers": (long_headers, {"header_row": 1}),
     "500,000 × 10 amounts as text": (amounts, {}),
     "500,000 × 10 categories of 40 levels": (lambda: categories(500_000, 10, 40), {}),
-    "500,000 × 10, nine of them labels": (labels, {"label": list("ABCDEFGHI")}),
+    "500,000 × 10, nine of them labels": (
+        lambda: labels(9, table_of({"spend": ratings(500_000)["spend"]})),
+        {"label": list("ABCDEFGHI")},
+    ),
+    "500,000 × 10, eight labels and two categories": (
+        lambda: labels(8, categories(500_000, 2, 25)),
+        {"label": list("ABCDEFGH")},
+    ),
     "5,000 × 1,000 numbers": (lambda: wide_table(5000, 1000), {}),
     "5,000 × 1,000 categories": (lambda: categories(5000, 1000, 20), {}),
     "300 × 16,000 numbers": (lambda: wide_table(300, 16_000), {}),

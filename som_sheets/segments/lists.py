@@ -20,7 +20,8 @@ RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, "Unit row", "Unit column", DISTANCE, "U
 REASON, SHARE = "Reason", "Share"
 
 _MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
-_MOST_BYTES = 13_000_000  # seven requests; only a list's first label may go beyond
+_MOST_BYTES = 13_000_000  # seven requests
+_MOST_BYTES_WITH_ONE_LABEL = 60_000_000  # 500,000 keys of 50 characters; more is prose
 _RESULT_BYTES = 30  # of a line, without its labels and its segment's name
 _MOST_COPIED_CELLS, _MOST_COPIED_TEXT = 20_000, 1_500_000  # the text in characters
 _LONGEST_KEY_LEVEL = 100  # characters, on average
@@ -65,7 +66,7 @@ def rows_list(table: Table, placement: Placement, model: Model) -> RowsList:
     results = result_columns(placement, model)
     room = max(1, _MOST_CELLS // len(table.source_rows) - 1 - len(results))
     keys = _keys(table, room, _RESULT_BYTES + _bytes_each(results[1].cells))
-    carried = _carried(table, room)
+    carried = _carried(table, room, bool(keys))
     headers = free_headers([each.name for each in keys + carried], (SOURCE_ROW, *RESULT_HEADERS))
     copied = list(map(_copied, headers, keys + carried))
     numbers = ListColumn(SOURCE_ROW, table.source_rows.tolist())
@@ -150,7 +151,7 @@ def _keys(table: Table, room: int, used: float) -> list[Column]:
     kept: set[Column] = set()
     for column in sorted(labels(table), key=cost)[:room]:
         used += _bytes_each(column.cells)
-        if not kept or used * len(table.source_rows) <= _MOST_BYTES:
+        if used * len(table.source_rows) <= (_MOST_BYTES if kept else _MOST_BYTES_WITH_ONE_LABEL):
             kept.add(column)
     return [column for column in labels(table) if column in kept]
 
@@ -159,7 +160,7 @@ def _bytes_each(cells: Sequence[Cell]) -> float:
     return float(np.mean([len(f'"{cell}",'.encode(errors="replace")) for cell in sampled(cells)]))
 
 
-def _carried(table: Table, room: int) -> list[Column]:
+def _carried(table: Table, room: int, has_key: bool) -> list[Column]:
     """Source rows may move, so a row must be known by more than its number.
 
     A long list stays quick to write: it repeats only the labels or, without one, a few values.
@@ -172,7 +173,7 @@ def _carried(table: Table, room: int) -> list[Column]:
         <= _MOST_COPIED_TEXT
     ):
         return shown
-    if labels(table):
+    if has_key:
         return []
     brief = [column for column in shown if _level_length(column) <= _LONGEST_KEY_LEVEL]
     return sorted(brief, key=lambda column: column.holds == "category")[: min(room, _KEY_COLUMNS)]

@@ -2,7 +2,7 @@ import datetime
 
 import numpy as np
 
-from tests.som_sheets.segments.tables import analyze
+from tests.som_sheets.segments.tables import analyze, listed
 
 
 def table(n_rows, n_columns):
@@ -51,3 +51,14 @@ def test_long_labels_give_way_to_the_key_in_a_long_list(sheets, service):
 
 def test_a_large_map_with_ten_planes_takes_no_request_per_cell_or_plane(sheets, service):
     assert requests_for(sheets, service, table(300, 11), rows=30) <= 6
+
+
+def test_long_text_is_not_copied_to_the_list_of_rows(sheets, service, monkeypatch):
+    monkeypatch.setattr("som_sheets.segments.lists._MOST_BYTES_WITH_ONE_LABEL", 1_000_000)
+    header = ["Review", "Kind", "Spend"]
+    rows = [[f"{n} " + "word " * 4000, "ab"[n % 2] * 20_000, n * 1.5] for n in range(100)]
+    settings = [{"column": "Kind", "role": "category"}]
+    reply = analyze(service, [header, *rows], label=["Review"], column_settings=settings)
+    assert list(listed(service, reply))[-2:] == ["Unusual", "Spend"]
+    assert "leaves out Review" in service.tab(reply, 1).note(0, 0)
+    assert reply["api"]["bytes_sent"] < 2_000_000
