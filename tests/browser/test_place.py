@@ -70,3 +70,12 @@ def test_a_result_that_is_removed_is_not_replaced_by_another(view, book, service
         refused(view, "no such result")
     view.sidebar.locator("#result").select_option(label="Segments Report")
     finish(view, "Placed 60 rows")
+
+
+def test_a_column_that_is_refused_can_be_ignored(view, book, mapped):
+    header, *rows = people(8)
+    by_hand.add_tab(book, "May", [header, *([row[0], "unknown age", *row[2:]] for row in rows)])
+    open_sidebar(view, "May", PLACE)
+    refused(view, "must hold numbers")
+    view.sidebar.get_by_label("Role of Age").select_option("ignore")
+    finish(view, "Placed 8 rows")

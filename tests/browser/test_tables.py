@@ -189,3 +189,19 @@ def test_what_is_typed_before_the_last_runs_settings_arrive_stands(view, book, s
     type_in(view, "Table on", "A1:E51")
     held.release()
     finish(view, "Mapped 50 rows into 3 segments")
+
+
+def test_a_selection_brings_the_last_run_of_the_table_that_it_is_in(view, book, service):
+    right = [["Height", "Width"], *(row[1:3] for row in people(seed=3)[1:])]
+    by_hand.add_tab(book, "Two", [[*a, "", *b] for a, b in zip(people(), right, strict=True)])
+    service.run("analyze", tab="Two", range="G1:H61", segments=3)
+    service.run("analyze", tab="Two", range="A1:E31", segments=2, skip_rows=[7])
+    open_sidebar(view, "Two")
+    found(view, "29 rows")
+    use_selection = view.sidebar.get_by_role("button", name="use the selection")
+    use_selection.click()
+    found(view, "59 rows")
+    view.select("G1:H61")
+    use_selection.click()
+    expect(view.sidebar.locator("#recalled")).to_contain_text("settings of Segments Report")
+    finish(view, "Mapped 60 rows into 3 segments")
