@@ -61,7 +61,7 @@ class MapTab:
         self._seen = self.edits.changed
         self.needs_layout = False
         self.taken: set[Cell] = set()  # for a new layout: the remarks, notes and merges around it
-        self._own_merges: list[Box] = []
+        self._old_merges: list[Box] = []
         if not self.state.drawn or any(
             cell in self.edits.changed or self.edits.written.get(cell) != text
             for cell, text in self.view.captions.items()
@@ -74,7 +74,9 @@ class MapTab:
         self.sheet.read_tabs(merges=True)
         old, merges = self._geometry, (self.sheet.tab(self.tab.id) or self.tab).merges
         around = [old.panel, old.strip] if self.state.drawn else []
-        self._own_merges = [merge for merge in merges if any(box.covers(merge) for box in around)]
+        # A map of offset rows is unmerged whole, and only for a new shape.
+        cleared = [*around, old.map] if old.layout.span == 1 else around
+        self._old_merges = [merge for merge in merges if any(box.covers(merge) for box in cleared)]
         self.taken = self.remarks | {cell for cell in self.edits.notes if not old.map.holds(*cell)}
         for merge in merges:
             if not any(box.covers(merge) for box in (old.map, *around)):
@@ -119,7 +121,7 @@ class MapTab:
     def _erase(self, picture: Picture) -> None:
         old, new = self._geometry, self.view.geometry
         (old if self.state.drawn else FirstLayout(self.state)).erase(picture)
-        for merge in self._own_merges:
+        for merge in self._old_merges:
             picture.unmerge(merge)
         picture.erase(READ_OUTS, values=False)
         for cell in sorted(self.edits.written.keys() - self.remarks):
