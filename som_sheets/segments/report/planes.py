@@ -106,7 +106,7 @@ def draw_overlays(page: Page, analysis: Analysis, tiles: Tiles) -> None:
 
 def _panel(summary: Summary, tiles: Tiles) -> Panel:
     if isinstance(summary, Shares):
-        return _median_answer(summary, tiles) if summary.ordered else _majority(summary, tiles)
+        return _mean_answer(summary, tiles) if summary.ordered else _majority(summary, tiles)
     values = tiles.mean(summary.per_unit)
     return _ramp(summary.name, _caption(summary), values, summary.kind, summary.logged)
 
@@ -141,20 +141,21 @@ def _blanks(values: Floats) -> list[Swatch]:
     return [(NO_ROWS, "No rows with a value")] if np.isnan(values).any() else []
 
 
-def _median_answer(summary: Shares, tiles: Tiles) -> Panel:
-    """Answers off the scale do not count."""
-    on_scale = summary.per_unit.T[: summary.ordered]
-    up_to = np.column_stack([tiles.mean(level) for level in on_scale]).cumsum(axis=1)
-    known = up_to[:, -1] > _FEWEST_ON_SCALE
-    medians = (up_to < up_to[:, -1:] / 2).sum(axis=1)
-    colours = AMOUNTS.at(np.linspace(0, 1, summary.ordered))
-    found = np.unique(medians[known])
-    keyed = np.unique(np.linspace(0, len(found) - 1, min(len(found), _MOST_KEYED_ANSWERS)).round())
-    swatches = [(int(colours[at]), summary.levels[at]) for at in found[keyed.astype(int)].tolist()]
+def _mean_answer(summary: Shares, tiles: Tiles) -> Panel:
+    """The mean rank of the answers that lie on the scale."""
+    shares = np.column_stack([tiles.mean(level) for level in summary.per_unit.T[: summary.ordered]])
+    on_scale = shares.sum(axis=1)
+    known = on_scale > _FEWEST_ON_SCALE
+    ranks = shares @ np.arange(summary.ordered) / np.where(known, on_scale, np.nan)
+    spanned = ranks[known].round(2) if known.any() else np.zeros(1)
+    low, high = floor(spanned.min()), ceil(spanned.max())
+    scale = ColourScale(AMOUNTS, low, high)
+    keyed = np.linspace(low, high, min(high - low + 1, _MOST_KEYED_ANSWERS)).round()
+    answers = [summary.levels[int(rank)] for rank in keyed]
+    swatches = list(zip(scale.fills(keyed), answers, strict=True))
     if not known.all():
         swatches.append((NO_ROWS, "No answer on the scale"))
-    fills = np.where(known, colours[medians], NO_ROWS).tolist()
-    return Panel(summary.name, "The middle answer (median)", fills, Legend(swatches=swatches))
+    return Panel(summary.name, "The average answer", scale.fills(ranks), Legend(swatches=swatches))
 
 
 def _majority(summary: Shares, tiles: Tiles) -> Panel:

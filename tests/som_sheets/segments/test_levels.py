@@ -82,7 +82,7 @@ def test_a_survey_is_mapped_named_and_shown_in_its_order(service, drawn):
         " or higher" in each["name"] or " or lower" in each["name"] for each in reply["segments"]
     )
     report = Report(service.tab(reply))
-    assert "The middle answer" in report.words
+    assert "The average answer" in report.words
     assert listed(service, service.run("place", **add(service, rows))) == listed(service, reply)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from local_sheets.importing import import_file
+from som_sheets.cli.opening import open_file
 from tests.shared_files import shared_file
 from tests.som_sheets.segments.tables import listed
 
@@ -14,7 +14,7 @@ CLASSES = {
 
 
 def source(service, name):
-    return {"tab_id": import_file(service.book, shared_file(f"data/{name}")).tab.id}
+    return {"tab_id": open_file(service.book, shared_file(f"data/{name}")).active_id}
 
 
 def test_segments_agree_with_published_classes(service):

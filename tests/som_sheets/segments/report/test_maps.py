@@ -137,3 +137,13 @@ def test_a_level_that_leads_everywhere_is_shown_as_a_share(report_of):
     )
     report = report_of(made_up(columns=1, planes=[country]))
     assert "Share of rows with “France”" in report.words
+
+
+def test_a_later_answer_on_a_scale_is_darker(report_of):
+    answers = shares("Cooks", ["Never", "Sometimes", "Always", "Unsure"], np.arange(4), 3)
+    plane = replace(answers, ordered=3)
+    report = report_of(made_up(size=(1, 4), columns=1, planes=[plane]))
+    (places,), _ = report.map("Cooks")
+    never, sometimes, always, unsure = dict.fromkeys(map(darkness, places))
+    assert unsure < never < sometimes < always
+    assert "No answer on the scale" in report.words
