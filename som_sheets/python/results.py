@@ -89,6 +89,8 @@ class Result(ABC):
         index = self._origin.index
         if index is not None:
             index = index.take(np.array(columns[0].cells, np.intp) - _FIRST_DATA_ROW)
+            if index.name in (column.header for column in columns):
+                index = index.rename(None)  # pandas would call the name ambiguous.
         return frame_of(columns, self._origin.library, index)
 
     def _details(self) -> Iterator[str]:

@@ -166,3 +166,10 @@ def test_a_refusal_of_a_frames_cells_tells_how_they_are_numbered():
     with pytest.raises(som_sheets.RefusalError) as caught:
         som_sheets.analyze(frame, column_settings={"column": "Born", "role": "date"})
     assert "position 0" in caught.value.__notes__[0]
+
+
+def test_a_named_index_labels_the_rows_and_still_lines_up():
+    frame = as_pandas(customers()).set_index("Customer")
+    rows = som_sheets.analyze(frame).rows
+    assert frame.join(rows.Segment).Segment.tolist() == rows.Segment.tolist()
+    assert rows.sort_values("Customer").reset_index().Customer.tolist() == frame.index.tolist()
