@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from som_core import frames
 from som_core.arrays import Floats
-from som_core.frames import Names
+from som_core.frames import ColumnNames
 
 LARGEST = 1e100  # Sums of squares of larger numbers could overflow.
 _TOO_LARGE = f"is infinite or beyond ±{LARGEST:g}. Correct it, or mark it as missing with NaN."
@@ -44,7 +44,7 @@ def one_of(name: str, value: object, choices: Mapping[str, T]) -> T:
 
 
 def table(
-    name: str, values: ArrayLike, n_features: int | None = None, names: Names | None = None
+    name: str, values: ArrayLike, n_features: int | None = None, names: ColumnNames | None = None
 ) -> Floats:
     """A 2-D array of floats, copied only if it is not one already.
 
@@ -76,7 +76,7 @@ def codebook(
     values: ArrayLike,
     n_units: int,
     n_features: int | None = None,
-    names: Names | None = None,
+    names: ColumnNames | None = None,
 ) -> Floats:
     array = np.ascontiguousarray(table(name, values, n_features, names), float)
     if len(array) != n_units:
@@ -121,7 +121,7 @@ def _radius(name: str, value: object) -> float:
     return float(value)
 
 
-def _from_frame(name: str, frame: Any, names: Names) -> Floats:
+def _from_frame(name: str, frame: Any, names: ColumnNames) -> Floats:
     """Column by column, since converting a whole frame can turn dates into numbers."""
     columns = []
     for key in names:

@@ -6,26 +6,26 @@ They are recognised by their attributes: neither pandas nor polars is imported.
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-Names = tuple[Hashable, ...]
+ColumnNames = tuple[Hashable, ...]
 
 _MOST_LISTED = 5
 
 
-def column_names(values: object) -> Names | None:
+def column_names(values: object) -> ColumnNames | None:
     """A frame's column names. None for anything else."""
     if not (hasattr(values, "columns") and hasattr(values, "to_numpy")):
         return None
     return distinct(values.columns)
 
 
-def distinct(names: Sequence[Hashable]) -> Names:
+def distinct(names: Sequence[Hashable]) -> ColumnNames:
     repeated = [name for name, count in Counter(names).items() if count > 1]
     if repeated:
         raise ValueError(f"Each column needs a name of its own. Repeated: {_listed(repeated)}.")
     return tuple(names)
 
 
-def check_same_columns(name: str, given: Names, wanted: Names) -> None:
+def check_same_columns(name: str, given: ColumnNames, wanted: ColumnNames) -> None:
     shared = set(given) & set(wanted)
     faults = [
         f" {fault}: {_listed(others)}."

@@ -9,7 +9,7 @@ from som_core import checks, frames
 from som_core.arrays import Floats, Indices, squared_lengths
 from som_core.fast.parallel import each, pieces
 from som_core.fast.search import all_distances, nearest_units
-from som_core.frames import Names
+from som_core.frames import ColumnNames
 from som_core.lattice import Lattice
 
 
@@ -32,7 +32,7 @@ class SOM:
 
     codebook: Floats  # (n_units, n_features), in the data's own units
     lattice: Lattice
-    feature_names: Names | None = None  # by default, the codebook's column names, if any
+    feature_names: ColumnNames | None = None  # by default, the codebook's column names, if any
 
     def __post_init__(self) -> None:
         given = self.feature_names

@@ -25,7 +25,7 @@ NEIGHBOURHOODS = {"gaussian": gaussian, "bubble": bubble}
 DECAYS = {"exponential": exponential, "linear": linear, "inverse": inverse}
 
 
-class Options(TypedDict, total=False):
+class FitOptions(TypedDict, total=False):
     """The keywords of `fit`. Where there is a choice of names, the first is the default."""
 
     seed: int
@@ -39,12 +39,12 @@ class Options(TypedDict, total=False):
     final_radius: float | None  # Larger gives a smoother map, smaller a closer fit.
 
 
-def fit(data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[Options]) -> SOM:
+def fit(data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[FitOptions]) -> SOM:
     """Train a map on `data`, (n_rows, n_features), where NaN marks a missing value.
 
     `data` may be a pandas or polars DataFrame, whose column names the map then keeps.
 
-    Without a lattice, the map is a rectangle of `default_size(data)`. See `Options` for the rest.
+    Without a lattice, the map is a rectangle of `default_size(data)`. `FitOptions` has the rest.
     """
     with one_blas_thread:  # once, instead of in every round
         lattice, codebooks = _train(data, lattice, **options)
@@ -52,7 +52,7 @@ def fit(data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[Optio
 
 
 def fit_stages(
-    data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[Options]
+    data: ArrayLike, lattice: Lattice | None = None, **options: Unpack[FitOptions]
 ) -> Iterator[SOM]:
     """The map after each round of `fit`, or each of its epochs. The last is what `fit` returns."""
     chosen, codebooks = _train(data, lattice, **options)

@@ -11,14 +11,14 @@ from som_core.lattice import Lattice, gaps
 
 
 @dataclass(frozen=True)
-class Grid:
+class UnitGrid:
     """Every combination of the coordinates that some units have. Hexagons fill every other cell."""
 
     levels: list[Floats]  # for each axis, its distinct coordinates
     cells: Indices  # (n_units,): each unit's cell, counted row by row
 
     @classmethod
-    def of(cls, coordinates: Floats) -> "Grid":
+    def of(cls, coordinates: Floats) -> "UnitGrid":
         levels = [along[run_starts(along)] for along in np.sort(coordinates.T)]
         places = tuple(map(np.searchsorted, levels, coordinates.T))
         return cls(levels, np.asarray(np.ravel_multi_index(places, tuple(map(len, levels)))))
@@ -41,7 +41,7 @@ class Grid:
         """Whether unit n is in cell n, and no cell is empty."""
         return self.n_cells == len(self.cells) and bool((np.diff(self.cells) == 1).all())
 
-    def squared_gaps(self, other: "Grid", periods: Floats) -> list[Floats]:
+    def squared_gaps(self, other: "UnitGrid", periods: Floats) -> list[Floats]:
         """For each axis, the squared distances from these levels (down) to the other's (across)."""
         return [
             gaps(own[:, None], others, period) ** 2
@@ -50,5 +50,5 @@ class Grid:
 
 
 @lru_cache(8)
-def lattice_grid(lattice: Lattice) -> Grid:
-    return Grid.of(lattice.coordinates)
+def lattice_grid(lattice: Lattice) -> UnitGrid:
+    return UnitGrid.of(lattice.coordinates)

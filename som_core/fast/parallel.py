@@ -20,7 +20,7 @@ PIECE_ROWS, PIECE_VALUES = 32_768, 600_000  # the most in one task
 WORTH_A_THREAD = 30_000_000  # multiplications: about a third of a millisecond
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 
 class _OneBlasThread:
@@ -72,12 +72,12 @@ def pieces(n_rows: int, n_features: int, n_units: int = 0) -> list[slice]:
     return slices(n_rows, -(-n_rows // max(count, 1)))
 
 
-def each(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+def each(work: Callable[[Task], Output], tasks: Sequence[Task]) -> list[Output]:
     """`work(task)` for every task, in order, on as many threads as BLAS was allowed."""
     if len(tasks) == 1:
         with one_blas_thread:
             return [work(tasks[0])]
-    results: dict[int, Result] = {}
+    results: dict[int, Output] = {}
     failures: dict[int, BaseException] = {}
     waiting = list(enumerate(tasks))[::-1]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from som_core.arrays import Floats, Indices, slices
-from som_core.fast.grid import Grid, lattice_grid
+from som_core.fast.grid import UnitGrid, lattice_grid
 from som_core.fast.parallel import each
 from som_core.lattice import Lattice
 from som_core.neighbourhoods import Neighbourhood, gaussian
@@ -28,7 +28,7 @@ class Smoother:
         )
         if self.separable:
             everywhere = len(sources) == lattice.n_units
-            self._sources = targets if everywhere else Grid.of(lattice.coordinates[sources])
+            self._sources = targets if everywhere else UnitGrid.of(lattice.coordinates[sources])
             self._targets = targets
             self._squares = self._sources.squared_gaps(targets, lattice.periods)
 

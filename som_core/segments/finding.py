@@ -12,7 +12,7 @@ from som_core.segments.selection import (
     MOST_TRIED,
     ClusterVerdict,
     CountReason,
-    Grouping,
+    ScoredGrouping,
     select_count,
     verdict_on,
 )
@@ -66,7 +66,7 @@ def find_segments(
     scores = silhouettes(rows[scored], [each[row_units[scored]] for each in by_count.values()])
     unclipped = axes.project(_imputed(rows[tested], (rows if raw is None else raw)[tested], rng))
     groupings = [
-        Grouping(groups, score, unclipped, groups[row_units[tested]], axes.steps)
+        ScoredGrouping(groups, score, unclipped, groups[row_units[tested]], axes.steps)
         for groups, score in zip(by_count.values(), scores, strict=True)
     ]
     groupings.sort(key=lambda each: each.count)

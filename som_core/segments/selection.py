@@ -30,7 +30,7 @@ _CLEAR_SHARE = 2 / 3
 
 
 @dataclass(frozen=True, eq=False)
-class Grouping:
+class ScoredGrouping:
     """One way to group the units, and a sample of rows to judge it by."""
 
     groups: Indices  # (n_occupied,)
@@ -65,13 +65,13 @@ class Grouping:
         return all(dip.evidence >= _WEAK_EVIDENCE for dip in self.dips)
 
 
-class Selection(NamedTuple):
-    grouping: Grouping
+class ChosenCount(NamedTuple):
+    grouping: ScoredGrouping
     reason: CountReason
     real: bool  # whether the data has real clusters, even if the grouping misses them
 
 
-def select_count(groupings: list[Grouping], mixture: Mixture) -> Selection:
+def select_count(groupings: list[ScoredGrouping], mixture: Mixture) -> ChosenCount:
     """The best of these groupings, which come in rising count.
 
     The silhouette favours one wide gap over several narrow ones, and so too often says 2. More
@@ -93,11 +93,11 @@ def select_count(groupings: list[Grouping], mixture: Mixture) -> Selection:
     real = chosen.is_real or any(each.has_dip(_EVIDENCE_IN_ANY_GROUPING) for each in groupings)
     slices = [each for each in ranked if each.count in _SLICES]
     if slices and not (chosen.is_real or (real and chosen.count > 2)):
-        return Selection(slices[0], "best" if slices[0] is best else "slices", real)
-    return Selection(chosen, "best" if chosen is best else "finer", real)
+        return ChosenCount(slices[0], "best" if slices[0] is best else "slices", real)
+    return ChosenCount(chosen, "best" if chosen is best else "finer", real)
 
 
-def verdict_on(grouping: Grouping, real: bool) -> ClusterVerdict:
+def verdict_on(grouping: ScoredGrouping, real: bool) -> ClusterVerdict:
     """Clear where most rows are in segments that have a dip towards each neighbour."""
     if grouping.count == 1:
         return "none"
