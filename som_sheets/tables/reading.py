@@ -13,18 +13,13 @@ from som_sheets.tables.limits import MIN_ROWS
 from som_sheets.tables.model import Column, SourceRows, Table
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.recipe import TableRecipe
-from som_sheets.tables.roles.assigning import assign_roles
+from som_sheets.tables.roles.assigning import Assignment, assign_roles
 from som_sheets.tables.roles.building import build, recipe_of
 from som_sheets.tables.roles.choices import ColumnChoice, Names, choices
-from som_sheets.tables.transactions.customers import (
-    PART_ROLES,
-    named_parts,
-    rolled_up,
-    settle_parts,
-)
-from som_sheets.tables.transactions.purchases import suggest
-from som_sheets.tables.transactions.roll_up import FEATURES
-from som_sheets.tables.values.columns import read_values
+from som_sheets.tables.transactions.customers import FEATURES
+from som_sheets.tables.transactions.plan import PART_ROLES, named_parts, plan_roll_up, suggest
+from som_sheets.tables.transactions.roll_up import rolled_up
+from som_sheets.tables.values.columns import SourceColumn, read_values
 from som_sheets.tables.values.forms import WORD
 from som_sheets.tables.values.reporting import report_values
 from som_sheets.text import counted, listed
@@ -48,7 +43,9 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
 
     sources = read_values(body.columns, options, grid.usual_mark, wanted, saved)
     found = assign_roles(sources, roles, saved)
-    parts = settle_parts(named, found, chosen, options, complete=not like) if named else {}
+    plan = plan_roll_up(named, found, chosen, like, names) if named else None
+    if plan:
+        found = {_as_used(it, role, options): role for it, role in plan.roles.items()}
     columns = [
         build(source, role, chosen.get(source.name, ColumnChoice()), log, is_text=grid.is_text)
         for source, role in found.items()
@@ -75,18 +72,24 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         source=_source_rows(body, columns, named.get("group_by")),
         filtered_rows=body.filtered_rows,
     )
-    if parts:
-        table = rolled_up(table, parts, chosen, like, options, log)
+    if plan:
+        table = rolled_up(table, plan, chosen, options, like, names, log)
     elif not like and (suggestion := suggest(found)):
         table = replace(table, suggestion=suggestion)
         log.notices.append(suggestion.message)
-    _require_rows(len(table.source_rows), "customer" if parts else "row", like)
+    _require_rows(len(table.source_rows), "customer" if plan else "row", like)
     if not like:
         _require_columns(table.columns)
         _state_defaults(table.columns, options, log)
     table = _without_empty_rows(table, log)
     _require_rows(len(table.source_rows), "usable row", like)
     return table
+
+
+def _as_used(column: SourceColumn, found: Assignment, options: TableOptions) -> SourceColumn:
+    """In a roll-up a price of 999 is a price, and -1 items are a return."""
+    is_plain = found.rule == "roll_up" and not options.blank_codes
+    return column.noting(blank_codes=[]) if is_plain and column.notation.blank_codes else column
 
 
 def _source_rows(body: Body, columns: Sequence[Column], customer: str | None) -> SourceRows:

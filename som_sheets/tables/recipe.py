@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from som_sheets.schemas import Message
 from som_sheets.tables.options import DateOrder, DecimalMark, Role
-from som_sheets.tables.transactions.schemas import AmountStyle, RollUpColumns
+from som_sheets.tables.transactions.schemas import AmountStyle, Method, RollUpColumns
 from som_sheets.tables.values.calendar import USUAL_FIRST_YEAR
 
 Holds = Literal["number", "category", "date", "text"]
@@ -45,5 +45,6 @@ class TableRecipe(Message):
     kept_rows: list[int] = Field(default_factory=list)
     roll_up: RollUpColumns | None = None
     amount_style: AmountStyle = AmountStyle()
+    method: Method | None = None
     rolled_columns: list[ColumnRecipe] = Field(default_factory=list)
     last_day: int | None = None  # the serial from which days since a purchase were counted

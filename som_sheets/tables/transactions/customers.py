@@ -1,157 +1,127 @@
-"""Setting up a roll-up from the request, and giving its columns their roles."""
+"""The columns of a table that has one row for each customer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from som_sheets.errors import RefusalError
-from som_sheets.tables.decisions import DecisionLog
+from som_sheets.tables.arrays import Floats, Indices
 from som_sheets.tables.layout.header import distinct
-from som_sheets.tables.model import Column, Table
-from som_sheets.tables.options import Role, TableOptions
-from som_sheets.tables.recipe import ColumnRecipe, Holds, TableRecipe
-from som_sheets.tables.roles.assigning import Assignment
+from som_sheets.tables.model import Column
+from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.roles.building import weighted
-from som_sheets.tables.roles.choices import ColumnChoice, Names
+from som_sheets.tables.roles.choices import ColumnChoice
 from som_sheets.tables.roles.profile import is_constant
-from som_sheets.tables.transactions.amounts import style_of
-from som_sheets.tables.transactions.purchases import Finder
-from som_sheets.tables.transactions.roll_up import Customers, roll_up
-from som_sheets.tables.transactions.schemas import (
-    RollUpColumns,
+from som_sheets.tables.transactions.baskets import (
+    Baskets,
+    is_constant_within,
+    known,
+    raw_keys,
+    variety,
 )
+from som_sheets.tables.transactions.ledger import Ledger, Lines
+from som_sheets.tables.transactions.schemas import RollUpColumns
+from som_sheets.tables.values.calendar import date_text
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.columns import SourceColumn
+from som_sheets.tables.values.numbers import pattern_for
 from som_sheets.tables.words import fold
 from som_sheets.text import short
 
-PART_ROLES: dict[str, Role] = {
-    "group_by": "label",
-    "basket": "label",
-    "amount": "number",
-    "quantity": "number",
-    "price": "number",
-    "date": "date",
-}
+BASKETS = "Baskets"
+BASKET_VALUE = "Mean basket value"
+BASKET_ITEMS = "Mean items a basket"
+SPEND = "Total spend"
+RECENCY = "Days since last purchase"
+FEATURES = (BASKETS, BASKET_VALUE, BASKET_ITEMS, SPEND, RECENCY)
+_OWN_SHARE = 0.9  # of the customers, who have only one value of a label that is their own
 
 
-def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -> dict[str, str]:
-    """The columns that the request or the saved result names for a roll-up."""
-    given = options.model_dump(include=set(RollUpColumns.model_fields), exclude_none=True)
-    parts = {part: names.require(name) for part, name in given.items()}
-    saved = like.roll_up.model_dump(exclude_none=True) if like and like.roll_up else {}
-    for part, name in saved.items():
-        found = parts.get(part) or names.by_name(name)
-        if not found:
-            raise RefusalError(
-                "missing_column",
-                f"The saved result rolls transactions up, and this table lacks its {_noun(part)} "
-                f"column. Give that column its former header, or name it with the option {part}.",
-            )
-        parts[part] = found
-    if parts and "group_by" not in parts:
-        raise RefusalError(
-            "no_group",
-            f"The option {next(iter(parts))} belongs to a roll-up. Also name the column of the "
-            "customer with group_by.",
-        )
-    for name in parts.values():
-        if len(uses := [part for part in parts if parts[part] == name]) > 1 and uses != [
-            "basket",
-            "date",
-        ]:
-            raise RefusalError(
-                "two_roles",
-                f"Column {names.letters[name]} cannot be both the {_noun(uses[0])} and the "
-                f"{_noun(uses[1])}. Choose another column for one of them.",
-            )
-    return parts
+def features(
+    lines: Lines, ledger: Ledger, groups: Indices, names: RollUpColumns, last_day: int | None
+) -> tuple[list[Column], int | None]:
+    """And the day up to which days are counted. `groups` has the row of each line that is kept."""
+    kept, customers = ledger.kept, Baskets(groups)
+    firsts = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
+    baskets = np.bincount(groups[firsts]).astype(float)
+    spend = ledger.spend[lines.customers[kept][customers.first_lines]]
+    items = customers.sum(lines.quantities[kept])
+    latest = np.floor(customers.max(lines.days[kept]))
+    newest = np.fmax.reduce(latest, initial=np.nan if last_day is None else last_day)
+    last_day = None if np.isnan(newest) else int(newest)
+    until = "" if last_day is None else f" to {date_text(last_day)}"
+    each = f"distinct values of {short(names.basket)}" if names.basket else "lines"
+    has_money, counted = names.amount or names.price, short(names.quantity or "Lines")
+    found = (
+        (True, BASKETS, baskets, f"The customer's {each}."),
+        (has_money, BASKET_VALUE, spend / baskets, "Total spend over baskets."),
+        (names.quantity or names.basket, BASKET_ITEMS, items / baskets, f"{counted} over baskets."),
+        (has_money, SPEND, spend, "The sum of the customer's amounts."),
+        (names.date, RECENCY, newest - latest, f"From the last {short(names.date or '')}{until}."),
+    )
+    return [
+        _feature(name, values, why) for is_known, name, values, why in found if is_known
+    ], last_day
 
 
-def _noun(part: str) -> str:
-    return "customer" if part == "group_by" else part
+def _feature(name: str, values: Floats, reason: str) -> Column:
+    column = Column(name, "", "number", reason, "number", True, values, pattern=pattern_for(values))
+    return column.with_blanks_counted()
 
 
-def settle_parts(
-    named: Mapping[str, str],
-    found: dict[SourceColumn, Assignment],
-    chosen: Mapping[str, ColumnChoice],
-    options: TableOptions,
-    *,
-    complete: bool,
-) -> dict[str, SourceColumn]:
-    """Find the parts that are not named, and give every part its role in `found`."""
-    by_name = {content.name: content for content in found}
-    aside = {name for name, choice in chosen.items() if choice.role in ("ignore", "overlay")}
-    usable = {content: judged for content, judged in found.items() if content.name not in aside}
-    finder = Finder(usable, {part: by_name[name] for part, name in named.items()})
-    if complete:
-        finder.complete()
-    for part, role in PART_ROLES.items():
-        if content := finder.chosen.get(part):
-            if role == "number" and content.kind == "date":
-                raise RefusalError(
-                    "not_a_number",
-                    f"Column {content.letter} holds dates, so it cannot be the {part}. "
-                    "Choose a column of numbers.",
-                )
-            holds: Holds = "text" if role == "label" else "number" if role == "number" else "date"
-            reason = f"The {_noun(part)} of the roll-up."
-            found[content] = Assignment(role, holds, "roll_up", reason)
-    if complete and not options.blank_codes:  # A price of 999 is a price, and -1 items a return.
-        plain = {each: each.noting(blank_codes=[]) for each in finder.chosen.values()}
-        assignments = {plain.get(column, column): it for column, it in found.items()}
-        found.clear()
-        found.update(assignments)
-        return {part: plain[column] for part, column in finder.chosen.items()}
-    return finder.chosen
-
-
-def rolled_up(
-    table: Table,
-    parts: dict[str, SourceColumn],
-    chosen: dict[str, ColumnChoice],
-    like: TableRecipe | None,
-    options: TableOptions,
-    log: DecisionLog,
-) -> Table:
-    style = like.amount_style if like else style_of(parts, log)
-    last_day = like.last_day if like else None
-    customers = roll_up(parts, table.columns, style, last_day, options.statuses, log)
-    columns = customer_columns(customers, chosen, like)
-    recipe = table.recipe.model_copy()
-    recipe.roll_up = RollUpColumns(**{part: content.name for part, content in parts.items()})
-    recipe.amount_style, recipe.last_day = style, customers.last_day
-    recipe.rolled_columns = [
-        ColumnRecipe(name=each.name, role=each.role, holds=each.holds, trained=each.trained)
-        for each in columns
-    ]
-    leading = table.source.rows.copy()
-    leading[np.searchsorted(leading, customers.lines)] = customers.first_rows[customers.groups]
-    return replace(
-        table,
-        columns=columns,
-        source_rows=customers.first_rows,
-        left_out=[*table.left_out, *customers.left_out],
-        recipe=recipe,
-        source=replace(table.source, leading_rows=leading),
-        reconciliation=customers.reconciliation,
-        line_columns=[
-            replace(column, values=None, codes=None, levels=(), ticks=None, cells=())
-            for column in table.columns
-        ],
+def per_customer(
+    column: Column, source: SourceColumn, lines: Indices, groups: Indices
+) -> Column | None:
+    """From those lines. A label is kept only where it is the customer's own."""
+    column, customers = column.take(lines), Baskets(groups)
+    if column.values is not None and column.holds == "date":
+        values = customers.max(column.values)
+        return replace(column, values=values, reason="The customer's latest.").with_blanks_counted()
+    if column.values is not None:
+        sizes = customers.sum(~column.blank_rows())
+        values = customers.sum(column.values) / np.where(sizes > 0, sizes, np.nan)
+        column = replace(column, values=values, reason="The mean of the customer's lines.")
+        return replace(column, pattern=pattern_for(values)).with_blanks_counted()
+    codes = column.codes
+    if codes is None:
+        keys = raw_keys(source)[lines]
+        repeats = np.count_nonzero(keys >= 0) > variety(groups[keys >= 0])
+        is_own = column.rule == "personal" or not repeats
+        if not (is_own or is_constant_within(groups, known(keys), _OWN_SHARE)):
+            return None
+        # Ties go to the first in alphabetical order, whatever the order of the rows.
+        texts = source.cells.texts.strings
+        ranks = np.argsort(np.argsort(texts, kind="stable"))
+        is_text = (keys >= 0) & (keys < len(texts))
+        codes = keys.copy()
+        codes[is_text] = ranks[keys[is_text]]
+    rolled = column.take(_commonest(groups, codes, np.flatnonzero(codes >= 0)))
+    is_personal = column.rule == "personal"
+    return (
+        rolled if is_personal else replace(rolled, reason="The commonest in the customer's lines.")
     )
 
 
+def _commonest(groups: Indices, codes: Indices, filled: Indices) -> Indices:
+    """For each group, a line with its commonest code. A tie goes to the first code."""
+    lines = np.unique(groups, return_index=True)[1]
+    pairs = groups[filled] * (codes.max(initial=0) + 1) + codes[filled]
+    _, firsts, sizes = np.unique(pairs, return_index=True, return_counts=True)
+    ranked = filled[firsts[np.argsort(-sizes, kind="stable")]]
+    present, best = np.unique(groups[ranked], return_index=True)
+    lines[present] = ranked[best]
+    return lines
+
+
 def customer_columns(
-    customers: Customers, chosen: Mapping[str, ColumnChoice], like: TableRecipe | None
+    columns: Sequence[Column], chosen: Mapping[str, ColumnChoice], like: TableRecipe | None
 ) -> list[Column]:
     saved = {fold(column.name): column for column in like.rolled_columns} if like else {}
-    features = [
-        _with_choice(each, chosen.get(each.name, ColumnChoice())) for each in customers.features
+    columns = [
+        each if each.letter else _with_choice(each, chosen.get(each.name, ColumnChoice()))
+        for each in columns
     ]
-    columns = [customers.label, *features, *customers.others]
     names = distinct(column.name for column in columns)
     columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
     for at, column in enumerate(columns):
@@ -185,5 +155,4 @@ def _with_choice(feature: Column, choice: ColumnChoice) -> Column:
 def _never_varies(column: Column) -> bool:
     if column.values is None:
         return len(column.levels) < 2
-    known = column.values[~np.isnan(column.values)]
-    return is_constant(known)
+    return is_constant(column.values[~np.isnan(column.values)])

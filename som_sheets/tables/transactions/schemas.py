@@ -7,9 +7,12 @@ from pydantic import Field
 from som_sheets.schemas import Message
 
 PartCode = Literal[
-    "all", "purchases", "returns", "other_returns", "no_customer", "no_sale", "no_quantity",
-    "no_amount",
+    "all", "purchases", "returns", "refunds", "other_returns", "no_customer", "no_sale",
+    "no_quantity", "no_amount",
 ]  # fmt: skip
+# What a status says of its lines. "refunded" is a sale that was undone, "return" the undoing.
+Verdict = Literal["sale", "return", "refunded", "no_sale"]
+DiscountUnit = Literal["line", "item", "fraction", "percent"]
 
 
 class RollUpColumns(Message):
@@ -33,7 +36,7 @@ class Suggestion(RollUpColumns):
 
 class LineTotal(Message):
     code: PartCode
-    what: str  # "Rolled up", "No customer", "Returns"...
+    what: str  # "Purchases", "No customer", "Returns"...
     lines: int
     amount: float | None  # None where the table has no amounts
 
@@ -49,7 +52,7 @@ class StatusTotal(Message):
 class Reconciliation(RollUpColumns):
     """The lines and amounts of `parts` add up to `source`. The first part is the purchases."""
 
-    groups: int
+    groups: int  # the customers who are mapped
     source: LineTotal
     parts: list[LineTotal]
     total: float | None = None  # the spend that is mapped: the purchases less their returns
@@ -59,3 +62,14 @@ class Reconciliation(RollUpColumns):
 class AmountStyle(Message):
     is_negative: bool = False  # A purchase has a minus sign.
     per_basket: bool = False  # The basket's total stands on its lines.
+
+
+class Method(Message):
+    """What a roll-up settled besides its columns. Saved results without one take no returns off."""
+
+    discount: str | None = None
+    discount_unit: DiscountUnit = "line"
+    refund: str | None = None  # the column of amounts, or of items, that went back
+    per_basket: list[str] = Field(default_factory=list)  # columns that count once a basket
+    verdicts: dict[str, dict[str, Verdict]] = Field(default_factory=dict)  # by column and status
+    ignored: list[str] = Field(default_factory=list)  # by the user, so no status of theirs counts

@@ -8,11 +8,13 @@ import tomllib
 import unicodedata
 from collections import defaultdict
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 _TYPOGRAPHY = str.maketrans("\u2010\u2012–—−\u2018’“”", "-----''\"\"")
 _UNSPACED_FROM = "\u2e80"  # Chinese, Japanese and Korean, where one character can be a word
 _LONG_WORD = 4  # letters; a shorter word turns up inside others by chance
+_LONG_PHRASE = 7  # letters; it is also found at the end of a longer word
 _SHORTEST_UNKNOWN = 3  # letters of an unknown word beside a known one
 _LONGEST_RUN, _LONGEST_TEXT = 40, 200
 _PLURAL_ENDINGS = ("s", "es", "n", "en")
@@ -46,7 +48,7 @@ SCALES: list[dict[str, int]] = []  # of ordered answers: each answer's step
 for _language in (tomllib.loads(file.read_text("utf-8")) for file in _FILES):
     for _name, _listed in _language["words"].items():
         _HEADER_WORDS[_name].update(_listed.split())
-    for _name, _listed in _language.get("cells", {}).items():
+    for _name, _listed in (_language.get("cells", {}) | _language.get("statuses", {})).items():
         _PHRASES[_name].update(map(plain, _listed.split("|")))
     for _steps in _language.get("scales", {}).values():
         SCALES.append({plain(it): at for at, step in enumerate(_steps) for it in step.split("|")})
@@ -106,6 +108,10 @@ class Words:
     def within(self, text: str) -> bool:
         return not self.words.isdisjoint(tokens(text))
 
+    def paired(self, text: str) -> bool:
+        """Whether two neighbouring words make one of the list, as in "Billing first name"."""
+        return not self.words.isdisjoint(map("".join, pairwise(tokens(text))))
+
     def ends(self, text: str) -> bool:
         return not self.words.isdisjoint(tokens(text)[-1:])
 
@@ -123,13 +129,36 @@ DATE, EVENT, BIRTH, OTHER_DATE = map(Words, ("date", "event", "birth", "other_da
 TOTAL, AVERAGE, EXTREME = map(Words, ("total", "average", "extreme"))
 CUSTOMER, BASKET, PRODUCT, STATUS = map(Words, ("customer", "basket", "product", "status"))
 QUANTITY, PRICE, AMOUNT, COST = map(Words, ("quantity", "price", "amount", "cost"))
-SIDE_AMOUNT, NOBODY, UNDONE = map(Words, ("side_amount", "nobody", "undone"))
+UNIT, LINE, NET, GROSS, PAID = map(Words, ("unit", "line", "net", "gross", "paid"))
+DISCOUNT, TAX, SURCHARGE, FEE = map(Words, ("discount", "tax", "surcharge", "fee"))
+REFUND, FLOW, SIDE_AMOUNT, PERCENT = map(Words, ("refund", "flow", "side_amount", "percent"))
+INCLUDING, EXCLUDING, METHOD, FLAG = map(Words, ("including", "excluding", "method", "flag"))
+CURRENCY, CONVERTED, NOBODY = map(Words, ("currency", "converted", "nobody"))
 
 # Whole cells, in the form that `plain` gives.
 BLANK, NO_NUMBER, TICK = (frozenset(_PHRASES[name]) for name in ("blank", "no_number", "tick"))
 YES, NO, SEX = (frozenset(_PHRASES[name]) for name in ("yes", "no", "sex"))
 ZERO = frozenset(_PHRASES["zero"])
 ANSWERS = YES.union(NO, SEX, *SCALES)
+
+
+def spaced(text: str) -> str:
+    """The words of a value, such as "wc-PartlyRefunded", with single spaces between them."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:_LONGEST_TEXT])
+    return " ".join(re.findall(r"[^\W_]+", plain(parted)))
+
+
+def phrases(name: str) -> str:
+    """A pattern for one list of statuses in `spaced` text, where a phrase may also run together."""
+
+    def pattern(phrase: str) -> str:
+        if phrase[0] >= _UNSPACED_FROM:
+            return phrase
+        start = "" if len(phrase) >= _LONG_PHRASE else r"\b"
+        return start + phrase.replace(" ", " ?") + ("" if name == "negation" else r"s?(?![a-z])")
+
+    listed = sorted(map(spaced, _PHRASES[name]), key=lambda phrase: (-len(phrase), phrase))
+    return f"(?:{'|'.join(map(pattern, listed))})"
 
 
 def names_a_measure(header: str) -> bool:
@@ -157,5 +186,5 @@ def names_a_person(header: str) -> bool:
     """Or a firm: its name, email or street address."""
     if CLASS.ends(header):  # "Address type"
         return False
-    is_name = PERSON.whole(header) or (CUSTOMER.within(header) and NAME.within(header))
+    is_name = PERSON.paired(header) or (CUSTOMER.within(header) and NAME.within(header))
     return is_name or PERSON.within(header) or EMAIL.ends(header) or ADDRESS.within(header)

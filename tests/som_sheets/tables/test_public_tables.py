@@ -1,6 +1,7 @@
 """Public tables, read with no options. The expected roles are model-labelled."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from som_sheets.tables.files import read_file
@@ -49,10 +50,27 @@ def test_header_rows_and_roles(name):
 
 def test_the_retail_sample_rolls_up_to_its_reference_figures():
     table = read(RETAIL, group_by="CustomerID")
-    assert len(table.source_rows) == 373
-    assert column(table, "Total spend").values.sum() == pytest.approx(180_601.97, abs=0.005)
-    assert np.median(column(table, "Mean basket value").values) == pytest.approx(273.30, abs=0.005)
     found = table.reconciliation
-    assert {part.what: part.lines for part in found.parts}["No customer"] == 4195
+    parts = {part.code: part for part in found.parts}
+    assert parts["purchases"].what == "Purchases of 373 customers"
+    assert parts["purchases"].amount == pytest.approx(180_601.97, abs=0.005)
+    assert parts["no_customer"].lines == 4195
     assert sum(part.lines for part in found.parts) == found.source.lines == 14_022
     assert sum(part.amount for part in found.parts) == pytest.approx(found.source.amount)
+
+    lines = pd.read_csv(shared_file(f"data/{RETAIL}"))
+    net = (lines.Quantity * lines.UnitPrice).groupby(lines.CustomerID).sum()
+    assert np.sort(column(table, "Total spend").values) == pytest.approx(np.sort(net[net > 0.01]))
+    assert found.total == pytest.approx(parts["purchases"].amount + parts["returns"].amount)
+
+
+def test_a_result_saved_without_a_method_takes_no_returns_off():
+    recipe = read(RETAIL, group_by="CustomerID").recipe.model_copy(update={"method": None})
+    table = read(RETAIL, recipe)
+    assert len(table.source_rows) == 373
+    assert np.median(column(table, "Mean basket value").values) == pytest.approx(273.30, abs=0.005)
+
+
+def test_cdnow_rolls_up_to_its_reference_figures():
+    found = read(CDNOW, group_by="A").reconciliation
+    assert (found.groups, found.total) == (2357, pytest.approx(244_091.94))

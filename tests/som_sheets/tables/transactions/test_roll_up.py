@@ -5,7 +5,7 @@ import pytest
 
 from tests.som_sheets.tables.tables import as_rows, column, entries, left_out, names, roles, said
 
-HEADER = ["Invoice", "Customer", "Date", "Qty", "Unit price", "Channel", "Discount"]
+HEADER = ["Invoice", "Customer", "Date", "Qty", "Unit price", "Channel", "Wait"]
 LINES = [
     ["A1", "007", datetime(2025, 1, 1, 9), 2, 5, "web", 0.1],
     ["A1", "007", datetime(2025, 1, 1, 9), 1, 20, "web", 0.2],
@@ -46,10 +46,10 @@ def made_up(seed=0):
 
 def test_a_roll_up_worked_by_hand(read):
     table = read([HEADER, *LINES], group_by="customer")
-    assert names(table) == ["Customer", *FEATURES, "Channel", "Discount"]
+    assert names(table) == ["Customer", *FEATURES, "Channel", "Wait"]
     assert as_rows(table) == [
         ["007", 2, 30, 3, 60, 5, "web", pytest.approx(0.2)],
-        [12, 2, 504.5, 2.5, 1009, 2, "shop", 0],
+        [12, 2, 503.25, 2.5, 1006.5, 2, "shop", 0],
         ["c9", 1, 5, 5, 5, 0, "web", 0.5],
     ]
     assert (table.rows_read, table.source_rows.tolist()) == (10, [2, 4, 10])
@@ -59,14 +59,17 @@ def test_a_roll_up_worked_by_hand(read):
 def test_every_line_and_amount_is_accounted_for(read):
     table = read([HEADER, *LINES], group_by="B")
     found = table.reconciliation
-    assert [(part.what, part.lines, part.amount) for part in [found.source, *found.parts]] == [
-        ("All lines", 10, 1163.5),
-        ("Rolled up", 6, 1074),
-        ("No customer", 1, 100),
-        ("Returns", 2, -10.5),
-        ("No amount", 1, 0),
+    assert [(part.code, part.lines, part.amount) for part in [found.source, *found.parts]] == [
+        ("all", 10, 1163.5),
+        ("purchases", 6, 1074),
+        ("returns", 1, -2.5),
+        ("no_customer", 1, 100),
+        ("other_returns", 1, -8),
+        ("no_amount", 1, 0),
     ]
-    assert list(left_out(table).values()) == [[6], [8, 9], [11]]
+    assert found.total == 1071.5
+    assert list(left_out(table).values()) == [[6], [9], [11]]
+    assert table.members().tolist() == [0, 0, 1, 0, -1, 1, 1, -1, 2, -1]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +96,7 @@ def test_the_parts_are_found_in_any_language(read, header):
 def test_an_amount_column_is_not_multiplied_again(read, last):
     lines = [[*line, round(line[3] * line[4], 2)] for line in made_up()]
     found = read([["a", "b", "c", *last], *lines], group_by="a").reconciliation
-    assert (found.amount, found.quantity, found.price) == (last[2], last[0], None)
+    assert (found.amount, found.quantity, found.price) == (last[2], last[0], last[1])
 
 
 def test_an_unnamed_amount_is_told_from_a_price_by_growing_with_the_quantity(read):
@@ -105,11 +108,11 @@ def test_a_baskets_total_on_every_line_is_not_taken_for_the_amount(read):
     header = ["Customer", "Order", "Date", "Qty", "Price", "Order total"]
     tab = read.tab([header, *([*line, line[1] / 8] for line in made_up())])
     assert read(tab, group_by="A").reconciliation.price == "Price"
-    assert said(read(tab, group_by="A", amount="F").notices, "same on all lines of a basket")
+    assert said(read(tab, group_by="A", amount="F").notices, "Order total, once a basket")
 
 
 def test_without_a_basket_each_line_is_one(read):
-    rows = [["Who", "Paid"], ["a", 5], ["b", 7.5], ["a", 15], ["c", 1], ["c", -1]]
+    rows = [["Who", "Paid"], ["a", 5], ["b", 7.5], ["a", 15], ["c", 3], ["c", -2]]
     table = read(rows, group_by="Who")
     assert as_rows(table) == [["a", 2, 10, 20], ["b", 1, 7.5, 7.5], ["c", 1, 1, 1]]
 
@@ -127,11 +130,11 @@ def test_settings_reach_features_and_source_columns(read):
     table = read(
         [HEADER, *LINES],
         group_by="Customer",
-        ignore=["Discount", "baskets"],
+        ignore=["Wait", "baskets"],
         overlay=["Channel"],
         column_settings=[{"column": "total spend", "weight": 3}],
     )
-    assert "Discount" not in names(table)
+    assert "Wait" not in names(table)
     assert (roles(table)["Baskets"], roles(table)["Channel"]) == ("ignore", "overlay")
     assert column(table, "Total spend").weight == 3
 
@@ -196,7 +199,7 @@ def test_a_failed_payment_is_no_spend_and_a_refunded_amount_is_not_the_amount(re
     rows += [[who, 0, 10.5, "Paid"] for who in "abcab"] + [["a", 4, 4, "Refunded"]]
     rows += [["b", 0, 50, "failed"]]
     parts = read(rows, group_by="Who").reconciliation.parts
-    assert [(part.what, part.amount) for part in parts] == [("Rolled up", 52.5), ("No sale", 54)]
+    assert [(part.code, part.amount) for part in parts] == [("purchases", 52.5), ("no_sale", 54)]
     assert read(rows, group_by="Who", ignore=["Status"]).reconciliation.parts[0].amount == 106.5
 
 
@@ -218,8 +221,8 @@ def test_a_baskets_total_is_counted_once_also_in_new_lines(read):
 
 
 def test_on_a_bank_statement_spend_is_negative(read):
-    rows = [["Card", "Amount"], ["a", -5], ["b", -7.5], ["c", -1], ["a", -2], ["a", 100]]
-    assert entries(column(read(rows, group_by="Card"), "Total spend")) == [7, 7.5, 1]
+    rows = [["Card", "Amount"], ["a", -5], ["b", -7.5], ["c", -1], ["a", -2], ["a", 1]]
+    assert entries(column(read(rows, group_by="Card"), "Total spend")) == [6, 7.5, 1]
 
 
 def test_neither_a_cost_nor_a_lifetime_value_is_the_amount(read):

@@ -1,0 +1,124 @@
+"""Ways to read what each line is worth, and what headers say of a column of money."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from som_sheets.tables import words
+from som_sheets.tables.arrays import Floats
+from som_sheets.tables.transactions.baskets import Baskets
+from som_sheets.tables.transactions.schemas import DiscountUnit
+from som_sheets.tables.values.columns import SourceColumn
+from som_sheets.tables.values.numbers import CURRENCY
+from som_sheets.text import short
+
+Meaning = Literal[
+    "other", "refund", "discount", "tax", "surcharge", "fee", "flow", "price", "quantity",
+    "amount", "unknown",
+]  # fmt: skip
+_SIDES: dict[Meaning, words.Words] = {
+    "refund": words.REFUND,
+    "discount": words.DISCOUNT,
+    "tax": words.TAX,
+    "surcharge": words.SURCHARGE,
+    "fee": words.FEE,
+}
+
+
+def numbers_of(column: SourceColumn) -> Floats:
+    return np.full(len(column.rows), np.nan) if column.kind == "text" else column.values
+
+
+def says(name: str, *lists: words.Words) -> bool:
+    """Also within brackets, as in "Total (excl. tax)"."""
+    return any(each.within(re.sub(r"[()\[\]]", " ", words.tidy(name))) for each in lists)
+
+
+@lru_cache(maxsize=2000)
+def meaning(name: str) -> Meaning:
+    is_money = words.AMOUNT.within(name) or words.PRICE.within(name) or words.COST.within(name)
+    is_qualified = says(name, words.INCLUDING, words.EXCLUDING, words.NET, words.GROSS)
+    is_rate = words.tokens(name) == ("rate",) or (is_money and words.UNIT.within(name))
+    is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
+    sides = [side for side, listed in _SIDES.items() if listed.within(name)]
+    rules: tuple[tuple[object, Meaning], ...] = (
+        (words.SIDE_AMOUNT.within(name), "other"),
+        (words.FLOW.within(name) or words.FLOW.paired(name), "flow"),
+        *((not (is_money and is_qualified), side) for side in sides),
+        (is_rate or (words.PRICE.within(name) and not is_total), "price"),
+        (words.QUANTITY.within(name) or words.tokens(name)[-1:] == ("count",), "quantity"),
+        (is_money, "amount"),
+        (words.MEASURE.within(name) or words.CLASS.ends(name), "other"),
+    )
+    return next((found for applies, found in rules if applies), "unknown")
+
+
+def netness(name: str) -> int:
+    """1 where a header says after discounts or before tax, -1 for the opposite, else 0."""
+    direction = says(name, words.EXCLUDING) - says(name, words.INCLUDING)
+    if says(name, words.DISCOUNT):
+        direction = -direction
+    return direction or says(name, words.NET) - says(name, words.GROSS)
+
+
+def is_converted(name: str) -> bool:
+    """Whether a header says that its column is all in one currency."""
+    return says(name, words.CONVERTED) or any(
+        re.fullmatch(CURRENCY, word) for word in re.findall(r"[A-Z]{3,}|[^\w\s]", name.upper())
+    )
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A column, times the quantity if it is a price, less a discount."""
+
+    column: str
+    quantity: str | None = None
+    discount: str | None = None
+    discount_unit: DiscountUnit = "line"
+
+    def __str__(self) -> str:
+        product = " × ".join(short(name) for name in (self.quantity, self.column) if name)
+        unit = " as a percentage" * (self.discount_unit in ("fraction", "percent"))
+        return f"{product} less {short(self.discount)}{unit}" if self.discount else product
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    """The numbers of some lines, by column."""
+
+    values: dict[str, Floats]
+    baskets: Baskets
+    per_basket: frozenset[str] = frozenset()  # columns that hold a whole basket's figure
+
+    def of_lines(self, name: str, weights: Floats | None = None) -> Floats:
+        values = self.values[name]
+        if name not in self.per_basket:
+            return values
+        # A refund may go by the id of the basket that it undoes.
+        is_negative = values < 0
+        if not is_negative.any():
+            return self.baskets.shared(values, weights)
+        is_negative |= np.isnan(values) & (self.baskets.max(values) < 0)[self.baskets.of_line]
+        return Baskets.of(self.baskets.of_line, is_negative).shared(values, weights)
+
+    def worth(self, reading: Reading, weights: Floats | None = None) -> Floats:
+        """Of each line. A basket's total is shared out by the `weights`."""
+        quantity = self.values[reading.quantity] if reading.quantity else None
+        if quantity is None:
+            gross = self.of_lines(reading.column, weights)
+        else:
+            gross = self.values[reading.column] * quantity
+        if not reading.discount:
+            return gross
+        if reading.discount_unit in ("fraction", "percent"):
+            rate = np.abs(np.nan_to_num(self.values[reading.discount]))
+            return gross * (1 - rate / (100 if reading.discount_unit == "percent" else 1))
+        if reading.discount_unit == "item" and quantity is not None:
+            off = self.values[reading.discount] * quantity
+        else:
+            off = self.of_lines(reading.discount, gross)
+        return np.asarray(gross - np.sign(gross) * np.abs(np.nan_to_num(off)))

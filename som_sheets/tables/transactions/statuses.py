@@ -1,0 +1,172 @@
+"""What statuses say of their lines: a sale, a return, or no sale."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from som_sheets.errors import RefusalError
+from som_sheets.tables import words
+from som_sheets.tables.arrays import Flags, Indices
+from som_sheets.tables.options import StatusSetting
+from som_sheets.tables.roles.choices import Names
+from som_sheets.tables.transactions.baskets import raw_keys, variety
+from som_sheets.tables.transactions.schemas import Verdict
+from som_sheets.tables.values.columns import SourceColumn
+from som_sheets.tables.values.numbers import CURRENCY
+from som_sheets.text import listed, short
+
+_MOST_STATUSES = 40
+# All that results without a `Method` knew, as whole values under such headers.
+_FIRST_HEADERS = (
+    r"status|typ\b|状態|状态|区分|\b(state|type|statut|etat|estado|stato|tipo|статус)\b"
+)
+_FIRST_WORDS = """refund refunded return returned cancelled canceled cancellation void voided failed
+declined chargeback creditnote storno storniert retoure erstattet annule annulee rembourse
+remboursee cancelado cancelada anulado anulada devolucion reembolso annullato возврат отменен
+отменён 返品 取消 キャンセル 退款 view pageview click cart addtocart removefromcart"""
+
+
+@dataclass(frozen=True, eq=False)
+class StatusColumn:
+    source: SourceColumn
+    keys: Indices  # of each line's status, or -1
+    verdicts: dict[str, Verdict]  # in the order of the keys
+    is_currency: bool = False
+
+    def lines(self, *verdicts: Verdict) -> Flags:
+        return np.array([*(it in verdicts for it in self.verdicts.values()), False])[self.keys]
+
+    def judging(self, verdicts: Mapping[str, Verdict]) -> "StatusColumn":
+        folded = {words.fold(status): verdict for status, verdict in verdicts.items()}
+        changed = {it: folded.get(words.fold(it), was) for it, was in self.verdicts.items()}
+        return replace(self, verdicts=changed)
+
+
+def counts(verdict: Verdict) -> bool:
+    return verdict in ("sale", "return")
+
+
+@cache
+def _pattern(*lists: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(words.phrases, lists)))
+
+
+def _says(text: str, name: str, *, negated: bool = False) -> bool:
+    before, after = words.phrases("negation") + r" ?(yet |been )?$", _pattern("negation_after")
+    return any(
+        negated == bool(re.search(before, text[: it.start()]) or after.match(text[it.end() :]))
+        for it in _pattern(name).finditer(text)
+    )
+
+
+def judge(status: str, beside: Sequence[str] = ()) -> Verdict:
+    """`beside` are the statuses of its column. A status with no known word counts as a sale."""
+    text = words.spaced(status)
+
+    def is_beside(*lists: str) -> bool:
+        return any(_pattern(*lists).fullmatch(words.spaced(other)) for other in beside)
+
+    has_failed = _says(text, "failed") or _says(text, "succeeded", negated=True)
+    is_cancelled, is_refund = _says(text, "cancelled"), _says(text, "refund")
+    is_part, is_typed = _says(text, "partly"), is_beside("sale", "invoice", "payment", "debit")
+    rules: tuple[tuple[object, Verdict], ...] = (
+        (_says(text, "credit_note") and not (has_failed or is_cancelled), "return"),
+        (is_refund and is_typed and not has_failed, "return"),
+        (has_failed and (is_refund or is_cancelled), "sale"),  # "Refund declined"
+        (is_part, "sale"),
+        (is_refund, "refunded"),
+        (has_failed or is_cancelled or _pattern("unmade").fullmatch(text), "no_sale"),
+        (_pattern("payment").fullmatch(text) and is_beside("invoice"), "no_sale"),
+        (_pattern("credit").fullmatch(text) and is_beside("invoice", "debit"), "return"),
+    )
+    return next((verdict for applies, verdict in rules if applies), "sale")
+
+
+def status_column(column: SourceColumn, saved: Sequence[str] = ()) -> StatusColumn | None:
+    """It is told by its header or by its values. `saved` are its statuses in a saved result."""
+    name = column.name
+    if flags := _flags(column):
+        return flags
+    if column.kind != "text" or not 0 < variety(raw_keys(column)) <= _MOST_STATUSES:
+        return None
+    statuses = column.spellings.merged.names
+    if words.CURRENCY.within(name) or all(re.fullmatch(CURRENCY, it.upper()) for it in statuses):
+        return StatusColumn(column, column.keys, dict.fromkeys(statuses, "sale"), is_currency=True)
+    verdicts = {status: judge(status, [*statuses, *saved]) for status in statuses}
+    is_named = words.STATUS.within(name)
+    is_other = words.METHOD.within(name) or words.PRODUCT.ends(name) or words.REMARK.within(name)
+    if words.CUSTOMER.within(name) or words.NAME.within(name) or (is_other and not is_named):
+        return None
+    is_telling = any(
+        verdict == "return" or (verdict != "sale" and not _may_name_goods(words.spaced(status)))
+        for status, verdict in verdicts.items()
+    )
+    return StatusColumn(column, column.keys, verdicts) if is_named or is_telling or saved else None
+
+
+def _may_name_goods(text: str) -> bool:
+    return bool(_pattern("noun").search(text) and not _pattern("noun").fullmatch(text))
+
+
+def _flags(column: SourceColumn) -> StatusColumn | None:
+    """A column such as "Returned" with yes and no, or "Cancelled at" with dates."""
+    header = words.spaced(column.name.lower())
+    if not (word := _pattern("cancelled", "refund").search(header)):
+        return None
+    fillers = words.FLAG.words | words.DATE.words | words.EVENT.words | words.BASKET.words
+    if not fillers.issuperset(words.tokens(header.replace(word[0], " "))):
+        return None
+    verdict = judge(word[0])
+    if column.kind == "date" and verdict == "no_sale":  # A refund's date may be that of a part.
+        marked = ~column.blank
+    elif column.kind == "number" and np.isin(column.values[~column.blank], (0, 1)).all():
+        marked = column.values == 1
+    elif column.kind == "text":
+        marked = column.cells.where(lambda text: words.plain(text) in words.YES | words.TICK)
+    else:
+        return None
+    verdicts: dict[str, Verdict] = {"No": "sale", "Yes": verdict}
+    return StatusColumn(column, marked.astype(np.intp), verdicts) if marked.any() else None
+
+
+def as_first_saved(column: SourceColumn) -> StatusColumn | None:
+    if column.kind != "text" or not re.search(_FIRST_HEADERS, " ".join(words.tokens(column.name))):
+        return None
+    verdicts: dict[str, Verdict] = {
+        status: "no_sale"
+        if words.spaced(status).replace(" ", "") in _FIRST_WORDS.split()
+        else "sale"
+        for status in column.spellings.merged.names
+    }
+    return StatusColumn(column, column.keys, verdicts)
+
+
+def with_settings(
+    columns: list[StatusColumn], settings: Sequence[StatusSetting], names: Names
+) -> list[StatusColumn]:
+    found = {each.source.name: each for each in columns}
+    for setting in settings:
+        among = [names.require(setting.column)] if setting.column else list(found)
+        having = {
+            name: verdict
+            for name in among
+            for status, verdict in (found[name].verdicts if name in found else {}).items()
+            if words.fold(status) == words.fold(setting.status)
+        }
+        if len(having) != 1:
+            where = listed(names.letters[name] for name in having)
+            raise RefusalError(
+                "no_such_status",
+                f'The status "{short(setting.status)}" is in columns {where}. Name one of them.'
+                if having
+                else f'No line has the status "{short(setting.status)}". Inspect lists them.',
+            )
+        ((name, verdict),) = having.items()
+        if counts(verdict) != setting.counts:
+            found[name] = found[name].judging(
+                {setting.status: "sale" if setting.counts else "no_sale"}
+            )
+    return list(found.values())

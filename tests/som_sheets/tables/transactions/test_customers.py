@@ -1,0 +1,60 @@
+import pytest
+
+from tests.som_sheets.tables.tables import column, roles, said
+from tests.som_sheets.tables.transactions.exports import by_customer, read_frame, sales
+
+LINES = sales(3, customers=60)
+WHO = LINES.customer.str[1:].astype(int)
+GIVEN = WHO.map(lambda at: f"Giv{chr(97 + at % 10)}n")
+OWN = {
+    "First name": GIVEN,
+    "Company": WHO.map(lambda at: f"The {chr(65 + at % 26)}{chr(97 + at // 26)} Tea Trading Co"),
+    "Email": GIVEN.str.lower() + WHO.astype(str) + "@example.com",
+    "Phone": WHO * 7919 + 3_331_000_000,
+    "Mobile": WHO.map(lambda at: f"+39 333 100 {at:04}"),
+    "Address line 1": WHO.map(lambda at: f"{at + 1} Mill Road"),
+}
+
+
+@pytest.mark.parametrize("headers", [list(OWN), ["Etu", "Yritys", "Posti", "Puh", "Gsm", "Katu"]])
+def test_what_names_a_customer_is_a_label_under_any_header(headers):
+    country = WHO.map(lambda at: ("France", "Spain", "Japan")[at % 3])
+    lines = LINES.assign(**dict(zip(headers, OWN.values(), strict=True)), Maa=country)
+    table = read_frame(lines, group_by="customer")
+    for each in (table, read_frame(lines, table.recipe)):
+        assert [roles(each)[name] for name in [*headers, "Maa"]] == ["label"] * 6 + ["category"]
+    assert list(column(table, headers[0]).cells) == GIVEN[~WHO.duplicated()].tolist()
+
+
+def test_an_address_that_changes_stays_a_label():
+    lines = LINES.assign(Address=(LINES.order % 50).astype(str) + " Mill Road")
+    assert roles(read_frame(lines, group_by="customer"))["Address"] == "label"
+
+
+def test_ids_that_merge_are_reported():
+    lines = LINES.assign(
+        customer=LINES.customer.mask(LINES.order == 1001, LINES.customer.str.lower())
+    )
+    table = read_frame(lines, group_by="customer")
+    assert len(table.source_rows) == WHO.nunique()
+    assert said(table.decisions, "count as one", LINES.customer[0].lower())
+
+
+def test_where_case_tells_ids_apart_it_does_so_in_placing_too():
+    ids = WHO.map(lambda at: f"00{at // 2}x{'Aa'[at % 2]}bQ")
+    recipe = read_frame(LINES.assign(customer=ids), group_by="customer").recipe
+    new = LINES[:2].assign(customer=["abc", "ABC"])
+    assert list(by_customer(read_frame(new, recipe))) == ["abc", "ABC"]
+
+
+def test_every_source_column_and_every_feature_is_listed_when_ignored():
+    table = read_frame(LINES, group_by="customer", ignore=["product", "Baskets"])
+    assert {each.name: each.role for each in table.line_columns}["product"] == "ignore"
+    assert [each.name for each in table.line_columns] == list(LINES)
+    assert roles(table)["Baskets"] == "ignore"
+
+
+def test_a_suggestion_is_sure_only_with_a_named_customer_and_money():
+    assert read_frame(LINES).suggestion.is_sure
+    assert not read_frame(LINES.rename(columns={"customer": "x"})).suggestion.is_sure
+    assert not read_frame(LINES.drop(columns="price")).suggestion.is_sure

@@ -1,0 +1,170 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from som_sheets.errors import RefusalError
+from tests.som_sheets.tables.transactions.exports import by_customer, read_frame, sales
+
+LINES = sales(1)
+VALUE = (LINES.quantity * LINES.price).round(2)
+DRAWS = np.random.default_rng(0)
+RATE = DRAWS.choice([0, 0, 0.1, 0.2], len(LINES))
+TOTAL = VALUE.groupby(LINES.order).transform("sum").round(2)
+
+
+def frame(columns):
+    return pd.DataFrame(
+        {"Customer": LINES.customer, "Order": LINES.order, "Date": LINES.date} | columns
+    )
+
+
+def total(columns, **options):
+    return read_frame(frame(columns), group_by="Customer", **options).reconciliation.total
+
+
+def refusal(columns, **options):
+    with pytest.raises(RefusalError) as caught:
+        total(columns, **options)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("price", "amount"),
+    [
+        ("Sales Price", "Amount"),
+        ("Item Value", "Total"),
+        ("Price Paid", "Extended Price"),
+        ("Amount", "Price"),
+        ("x", "y"),
+    ],
+)
+def test_the_product_of_the_quantity_and_another_column_is_the_amount(price, amount):
+    table = read_frame(
+        frame({"Qty": LINES.quantity, price: LINES.price, amount: VALUE}), group_by="A"
+    )
+    assert (table.reconciliation.price, table.reconciliation.amount) == (price, amount)
+
+
+@pytest.mark.parametrize("price", ["Sales Price", "Price Paid", "Unit cost", "Rate", "Net price"])
+def test_a_price_with_no_amount_is_multiplied(price):
+    assert total({"Qty": LINES.quantity, price: LINES.price}) == pytest.approx(VALUE.sum())
+
+
+@pytest.mark.parametrize("header", ["item-price", "Extended Price", "Total price", "Amount"])
+@pytest.mark.parametrize("seed", range(4))
+def test_an_amount_is_not_multiplied_whatever_its_header(header, seed):
+    lines = sales(seed)
+    lines[header] = (lines.quantity * lines.pop("price")).round(2)
+    found = read_frame(lines, group_by="customer").reconciliation
+    assert found.total == pytest.approx(lines[header].sum())
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"List Price": LINES.price, "Net Price": LINES.price * (1 - RATE)},
+        {
+            "List Price": LINES.price,
+            "Net Price": LINES.price * (1 - RATE),
+            "Total": VALUE * (1 - RATE),
+        },
+        {"Price": LINES.price, "Discount": RATE},
+        {"Price": LINES.price, "Discount (%)": RATE * 100},
+        {"Price": LINES.price, "Discount": VALUE * RATE},
+        {"Price": LINES.price, "Amount": VALUE * (1 - RATE)},
+        {"Price": LINES.price, "Subtotal": VALUE, "Total": VALUE * (1 - RATE)},
+        {"Price": LINES.price, "Discount": LINES.price * RATE, "Total": VALUE * (1 - RATE)},
+        {"Total excl. VAT": VALUE * (1 - RATE), "Total incl. VAT": VALUE * (1 - RATE) * 1.2},
+        {"Sales": VALUE * (1 - RATE), "Discount": RATE, "Profit": VALUE * 0.3},
+    ],
+)
+def test_spend_is_after_discounts_and_before_tax(columns):
+    rounded = {name: np.round(values, 2) for name, values in columns.items()}
+    assert total({"Qty": LINES.quantity} | rounded) == pytest.approx(VALUE @ (1 - RATE), rel=1e-4)
+
+
+@pytest.mark.parametrize("header", ["Total", "Amount", "Order value", "xyz"])
+@pytest.mark.parametrize("is_repeated", [True, False])
+def test_a_baskets_total_counts_once(header, is_repeated):
+    totals = TOTAL.where(is_repeated | ~LINES.order.duplicated())
+    assert total({header: totals}) == pytest.approx(VALUE.sum())
+
+
+@pytest.mark.parametrize(
+    ("columns", "totals", "option"),
+    [
+        (
+            {"Amount": VALUE, "Value": VALUE[::-1].values * 3},
+            [VALUE.sum(), 3 * VALUE.sum()],
+            {"amount": "Amount"},
+        ),
+        (
+            {"Qty": LINES.quantity, "Amount": LINES.price},
+            [VALUE.sum(), LINES.price.sum()],
+            {"price": "Amount"},
+        ),
+        (
+            {"Nights": LINES.quantity, "Price": LINES.price},
+            [VALUE.sum(), LINES.price.sum()],
+            {"quantity": "Nights"},
+        ),
+    ],
+)
+def test_two_readings_are_refused_with_their_totals_until_an_option_settles_it(
+    columns, totals, option
+):
+    error = refusal(columns)
+    assert error.code == "ambiguous_amount"
+    assert all(f"{each:,.2f}" in error.message for each in totals)
+    assert f"--{next(iter(option))}" in error.message
+    assert total(columns, **option) == pytest.approx(totals[0])
+    assert read_frame(frame(columns)).suggestion.is_sure
+
+
+def test_a_figure_on_all_lines_of_a_basket_may_be_a_total_or_a_price():
+    fare = LINES.order % 7 * 10 + 20.5
+    assert refusal({"Amount": fare}).code == "ambiguous_amount"
+    assert total({"Amount": fare}, price="Amount") == fare.sum()
+    assert total({"Amount": fare}, amount="Amount") == fare.groupby(LINES.order).first().sum()
+
+
+def test_a_discount_that_may_be_money_or_a_percentage_is_refused():
+    columns = {"Qty": LINES.quantity, "Price": LINES.price + 50, "Discount": RATE * 100}
+    assert "add % to the header" in refusal(columns).message
+    assert total(columns, ignore=["Discount"]) == pytest.approx(LINES.quantity @ columns["Price"])
+
+
+def test_the_suggested_columns_give_the_same_total_as_the_customer_alone():
+    off = (VALUE * RATE).round(2)
+    lines = frame({"Subtotal": VALUE, "Discount": off, "Tax": 3.5, "Total": VALUE - off + 3.5})
+    lines["Order"] = range(5000, 5000 + len(lines))
+    parts = read_frame(lines).suggestion.model_dump(exclude={"groups", "is_sure", "message"})
+    assert read_frame(lines, **parts).reconciliation.total == pytest.approx((VALUE - off).sum())
+    named = read_frame(lines, group_by="Customer", amount="Subtotal")
+    assert named.reconciliation.total == pytest.approx(VALUE.sum())
+
+
+def test_an_amount_stands_where_the_price_was_cut_off():
+    columns = {"QUANTITYORDERED": LINES.quantity, "PRICEEACH": LINES.price.clip(upper=50)}
+    assert total(columns | {"SALES": VALUE}) == pytest.approx(VALUE.sum())
+
+
+def test_currencies_are_not_added():
+    currency = np.where(LINES.order % 4, "USD", "EUR")
+    columns = {"Amount": VALUE, "Ccy": currency}
+    assert refusal(columns).code == "mixed_currencies"
+    skipped = total(columns, statuses=[{"status": "EUR", "counts": False}])
+    assert skipped == pytest.approx(VALUE[currency == "USD"].sum())
+    assert total(columns, ignore=["Ccy"]) == pytest.approx(VALUE.sum())
+
+    recipe = read_frame(frame(columns | {"Ccy": "USD"}), group_by="A").recipe
+    with pytest.raises(RefusalError, match="another currency"):
+        read_frame(frame(columns | {"Ccy": "EUR"}), recipe)
+
+
+def test_ids_on_the_first_line_only_are_carried_down():
+    lines = frame({"Qty": LINES.quantity, "Price": LINES.price}).astype({"Order": object})
+    lines.loc[LINES.order.duplicated(), ["Customer", "Order", "Date"]] = None
+    table = read_frame(lines, group_by="Customer")
+    assert by_customer(table) == pytest.approx(VALUE.groupby(LINES.customer).sum().to_dict())
+    assert by_customer(table, "Baskets") == LINES.groupby("customer").order.nunique().to_dict()
