@@ -18,6 +18,7 @@ _ROUNDING = 0.001  # of an amount, since unit prices and rates are rounded too
 _NO_CENTS_FROM = 200  # Whole amounts of this size are rounded to 1, as yen are.
 _MOST_TERMS = 6
 _PROBE = 30  # baskets, on which most equations already fail
+_UNLIKELY = 0.01
 _FEW_ITEMS = 12
 _CLEAR_RATIO, _CLEAR_COUNT = 3, 10
 
@@ -110,15 +111,17 @@ def is_per_item(money: Floats, quantity: Floats) -> bool | None:
         alike, same = (np.unique_counts(it)[1] for it in (values, values + 1j * quantity))
         return int((alike**2).sum() - (same**2).sum()) // 2
 
-    def whole(values: Floats) -> int:
-        return int(np.count_nonzero(np.abs(values - values.round()) < CENT))
-
     prices, amounts = recurrences(money), recurrences((money / quantity).round(2))
     if max(prices, amounts) > _CLEAR_RATIO * min(prices, amounts) + _CLEAR_COUNT:
         return prices > amounts
-    cents, counts = money[quantity > 1] * (100 if (money % 1).any() else 1), quantity[quantity > 1]
-    by_chance = whole(np.sort(cents) / np.resize(np.unique(counts), len(counts)))
-    return False if len(counts) == whole(cents / counts) > by_chance + _CLEAR_COUNT else None
+    cents, chance = (money * (100 if (money % 1).any() else 1)).round(), 1.0
+    for count in np.unique(quantity[(quantity > 1) & (quantity % 1 == 0)]):
+        divides, has_count = cents % count == 0, quantity == count
+        if not divides[has_count].all():
+            return None
+        usual = (divides[~has_count].sum() + 1) / ((~has_count).sum() + 1)
+        chance *= max(usual, 1 / count) ** len(np.unique(cents[has_count]))
+    return False if chance < _UNLIKELY else None
 
 
 def grows_with(money: Floats, count: Floats) -> bool:
