@@ -11,7 +11,7 @@ from som_sheets.tables.model import Table
 from som_sheets.tables.options import StatusSetting, TableOptions
 from som_sheets.tables.reading import read_table
 from som_sheets.tables.recipe import TableRecipe
-from som_sheets.tables.transactions.roll_up import FEATURES
+from som_sheets.tables.transactions.customers import FEATURES
 from som_sheets.tables.words import fold
 from som_sheets.text import listed_names
 

@@ -27,7 +27,7 @@ from som_sheets.tables.layout.named_rows import ROW_SPAN
 from som_sheets.tables.model import Table
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.roles.choices import Names, choices
-from som_sheets.tables.transactions.roll_up import FEATURES
+from som_sheets.tables.transactions.customers import FEATURES
 from som_sheets.tables.transactions.schemas import RollUpColumns
 from som_sheets.tables.words import fold
 
