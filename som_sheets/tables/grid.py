@@ -36,26 +36,24 @@ class Grid:
 
     def cropped(self, chosen: Range) -> "Grid":
         """The chosen cells and the rows above them, where their header may be."""
-        rows = np.arange(self.position(chosen.bottom + 1))
+        rows = slice(self.position(chosen.bottom + 1))
         columns = self.columns[chosen.left - self.left : chosen.right - self.left]
         columns = [cells.take(rows) for cells in columns]
         return replace(self, columns=columns, rows=self.rows[rows], left=chosen.left)
 
-    def with_merges_filled(self, *, across: bool) -> tuple["Grid", list[Range]]:
-        """Copy each merged cell's value down, or across. Also gives the merges that changed."""
+    def with_merges_filled(self, *, across: bool) -> "Grid":
+        """Copy each merged cell's value down, or across."""
         copies: dict[int, list[tuple[slice, Cells]]] = defaultdict(list)
-        changed = []
         for merge in self.merges:
             rows = slice(self.position(merge.top + 1), self.position(merge.bottom + 1))
             first, width = merge.left - self.left, merge.right - merge.left
             is_read = merge.top + 1 in self.rows[rows][:1] and 0 <= first < len(self.columns)
             is_wide = width > 1 if across else merge.bottom - merge.top > 1
             if is_read and is_wide and self.columns[first].text(rows.start):
-                changed.append(merge)
                 for at in range(first + 1, first + width) if across else [first]:
                     copies[at].append((rows, self.columns[first]))
         columns = [
             cells.filled_from(copies[at]) if at in copies else cells
             for at, cells in enumerate(self.columns)
         ]
-        return replace(self, columns=columns), changed
+        return replace(self, columns=columns)

@@ -17,7 +17,6 @@ _MAX_INDEX_BYTES = 5_000_000
 _FILLED_CELL = re.compile(rb"""c [^>]*?r=["']([A-Za-z]+\d+)["'][^>]*(?<!/)>""")
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _HIDDEN_ROW = re.compile(rb"""row [^>]*?\br=["'](\d+)["'][^>]*? hidden=["'](?:1|true)""")
-_TABLE_SHARE = 0.3  # of its rectangle that a table fills, unlike a cover or a report
 
 
 @dataclass
@@ -29,16 +28,6 @@ class Survey:
     cells: int = 0
     lacks_results: bool = False  # of its formulas
     filtered_rows: list[int] = field(default_factory=list)
-
-    @property
-    def is_table(self) -> bool:
-        area = self.height * self.width
-        return min(self.height, self.width) > 1 and self.cells >= _TABLE_SHARE * area
-
-    def check(self) -> None:
-        limits.check_grid(self.height, self.width)
-        if self.cells > limits.GRID_CELLS:
-            raise limits.too_large(f"The sheet is past the limit of {limits.GRID_CELLS:,} cells.")
 
 
 class Archive:

@@ -1,106 +1,62 @@
 """Text to columns of cells. An empty line stays, as an empty row."""
 
 import csv
+import io
 import re
-from collections.abc import Iterator
-from itertools import chain, zip_longest
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice, product, zip_longest
 
 import numpy as np
 
 from som_sheets.errors import RefusalError
 from som_sheets.tables import limits
-from som_sheets.tables.files import alignment, separators, spaced
+from som_sheets.tables.arrays import Indices
+from som_sheets.tables.files import separators, spaced
 from som_sheets.tables.ranges import letter
 from som_sheets.tables.values.cells import Cells
+from som_sheets.tables.values.forms import NUMBER
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_LINE_END = re.compile(r"\r\n?|\n")
-_OTHER_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-_BLOCK = 1 << 18
+_HEAD_CHARACTERS, _HEAD_ROWS = 10_000, 20
 _BLOCK_ROWS = 500
+_BATCH_CELLS = 20_000  # Short columns are parsed together.
 
 
 def split(text: str, separator: str | None, notices: list[str]) -> tuple[list[Cells], str]:
-    """The columns, and the separator that made them ("" for a single column)."""
+    """The columns, and the separator that made them."""
     if stated := _SEPARATOR_LINE.match(text):
         separator, text = separator or stated[1], text[stated.end() :]
-    separator = separator or separators.detect(text) or ""
-    _check_size(text, separator)
+    separator = separator or separators.detect(text)
     if separator == separators.SPACE:
-        rows = spaced.split(list(_lines(text)))
+        deque(_measured(map(spaced.words, _lines(text)), []), maxlen=0)  # before all are held
+        rows = iter(spaced.split(list(_lines(text))))
     else:
-        rows = list(_records(text, separator))
-        if separator == "\t":
-            rows = alignment.without_aligning_tabs(rows)
+        rows = _records(text, separator)
     if separator.isspace() or text.startswith('"'):
-        alignment.make_room_for_row_names(rows, notices)
-    if separator != separators.SPACE:
-        alignment.check_for_spills(rows)
-    return _columns(rows), separator
-
-
-def _columns(rows: list[list[str]]) -> list[Cells]:
-    """Empties `rows`, so that the fields are not held twice."""
-    width = max(map(len, rows))
-    limits.check_grid(len(rows), width)
-    # Joined by NULs a block at a time, fields take a tenth of the memory and stay in the cache.
-    pieces: list[list[str]] = [[] for _ in range(width)]
-    while rows:
-        block = zip_longest([""] * width, *rows[-_BLOCK_ROWS:], fillvalue="")
-        del rows[-_BLOCK_ROWS:]
-        for column, fields in zip(pieces, block, strict=True):
-            column.append("\0".join(map(str.strip, fields[1:])))
-    columns = [Cells.of("\0".join(reversed(column)).split("\0")) for column in pieces]
-    for at, cells in enumerate(columns):
-        if (is_long := np.strings.str_len(cells.texts.strings) > limits.CELL_CHARACTERS).any():
-            raise RefusalError(
-                "too_large",
-                f"Cell {letter(at)}{cells.spread(is_long, False).argmax() + 1} has more than the "
-                f"{limits.CELL_CHARACTERS:,} characters that a cell can hold. Shorten it.",
-            )
-    return columns
+        rows = _with_row_names(rows, notices)
+    lengths: list[int] = []
+    columns = list(_columns(_measured(rows, lengths)))
+    _check_lengths(columns)
+    _check_spills(columns, np.array(lengths))
+    return columns, separator
 
 
 def _lines(text: str) -> Iterator[str]:
-    return chain.from_iterable(_blocks_of_lines(text))
-
-
-def _blocks_of_lines(text: str) -> Iterator[list[str]]:
-    """A block at a time, so that a refused file is never held twice."""
-    start = 0
-    while start < len(text):
-        end = _LINE_END.search(text, start + _BLOCK, start + limits.LINE_CHARACTERS)
-        if not end and len(text) - start > limits.LINE_CHARACTERS:
-            raise limits.too_large(
-                f"A line is longer than about {limits.LINE_CHARACTERS:,} characters."
-            )
-        block = text[start : end.end() if end else None]
-        exotic = any(mark in block for mark in _OTHER_BREAKS)  # no line ends, but to `splitlines`
-        yield _LINE.findall(block) if exotic else block.splitlines(keepends=True)
-        start += len(block)
-
-
-def _check_size(text: str, separator: str) -> None:
-    """Count fields without keeping them, unless the marks in the text are too few to matter."""
-    lines = max(text.count("\n"), text.count("\r"))
-    if lines < limits.GRID_ROWS and lines + text.count(separator or "\0") < limits.GRID_CELLS:
-        return
-    rows = map(spaced.words, _lines(text)) if separator == " " else _records(text, separator)
-    width = 0
-    for height, row in enumerate(rows, 1):
-        if len(row) > width or height % 1000 == 1:
-            width = max(width, len(row))
-            limits.check_grid(height, width)
+    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    while line := stream.readline(limits.LINE_CHARACTERS):
+        if len(line) == limits.LINE_CHARACTERS:
+            raise limits.too_large(f"A line is longer than {limits.LINE_CHARACTERS:,} characters.")
+        yield line
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    delimiter = separator or "\0"
-    quote = _quote_mark(text, delimiter)
-    reader = csv.reader(
-        _lines(text), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
-    )
-    lines, passed, done = _lines(text), 0, 0
+    head, mark = text[:_HEAD_CHARACTERS], re.escape(separator)
+    single = re.findall(rf"(?:^|{mark}) ?'[^'\r\n]*'(?={mark}|\r|$)", head, re.MULTILINE)
+    quote = "'" if '"' not in head and 2 * len(single) > head.count("\n") + 1 else '"'
+    parse = partial(csv.reader, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    reader, again, done = parse(_lines(text), strict=True), enumerate(_lines(text), 1), 0
     while True:
         try:
             for row in reader:
@@ -108,32 +64,92 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
                 yield row
             return
         except csv.Error as error:
-            if "field limit" in str(error):
-                raise RefusalError(
-                    "too_large",
-                    f"Line {done + 1:,} starts a value of more than {limits.CELL_CHARACTERS:,} "
-                    "characters. Shorten it, or close its quotation mark.",
-                ) from None
-            if reader.line_num > done + 1 or "end of data" in str(error):
-                raise RefusalError(
-                    "open_quote",
-                    f"Line {done + 1:,} opens a quotation mark that is not closed where its value "
-                    'ends. Close it or remove it; inside quotes, write "" for a quotation mark.',
-                ) from None
+            _refuse_unless_loosely_quoted(str(error), done + 1, reader.line_num)
         done = reader.line_num
-        for _ in range(done - passed):
-            line = next(lines)
-        passed = done
-        yield _loosely_quoted(line, delimiter, quote)
+        line = next(line for number, line in again if number == done)
+        yield next(parse([line.rstrip("\r\n").replace("\\" + quote, quote * 2)]))
 
 
-def _quote_mark(text: str, delimiter: str) -> str:
-    head, mark = text[:10_000], re.escape(delimiter)
-    fields = re.findall(rf"(?:^|{mark}) ?'[^'\r\n]*'(?={mark}|\r|$)", head, re.MULTILINE)
-    return "'" if '"' not in head and 2 * len(fields) > head.count("\n") + 1 else '"'
+def _refuse_unless_loosely_quoted(error: str, first_line: int, last_line: int) -> None:
+    """One line may have text after a closing quote, or quotes escaped by a backslash."""
+    if "field limit" in error:
+        raise _too_long(f"Line {first_line:,} starts a value that")
+    if last_line > first_line or "end of data" in error:
+        raise RefusalError(
+            "open_quote",
+            f"Line {first_line:,} opens a quotation mark that is not closed where its value ends. "
+            'Close it or remove it; inside quotes, write "" for a quotation mark.',
+        )
 
 
-def _loosely_quoted(line: str, delimiter: str, quote: str) -> list[str]:
-    """A line with text after a closing quote, or with quotes escaped by a backslash."""
-    line = line.rstrip("\r\n").replace("\\" + quote, quote * 2)
-    return next(csv.reader([line], delimiter=delimiter, quotechar=quote, skipinitialspace=True))
+def _with_row_names(rows: Iterator[list[str]], notices: list[str]) -> Iterator[list[str]]:
+    """R writes no header over its row names, which leaves the header one field short."""
+    header, *body = list(islice(rows, _HEAD_ROWS)) or [[]]
+    filled = list(filter(None, body))
+    is_short = len(header) > 1 and {len(row) for row in filled} == {len(header) + 1}
+    are_names = len({row[0] for row in filled}) == len(filled) and any(row[-1] for row in filled)
+    if is_short and are_names and not any(map(spaced.is_number, header)):
+        header.insert(0, "")
+        notices.append("Row 1 is one name short, so column A was taken to hold row names.")
+    return chain([header], body, rows)
+
+
+def _measured(rows: Iterable[list[str]], lengths: list[int]) -> Iterator[list[str]]:
+    """Notes each row's length, and refuses as soon as the rows are past a limit."""
+    width = 0
+    for row in rows:
+        lengths.append(len(row))
+        if len(row) > width or len(lengths) % _BLOCK_ROWS == 1:
+            limits.check_grid(len(lengths), width := max(width, len(row)))
+        yield row
+
+
+def _columns(rows: Iterator[list[str]]) -> Iterator[Cells]:
+    # Joined by NULs a block at a time, fields take a tenth of the memory and stay in the cache.
+    blocks, height = [], 0
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        fields = zip_longest(*block, fillvalue="")
+        blocks.append((len(block), ["\0".join(map(str.strip, each)) for each in fields]))
+        height += len(block)
+    width = max(len(joined) for _, joined in blocks) or 1
+    for batch in np.array_split(range(width), min(width, width * height // _BATCH_CELLS + 1)):
+        stored: list[str] = []
+        for at, (size, joined) in product(batch, blocks):
+            stored += joined[at].split("\0") if at < len(joined) else [""] * size
+        yield from Cells.of(stored).split(len(batch)) if len(batch) > 1 else [Cells.of(stored)]
+
+
+def _check_lengths(columns: list[Cells]) -> None:
+    for at, cells in enumerate(columns):
+        if (is_long := np.strings.str_len(cells.texts.strings) > limits.CELL_CHARACTERS).any():
+            raise _too_long(f"Cell {letter(at)}{cells.spread(is_long, False).argmax() + 1}")
+
+
+def _too_long(place: str) -> RefusalError:
+    limit = f"the {limits.CELL_CHARACTERS:,} characters that a cell can hold"
+    message = f"{place} has more than {limit}. Shorten it, or close its quotation mark."
+    return RefusalError("too_large", message)
+
+
+def _check_spills(columns: list[Cells], lengths: Indices) -> None:
+    """An unquoted separator inside a value would push the rest of its row into wrong columns."""
+    counts = np.bincount(lengths[lengths > 1], minlength=1)
+    if counts.max() in (0, len(lengths)):
+        return
+    width, kinds = int(counts.argmax()), np.array([cells.kinds for cells in columns])
+    even, has_numbers = np.flatnonzero(lengths == width), (kinds == NUMBER).any(axis=0)
+    first, above = even[0], lengths[even[0] - 1] if even[0] else 0
+    if above > width or (2 * above > width and has_numbers[first] and not has_numbers[first - 1]):
+        width = above  # It is the header.
+    # Below the last even row the table goes on while rows have numbers; then come notes.
+    end = even[-1] + 1 + np.argmin(np.r_[has_numbers[even[-1] + 1 :], False])
+    spills = first + np.flatnonzero(
+        kinds[width:, first : min(end, first + 2 * len(even) + 1)].any(axis=0)
+    )
+    if len(spills):
+        raise RefusalError(
+            "uneven_rows",
+            f"Row {spills[0] + 1:,} has {lengths[spills[0]]} values where the table has {width} "
+            "columns. Put quotation marks around a value that holds the separator, give every "
+            "column a header, or name the right separator with --separator.",
+        )

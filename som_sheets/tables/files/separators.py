@@ -1,86 +1,73 @@
-"""Which mark separates the fields of a text file. CleverCSV chooses it."""
+"""Which mark separates a text file's fields. CleverCSV chooses among the marks; it knows neither
+a single column nor columns set apart by spaces, so those are told here."""
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from som_sheets.errors import RefusalError
+from som_sheets.tables.values.forms import WORD
+from som_sheets.tables.values.texts import Texts
 
-SPACE = " "
+SPACE, NONE = " ", "\0"  # runs of white space; and a mark that no decoded text holds
 _MARKS = ",;\t|"
 _NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "comma": ",", "semicolon": ";", "pipe": "|"}
-_HEAD_CHARACTERS = 400_000
-_SAMPLE_LINES, _LINE_CHARACTERS = 40, 300
-
+_HEAD_CHARACTERS, _SAMPLE_LINES, _LINE_CHARACTERS = 400_000, 40, 300
+_LEAST_SHARE = 0.2  # of the lines, which have a mark that may be the separator
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
-_NUMBER_WORD = re.compile(r"(?<!\S)[-+]?[.,]?\d")
-_WIDE_GAP = re.compile(r"\d\.? {2,}-?\d")
-_COMMAS_IN_NUMBERS = re.compile(
-    r"[^,]*(?:(?<![^\s;|])[^\w\s,;|]{0,3}[\d.]+,\d+(?:,\d{3})*(?![^\s;|]*,)[^,]*)*"
-)
+_NUMBER_AMONG_WORDS = re.compile(r"\S\s+[-+]?[.,]?\d|^\s*[-+]?[.,]?\d\S*\s+\S")
+_NO_DECIMAL_COMMA = re.compile(r"(?<!\d),|,(?!\d)|,(?!\d{3},)[^\s;|,]*,|[^\W\d][\d.]*,")
 
 
 def named(separator: str) -> str:
     """The mark that a --separator option stands for."""
     mark = _NAMES.get(separator.lower(), separator)
     if len(mark) != 1 or mark in '"\r\n':
-        raise RefusalError(
-            "bad_option", "--separator takes one character, or tab, space, comma or semicolon."
-        )
+        message = "--separator takes one character, or tab, space, comma or semicolon."
+        raise RefusalError("bad_option", message)
     return mark
 
 
-def detect(text: str) -> str | None:
-    """A mark, SPACE for runs of white space, or None for a single column."""
+def detect(text: str) -> str:
     from clevercsv import Detector
 
-    lines = _sample(text)
-    marks = [mark for mark in _MARKS if 5 * sum(mark in line for line in lines) >= len(lines)]
-    if _are_decimal_commas(lines):
-        marks = [mark for mark in marks if mark != ","]
+    head = _QUOTED.sub("text", text[:_HEAD_CHARACTERS]).replace("\r", "\n").split("\n")
+    lines = [line for line in head if line.strip() and line[0] != "#"][:_SAMPLE_LINES] or head[:1]
+    if _is_one_column(lines):
+        return NONE
+    marks = [it for it in _MARKS if sum(it in line for line in lines) >= _LEAST_SHARE * len(lines)]
+    marks = [mark for mark in marks if mark != "," or not _are_decimal_commas(lines)]
     table = [line[:_LINE_CHARACTERS] for line in lines if any(mark in line for mark in marks)]
     dialect = Detector().detect("\n".join(table), marks, method="consistency") if table else None
-    mark = (dialect and dialect.delimiter) or next(iter(marks), None)
-    counts = Counter(line.count(mark) for line in lines if mark and mark in line)
-    even_lines = max(counts.values(), default=0)
-    is_aligned = mark == "\t" and 2 * sum(map(bool, map(_WIDE_GAP.search, lines))) > len(lines)
-    return (
-        SPACE
-        if is_aligned or (2 * even_lines <= len(lines) and _is_spaced(lines, even_lines))
-        else mark
-    )
+    mark = (dialect and dialect.delimiter) or next(iter(marks), NONE)
+    return SPACE if _is_spaced(lines, mark) else mark
 
 
-def _sample(text: str) -> list[str]:
-    """The first lines that are neither blank nor comments, with quoted fields made one word."""
-    head = _QUOTED.sub("text", text[:_HEAD_CHARACTERS]).replace("\r", "\n")
-    lines = [line for line in head.split("\n") if line.strip()]
-    return ([line for line in lines if line[0] != "#"] or lines or [""])[:_SAMPLE_LINES]
+def _most(flags: Iterable[object]) -> bool:
+    counts = Counter(map(bool, flags))
+    return counts[True] > counts[False]
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Values such as 1,5 or 12 kg, under a header that has none of their marks."""
+    shares_marks = any(it in lines[0] and it in "".join(lines[1:]) for it in _MARKS + SPACE)
+    return not shares_marks and _most(Texts.parse(lines[1:]).kinds > WORD)
 
 
 def _are_decimal_commas(lines: list[str]) -> bool:
-    """As in one column of 1,5 under a header, or in 1,5 2,5. Then the comma separates nothing."""
-    body = [line for line in lines[len(lines) // 2 :] if len(line) < _HEAD_CHARACTERS // 10]
-    if not all(map(_COMMAS_IN_NUMBERS.fullmatch, body)):
-        return False
-    counts = Counter(line.count(",") for line in lines)
-    has_header = any(
-        line.count(",") == lines[-1].count(",") and not _COMMAS_IN_NUMBERS.fullmatch(line)
-        for line in lines
-    )
-    is_split = all(re.search(r"[\s;|]", line.strip()) for line in body)
-    return (
-        not (has_header and len(counts) == 1)
-        if is_split
-        else "," not in lines[0] and not has_header
-    )
+    """As in 1,5 2,5, where something else parts the numbers and no header has as many commas."""
+    body = lines[len(lines) // 2 :]
+    alike = [line for line in lines if line.count(",") == body[0].count(",")]
+    are_apart = all(re.search(r"\S[\s;|]", line) for line in body)
+    return are_apart and not any(map(_NO_DECIMAL_COMMA.search, body + alike))
 
 
-def _is_spaced(lines: list[str], rival_lines: int) -> bool:
+def _is_spaced(lines: list[str], mark: str) -> bool:
     """A list of full names is one column; even rows, or words beside numbers, are a table."""
-    rows = [line for line in lines if len(line.split()) > 1]
-    if not rival_lines and len(rows) == len(lines) and len({len(row.split()) for row in rows}) == 1:
-        return True
-    with_numbers = sum(bool(_NUMBER_WORD.search(line)) for line in rows)
-    return (
-        2 * len(rows) > len(lines) and with_numbers > rival_lines and 3 * with_numbers >= len(rows)
-    )
+    marks, words = Counter(it.count(mark) for it in lines), Counter(len(it.split()) for it in lines)
+    is_even = len(words) == 1 and min(words) > 1
+    if mark == "\t" and is_even:  # Tabs may only line the columns up.
+        return len(marks) > 1 or _most(re.search(r"\d\.? {2,}-?\d", line) for line in lines)
+    if any(count and 2 * marks[count] > len(lines) for count in marks):
+        return False
+    return (is_even and mark == NONE) or _most(map(_NUMBER_AMONG_WORDS.search, lines))

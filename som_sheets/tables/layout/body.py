@@ -7,20 +7,22 @@ import numpy as np
 
 from som_sheets.errors import RefusalError
 from som_sheets.tables import limits, ranges, words
-from som_sheets.tables.arrays import Indices
-from som_sheets.tables.decisions import DecisionLog, Restatement, rows_named
+from som_sheets.tables.arrays import Flags, Indices
+from som_sheets.tables.decisions import DecisionLog, rows_named
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.layout.finding import Layout, find_layout
-from som_sheets.tables.layout.header import column_names
+from som_sheets.tables.layout.header import named_columns
 from som_sheets.tables.layout.named_rows import UserRows, user_rows
-from som_sheets.tables.layout.rows import sort_out
+from som_sheets.tables.layout.rows import RULES
 from som_sheets.tables.model import LeftOut
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.recipe import TableRecipe
-from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.forms import EMPTY, WORD
 from som_sheets.text import counted, listed, short
+
+_FEW_ROWS = 10  # More that are named like totals are just named so.
+_LONE_SHARE = 0.2  # of a pivot table's groups, which may have only one row
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,90 +44,83 @@ def read_body(
         message = f'The range names another sheet than "{short(grid.title)}". Leave its name out.'
         raise RefusalError("no_such_tab", message, 404)
     selection = ranges.select(options.range, grid.whole)
-    grid, merges = grid.cropped(selection.range).with_merges_filled(across=False)
+    grid = grid.cropped(selection.range).with_merges_filled(across=False)
     known = {words.fold(each.name) for each in like.columns} if like and like.has_header else set()
-    header_row = grid.header_row if options.header_row is None else options.header_row
-    found = DecisionLog()
-    layout = find_layout(grid, selection, header_row, known, found)
-    grid, across = grid.with_merges_filled(across=True)
-    header_row = None if layout.header is None else int(grid.rows[layout.header])
-
-    columns, is_joined = _named_columns(grid, layout, like)
-    chosen = user_rows(columns, layout.below_header(), options, like)
+    given = grid.header_row if options.header_row is None else options.header_row
+    layout = find_layout(grid, selection, given, known, log)
+    columns = named_columns(grid.with_merges_filled(across=True), layout, like, log)
+    chosen = user_rows(columns, layout.body, options, like)
     hidden = np.isin(grid.rows, grid.filtered_rows)
-    data, left_out = sort_out(
-        layout, grid.rows, chosen, hidden if options.visible_only else None, found
-    )
-    read = np.flatnonzero(layout.below_header())
+    data, left_out = _sort_out(layout, grid.rows, chosen, hidden & options.visible_only, log)
     columns = _trimmed(columns, layout, data)
-    limits.check_table(len(data), len(columns))
+    limits.check_table(size := int(data.sum()), len(columns))
 
-    top, bottom = grid.rows[read[[0, -1]]].tolist() if len(read) else (1, 1)
+    numbers = grid.rows[layout.body]
+    top, bottom = numbers[[0, -1]].tolist() if len(numbers) else (1, 1)
     area = ranges.Range(top - 1, columns[0].place, bottom, columns[-1].place + 1)
-    log.decide(
-        f"{counted(len(read), 'row')} of {area.a1} {'was' if len(read) == 1 else 'were'} read."
-    )
-    _report_header(grid, layout, is_joined, log)
-    log.extend(found)
-    in_data = np.isin([merge.top + 1 for merge in merges + across], grid.rows[data])
-    if merged := [merge.a1 for merge in dict.fromkeys(compress(merges + across, in_data))]:
-        log.decide(f"A merged cell gives its value to all that it covers: {listed(merged)}.")
-    for each in left_out:
-        log.warn(f"Left out {rows_named(each.rows)}: {each.reason}.")
-    if count := int(hidden[data].sum()):
+    verb = "was" if len(numbers) == 1 else "were"
+    log.decide(f"{counted(len(numbers), 'row')} of {area.a1} {verb} read.")
+    in_data = np.isin([merge.top + 1 for merge in grid.merges], grid.rows[data])
+    if merged := listed(merge.a1 for merge in compress(grid.merges, in_data)):
+        log.decide(f"A merged cell gives its value to all that it covers: {merged}.")
+    filtered = int(hidden[layout.body if options.visible_only else data].sum())
+    if filtered and not options.visible_only:
         log.warn(
-            Restatement(
-                f"A filter hides {count:,} of the {counted(len(data), 'row')}, and they are used "
-                "too. To leave them out, choose the visible rows only (--visible-only)."
-            )
+            f"A filter hides {filtered:,} of the {counted(size, 'row')}, and they are used "
+            "too. To leave them out, choose the visible rows only (--visible-only)."
         )
-    kept = _taken(columns, data)
-    kept[0] = _filled_down(kept[0], log)
-    filtered = count if not options.visible_only else int(hidden[read].sum())
-    return Body(header_row, area, kept, _taken(columns, read), left_out, chosen, filtered)
+    read = _taken(columns, layout.body)
+    first, *others = _taken(columns, data) if left_out else read
+    header_row = None if layout.header is None else int(grid.rows[layout.header])
+    return Body(
+        header_row, area, [_with_groups(first, log), *others], read, left_out, chosen, filtered
+    )
 
 
-def _named_columns(
-    grid: Grid, layout: Layout, like: TableRecipe | None
-) -> tuple[list[SourceColumn], bool]:
-    cells = grid.columns[layout.left - grid.left :][: len(layout.outline.columns)]
-    names, unnamed, is_joined = column_names(cells, layout.header, layout.left)
-    if like and not like.has_header and layout.header is None and len(like.columns) == len(names):
-        names = [column.name for column in like.columns]
-    named = enumerate(zip(names, cells, unnamed, strict=True), layout.left)
-    return [
-        SourceColumn(name, at, it, grid.rows, lacks) for at, (name, it, lacks) in named
-    ], is_joined
+def _sort_out(
+    layout: Layout, numbers: Indices, user: UserRows, hidden: Flags, log: DecisionLog
+) -> tuple[Flags, list[LeftOut]]:
+    """The rows of data, and the others. `numbers` are the source's row numbers."""
+    data, left_out = layout.body.copy(), []
+
+    def leave(chosen: Flags, reason: str) -> None:
+        if len(rows := numbers[chosen & data]):
+            left_out.append(LeftOut(reason, rows))
+            log.warn(f"Left out {rows_named(rows)}: {reason}.")
+            data[chosen] = False
+
+    for reason, rule in RULES.items():
+        leave(rule(layout, data) & ~user.kept, reason)
+    leave(user.skipped, "skipped as asked")
+    leave(hidden, "hidden by a filter")
+    if (
+        0
+        < len(doubtful := numbers[data & ~user.kept & (layout.outline.total_names > 0)])
+        <= _FEW_ROWS
+    ):
+        log.decide(
+            f"The name in {rows_named(doubtful)} suggests a total but the figures do not, so it is "
+            "read as data. Leave it out if it is one."
+        )
+    return data, left_out
 
 
-def _trimmed(columns: list[SourceColumn], layout: Layout, data: Indices) -> list[SourceColumn]:
+def _trimmed(columns: list[SourceColumn], layout: Layout, data: Flags) -> list[SourceColumn]:
     """Without the outer columns that only titles and notes use."""
-    rows = data if layout.header is None else np.r_[layout.header, data]
-    used = np.flatnonzero(layout.outline.kinds[:, rows].any(axis=1))
+    rows = data | (np.arange(len(data)) == layout.header)
+    used = np.flatnonzero(np.any(layout.outline.kinds, axis=1, where=rows))
     return columns[used[0] : used[-1] + 1] if len(used) else columns[:1]
 
 
-def _taken(columns: list[SourceColumn], positions: Indices) -> list[SourceColumn]:
-    rows = columns[0].rows[positions]
-    return [replace(each, cells=each.cells.take(positions), rows=rows) for each in columns]
+def _taken(columns: list[SourceColumn], chosen: Flags) -> list[SourceColumn]:
+    places = np.flatnonzero(chosen)
+    is_stretch = len(places) and places[-1] - places[0] < len(places)
+    rows = slice(places[0], places[-1] + 1) if is_stretch else places  # A view takes no memory.
+    numbers = columns[0].rows[rows]
+    return [replace(each, cells=each.cells.take(rows), rows=numbers) for each in columns]
 
 
-def _report_header(grid: Grid, layout: Layout, is_joined: bool, log: DecisionLog) -> None:
-    header, above = layout.header, layout.above
-    if header is None:
-        log.decide("There is no header row, so the columns are named by their letters.")
-    else:
-        joined = ", completed from the row above it" * is_joined
-        log.decide(f"The header is row {grid.rows[header]}{joined}.")
-        above = np.setdiff1d(above, [header, header - is_joined])
-    if len(above):
-        has_data = np.count_nonzero(layout.outline.values[above]) > 2
-        (log.warn if has_data else log.decide)(
-            f"What stands before the data, in {rows_named(grid.rows[above])}, is not read."
-        )
-
-
-def _filled_down(column: SourceColumn, log: DecisionLog) -> SourceColumn:
+def _with_groups(column: SourceColumn, log: DecisionLog) -> SourceColumn:
     """As in a pivot table, where a first column names a group in its first row only."""
     cells = column.cells
     heads = np.flatnonzero(cells.kinds != EMPTY)
@@ -133,12 +128,10 @@ def _filled_down(column: SourceColumn, log: DecisionLog) -> SourceColumn:
         return column
     sizes = np.diff(heads, append=len(cells))
     are_names = (cells.kinds[heads] == WORD).all() and cells.counts.max() == 1
-    if not are_names or np.mean(sizes == 1) > 0.2:
+    if not are_names or np.mean(sizes == 1) > _LONE_SHARE:
         return column
     log.warn(
         f"{short(column.name)} names each group of rows only once, so the name is carried down "
         f"into {counted(len(cells) - len(heads), 'empty cell')}."
     )
-    return replace(
-        column, cells=Cells(cells.numbers, np.repeat(cells.codes[heads], sizes), cells.texts)
-    )
+    return replace(column, cells=cells.take(np.repeat(heads, sizes)))

@@ -2,63 +2,49 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from som_sheets.tables.layout.outline import Outline, row_texts
-from som_sheets.tables.layout.series import is_numbering
+import numpy as np
+
+from som_sheets.tables.decisions import DecisionLog, rows_named
+from som_sheets.tables.grid import Grid
+from som_sheets.tables.layout.finding import Layout
+from som_sheets.tables.layout.outline import row_texts
 from som_sheets.tables.ranges import letter
-from som_sheets.tables.values.cells import Cells
-from som_sheets.tables.values.numbers import UNIT
+from som_sheets.tables.recipe import TableRecipe
+from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.words import fold
 
-_NOT_A_NAME = re.compile(
-    rf"[(\[{{].*[)\]}}]|{UNIT}|[^\w]+|USD|EUR|GBP|\w{{1,4}}/\w{{1,3}}|[Dd]eg ?[A-Z]?|[hk]?Pa|mbar"
-    r"|pp[mb]|m?V|[Vv]olts|k?Hz|dB|rpm"
-)
 _ONLY_AN_ANSWER = re.compile(r"(open-ended )?(response|answer)", re.IGNORECASE)
-_CODE = re.compile(r"[\w.-]*\d[\w.-]*", re.ASCII)
-_DESCRIPTION = 4  # words
 
 
-def names_row(outline: Outline, last: int) -> int:
-    """The last of the header's rows, unless it only adds units, codes or descriptions to names."""
-    if not last or not outline.width[last - 1]:
-        return last
-    if is_numbering(outline, last):
-        return last - 1
-    used = outline.types > 0
-    upper, lower = (
-        [text for text, is_used in zip(outline.texts(row), used, strict=True) if is_used and text]
-        for row in (last - 1, last)
-    )
-    lacks_corner = len(upper) > 1 and not outline.kinds[used.argmax(), last - 1]
-    if len(set(upper)) + lacks_corner < used.sum() or outline.values[last - 1]:
-        return last
-    units = sum(_NOT_A_NAME.fullmatch(text) is not None for text in lower)
-    adds_little = not lacks_corner and (
-        len(set(lower)) < 0.7 * len(upper) or 2 * units > len(lower)
-    )
-    above, below = (sum(len(it.split()) for it in row) / max(1, len(row)) for row in (upper, lower))
-    explains = _are_codes(lower) or below >= max(_DESCRIPTION, 2 * above)
-    is_second = adds_little or (explains and not _are_codes(upper))
-    return names_row(outline, last - 1) if is_second else last
+def named_columns(
+    grid: Grid, layout: Layout, like: TableRecipe | None, log: DecisionLog
+) -> list[SourceColumn]:
+    header, above = layout.header, layout.above
+    cells = grid.columns[layout.left - grid.left :][: len(layout.outline.columns)]
+    if header is None:
+        found = [""] * len(cells)
+        log.decide("There is no header row, so the columns are named by their letters.")
+    else:
+        own = row_texts(cells, header)
+        found = _completed(own, row_texts(cells, header - 1)) if header else own
+        joined = ", completed from the row above it" * (found != own)
+        log.decide(f"The header is row {grid.rows[header]}{joined}.")
+        above = np.setdiff1d(above, [header, header - bool(joined)])
+    if len(above):
+        say = log.warn if np.count_nonzero(layout.outline.values[above]) > 2 else log.decide
+        say(f"What stands before the data, in {rows_named(grid.rows[above])}, is not read.")
+    names = distinct(name or f"Column {letter(at)}" for at, name in enumerate(found, layout.left))
+    if like and not like.has_header and header is None and len(like.columns) == len(names):
+        names = [column.name for column in like.columns]
+    return [
+        SourceColumn(name, layout.left + at, cells[at], grid.rows, is_unnamed=not found[at])
+        for at, name in enumerate(names)
+    ]
 
 
-def _are_codes(texts: list[str]) -> bool:
-    return 2 * sum(_CODE.fullmatch(text) is not None for text in texts) > len(texts)
-
-
-def column_names(
-    columns: Sequence[Cells], header: int | None, left: int
-) -> tuple[list[str], list[bool], bool]:
-    """The names, which of them are only letters, and whether the row above lent words to them."""
-    own = [""] * len(columns) if header is None else row_texts(columns, header)
-    names = _with_groups(own, row_texts(columns, header - 1)) if header else own
-    named = (name or f"Column {letter(at)}" for at, name in enumerate(names, left))
-    return distinct(named), [not name for name in names], names != own
-
-
-def _with_groups(names: list[str], above: list[str]) -> list[str]:
+def _completed(names: list[str], above: list[str]) -> list[str]:
     """The row above completes the names that are missing or repeated."""
     if above[0] and len(set(above) - {""}) == 1 and (names[0] or not all(names[1:])):
         return names  # It is a title.

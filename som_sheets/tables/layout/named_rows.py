@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,6 @@ from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.words import fold
 
 Checksums = NDArray[np.uint64]
-
-ROW_SPAN = re.compile(r" *([1-9][0-9]{0,8})(?: *: *([0-9]{1,9}))? *")
 
 
 class UserRows(NamedTuple):
@@ -43,9 +41,9 @@ def user_rows(
     if not (skipped.any() or kept.any()):
         return UserRows(skipped, kept, [], [])
     # The recipe lists the columns that have a header or data, and the others add nothing here.
-    of_cells, with_number = _checksums(
-        [each for each in columns if _is_listed(each, body, skipped)]
-    )
+    data = body & ~skipped
+    listed = [each for each in columns if not each.is_unnamed or each.cells.kinds[data].any()]
+    of_cells, with_number = _checksums(listed or columns)
 
     def saved(chosen: Flags) -> list[int]:
         """A row that has a twin among the others is known by its number too."""
@@ -55,40 +53,30 @@ def user_rows(
     return UserRows(skipped, kept, saved(skipped), saved(kept))
 
 
-def _is_listed(column: SourceColumn, body: Flags, skipped: Flags) -> bool:
-    return not column.is_unnamed or bool(column.cells.kinds[body & ~skipped].any())
-
-
 def _named(
     names: Sequence[int | str], columns: Sequence[SourceColumn], body: Flags, verb: str
 ) -> Flags:
-    chosen = np.zeros(len(body), bool)
-    wanted = {}
+    """The rows that numbers, spans and the texts of cells name."""
+    chosen, wanted = np.zeros(len(body), bool), {}
     for place, name in enumerate(names, 1):
-        if span := ROW_SPAN.fullmatch(str(name)):
+        if span := re.fullmatch(r" *([1-9][0-9]{0,8})(?: *: *([0-9]{1,9}))? *", str(name)):
             first, last = sorted([int(span[1]), int(span[2] or span[1])])
             rows = slice(*np.searchsorted(columns[0].rows, [first, last + 1]))
             chosen[rows] = True
             if not body[rows].any():
-                raise RefusalError(
-                    "no_such_row",
-                    f"The table has no row {span[0].strip()} to {verb}.",
-                    options=[f"{verb}_rows"],
-                )
+                message = f"The table has no row {span[0].strip()} to {verb}."
+                raise RefusalError("no_such_row", message)
         else:
             wanted[fold(str(name))] = place
-    missing = dict(wanted)
+    missing = set(wanted)
     for cells in (each.cells for each in columns) if wanted else ():
-        found = cells.where(lambda text: fold(text) in wanted) & body
-        chosen |= found
-        for text in cells.take(np.flatnonzero(found)).used()[1]:
-            missing.pop(fold(text), None)
+        chosen |= (found := cells.where(lambda text: fold(text) in wanted) & body)
+        missing -= set(map(fold, cells.take(np.flatnonzero(found)).used()[1]))
     if missing:
         raise RefusalError(
             "no_such_row",
-            f"No cell of the table matches entry {min(missing.values())} of the rows to {verb}. "
-            "Give a cell's whole text, or a row number.",
-            options=[f"{verb}_rows"],
+            f"No cell of the table matches entry {min(wanted[it] for it in missing)} of the rows "
+            f"to {verb}. Give a cell's whole text, or a row number.",
         )
     return chosen
 
@@ -98,16 +86,15 @@ def _checksums(columns: Sequence[SourceColumn]) -> Checksums:
     total = np.zeros(len(columns[0].rows), np.uint64)
     for column in columns:
         cells, figures = column.cells, column.cells.figures() + 0.0
-        of_texts = np.array(
-            [zlib.crc32(it.strip().encode()) for it in cells.texts.strings], np.uint64
-        )
-        bits = np.where(np.isnan(figures), cells.spread(of_texts, 0), figures.view(np.uint64))
+        sums = [zlib.crc32(text.strip().encode()) for text in cells.texts.strings]
+        of_texts = cells.spread(np.array(sums, np.uint64), 0)
+        bits = np.where(np.isnan(figures), of_texts, figures.view(np.uint64))
         total += _mixed(bits ^ np.uint64(zlib.crc32(fold(column.name).encode()))) * (bits > 0)
     return np.array([total, _mixed(total + columns[0].rows.astype(np.uint64))])
 
 
-def _mixed(bits: Checksums) -> Checksums:
+def _mixed(bits: NDArray[Any]) -> Checksums:
     """The finalizer of SplitMix64."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+    bits = (bits ^ (bits >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> 27)) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(bits ^ (bits >> 31))

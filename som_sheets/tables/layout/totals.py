@@ -14,129 +14,114 @@ from som_sheets.tables.words import AVERAGE, EXTREME, TOTAL, tokens
 _WORDS = TOTAL.words | AVERAGE.words | EXTREME.words
 _STEMS = [word for word in _WORDS if not any(other in word for other in _WORDS - {word})]
 _LONGEST_NAME, _MOST_WORDS = 80, 5
+_ROUNDING = 0.002  # Published figures are rounded, each on its own.
+_MOST_COLUMNS = 0.6  # the share that must agree, where each might by chance
+_MANY_TERMS = 5  # of one sign, whose sum no figure equals by chance
+_SURE_SHARE, _SURE_COLUMNS = 0.25, 3  # with such sums: for any row, and for one named as a total
+_MANY_SUSPECTS, _CHANCE_SHARE = 8, 0.3  # If fewer of so many add up, they do by chance.
+_TOP_ROWS, _BOTTOM_ROWS, _LONGEST_BLOCK = 2, 6, 1000
+_TOWERS = 1.5  # times the largest value, for a total that is out of date
+_NEAR_MEAN = 0.02  # standard deviations
 
 
 def named_like_totals(columns: Sequence[Cells]) -> Indices:
     """For each row 0, or else a number that is the same for rows of the same name."""
     names = np.zeros(len(columns[0]), np.intp)
     for cells in columns:
-        texts = cells.texts
-        may_be_name = (texts.kinds == WORD) & (np.strings.str_len(texts.strings) <= _LONGEST_NAME)
+        strings = cells.texts.strings
+        may_be_name = cells.of_kind(WORD) & (np.strings.str_len(strings) <= _LONGEST_NAME)
         # Most of a long column of ids is digits, which need no searching.
-        joined = (
-            " ".join(texts.strings[may_be_name].tolist()).encode().translate(None, b"0123456789")
-        )
-        lowered = joined.decode().lower()
-        if stems := [stem for stem in _STEMS if stem in lowered]:
-            named = cells.where(partial(_is_name, re.compile("|".join(stems), re.I)), may_be_name)
+        letters = " ".join(strings[may_be_name].tolist()).encode().translate(None, b"0123456789")
+        if stems := "|".join(filter(letters.decode().lower().__contains__, _STEMS)):
+            named = cells.where(partial(_is_name, re.compile(stems, re.IGNORECASE)), may_be_name)
             if 2 * named.sum() <= len(named):  # Otherwise it describes the table.
                 names[named] = names.max() + 1 + cells.codes[named]
     return names
 
 
 def _is_name(stems: re.Pattern[str], text: str) -> bool:
-    if not stems.search(text) or len(tokens(text)) > _MOST_WORDS:
-        return False
-    return TOTAL.within(text) or AVERAGE.within(text) or EXTREME.whole(text)
+    is_short = stems.search(text) is not None and len(tokens(text)) <= _MOST_WORDS
+    return is_short and (TOTAL.within(text) or AVERAGE.within(text) or EXTREME.whole(text))
 
 
-def find_totals(numbers: Floats, names: Indices, unnamed: Flags) -> Flags:
-    """`numbers` is (n_columns, n_rows). `unnamed` rows lack a label where most rows have one."""
+def find_totals(figures: Floats, names: Indices, unnamed: Flags) -> Flags:
+    """`figures` is (n_columns, n_rows). `unnamed` rows lack a label where most rows have one."""
     named, found = names > 0, np.zeros(len(names), bool)
-    if not len(numbers) or len(named) < 3:
+    if not len(figures) or len(names) <= 2:
         return found
-    suspects = named | unnamed
-    for boundaries in (suspects, found):  # A customer called Total ends no block the second time.
-        if (rows := np.flatnonzero(suspects & ~found)).size:
-            found[rows] = _add_up(numbers, rows, boundaries, named[rows])
-    sure = np.bincount(names, found) > np.bincount(names) / 2
-    found |= named & sure[names]
+    suspects, parts = np.flatnonzero(named | unnamed), np.where(np.isnan(figures), 0, figures)
+    if len(suspects):
+        found[suspects] = _are_subtotals(figures, parts, suspects, named)
+        is_usual_name = np.bincount(names, found) > np.bincount(names) / 2
+        found |= named & is_usual_name[names]
     if not found.any():
-        found[_subtotal_chain(numbers)] = True
-    edges = np.unique(np.r_[:2, -6:0] % len(named))
-    plain = ~found
-    plain[edges[named[edges]]] = False
-    for row in edges[~found[edges]].tolist():
-        if named[row] or row in (0, len(named) - 1):
-            others = np.delete(numbers, np.r_[row, np.flatnonzero(~plain | found)], axis=1)
-            stated = numbers[:, row]
-            found[row] = _sums_all(stated, others) or (named[row] and _sums_up(stated, others))
+        found[_subtotal_chain(parts)] = True
+    at_edge = np.unique(np.r_[:_TOP_ROWS, -_BOTTOM_ROWS:0] % len(names))
+    summaries = at_edge[named[at_edge] & ~found[at_edge]]
+    parts[:, found] = parts[:, summaries] = 0
+    rows = np.union1d(suspects, [0, len(names) - 1])
+    sums = parts.sum(axis=1, keepdims=True) - parts[:, rows]
+    terms = np.count_nonzero(parts, axis=1, keepdims=True) - (parts[:, rows] != 0)
+    found[rows] |= _agree(figures, rows, named, sums, terms * (terms > 2))
+    for row in summaries[~found[summaries]]:
+        others = np.delete(figures, np.r_[summaries, np.flatnonzero(found)], axis=1)
+        found[row] = _is_summary(figures[:, row], others)
     return found
 
 
-def _near(stated: Floats, computed: Floats) -> Flags:
-    """Published figures are rounded, each on its own."""
-    near: Flags = np.abs(stated - computed) <= 0.002 * np.abs(computed)
-    return near
+def _agree(figures: Floats, rows: Indices, named: Flags, sums: Floats, terms: Indices) -> Flags:
+    """Whether each row's figures equal its sums, in more columns than chance would explain."""
+    stated = np.count_nonzero(~np.isnan(figures[:, rows]), axis=0)
+    equal = _near(figures[:, rows], sums) & (terms > 1)
+    has_one_sign = named[rows] | (np.fmin.reduce(figures, axis=1, keepdims=True) >= 0)
+    sure = np.count_nonzero(equal & has_one_sign & (terms >= _MANY_TERMS), axis=0)
+    needed = np.clip(_SURE_SHARE * stated, 1, np.where(named[rows], _SURE_COLUMNS, np.inf))
+    return np.asarray(
+        (sure >= needed) | (equal.sum(axis=0) >= np.maximum(2, _MOST_COLUMNS * stated))
+    )
 
 
-def _add_up(numbers: Floats, rows: Indices, boundaries: Flags, named: Flags) -> Flags:
-    """Whether each row is the sum of the block above it, of that below it, or of all rows."""
-    edges = np.r_[-1, np.flatnonzero(boundaries), len(boundaries)]
-    above = edges[np.searchsorted(edges, rows) - 1] + 1
-    below = edges[np.searchsorted(edges, rows, "right")]
-    starts = np.array([above, rows + 1, np.zeros_like(rows)])
-    ends = np.array([rows, below, np.full_like(rows, len(boundaries))])
-    matches = np.zeros(starts.shape, np.intp)
-    for column in numbers:
-        parts = np.where(boundaries | np.isnan(column), 0, column)
-        sums, terms = np.r_[0, np.cumsum(parts)], np.r_[0, np.cumsum(parts != 0)]
-        total, count = sums[ends] - sums[starts], terms[ends] - terms[starts]
-        total[2] -= parts[rows]
-        matches += _near(column[rows], total) & (count > 1) & (total != 0)
-    stated = np.count_nonzero(~np.isnan(numbers[:, rows]), axis=0)
-    long = ends - starts >= 5
-    # Among many suspects, a few sums of a short block agree by chance.
-    most = (matches >= np.maximum(2, 0.6 * stated)) | (named & (matches >= 3))
-    half = named & long & (matches >= 1) & (2 * matches >= stated)
-    sums_up = np.asarray((most | half).any(axis=0))
-    is_common = len(rows) > 8 and sums_up.mean() < 0.3
-    return np.asarray(sums_up & (not is_common))
+def _near(stated: Floats, sums: Floats) -> Flags:
+    return np.asarray(np.abs(stated - sums) < _ROUNDING * np.abs(sums))
 
 
-def _subtotal_chain(numbers: Floats) -> list[int]:
+def _are_subtotals(figures: Floats, parts: Floats, rows: Indices, named: Flags) -> Flags:
+    """Whether each is the sum of the block up to the suspect above it, or down to that below."""
+    parts, starts = parts.copy(), np.r_[0, rows]
+    parts[:, rows] = 0
+    sums, terms = (np.add.reduceat(each, starts, axis=1) for each in (parts, parts != 0))
+    found = _agree(figures, rows, named, sums[:, :-1], terms[:, :-1])
+    found |= _agree(figures, rows, named, sums[:, 1:], terms[:, 1:])
+    return found & (len(rows) <= _MANY_SUSPECTS or found.mean() >= _CHANCE_SHARE)
+
+
+def _subtotal_chain(parts: Floats) -> list[int]:
     """Whatever their names: rows that cut the whole table into blocks, each their sum."""
-    chain: list[int] = []
-    start, length = 0, numbers.shape[1]
-    while start < length - 2 and len(numbers) > 1:
-        block = numbers[:, start : start + 1000]
-        sums = np.nancumsum(block, axis=1)
-        matches = np.count_nonzero(_near(block[:, 2:], sums[:, 1:-1]) & (block[:, 2:] != 0), axis=0)
-        closing = np.flatnonzero(matches >= max(2, 0.6 * len(numbers)))
-        if not len(closing):
+    chain = [-1]
+    while (start := chain[-1] + 1) < parts.shape[1] - 2:
+        block = parts[:, start : start + _LONGEST_BLOCK]
+        equal = np.count_nonzero(_near(block[:, 2:], block.cumsum(axis=1)[:, 1:-1]), axis=0)
+        if not (closes := equal >= max(2, _MOST_COLUMNS * len(parts))).any():
             return []
-        chain.append(start + int(closing[0]) + 2)
-        start = chain[-1] + 1
-    return chain if len(chain) > 1 else []
+        chain.append(start + int(closes.argmax()) + 2)
+    return chain[1:] if len(chain) > 2 else []
 
 
-def _sums_all(row: Floats, others: Floats) -> bool:
-    terms = np.count_nonzero(np.abs(others) > 0, axis=1)
-    matches = _near(row, np.nansum(others, axis=1)) & (terms > 2) & (row != 0)
-    stated = np.count_nonzero(~np.isnan(row))
-    # Values of both signs, or one of very many columns, can add up by chance.
-    is_sure = (matches & (terms > 7) & ~(others < 0).any(axis=1)).sum() >= min(3, stated / 4) > 0
-    return bool(is_sure or matches.sum() >= max(2, stated / 2))
-
-
-def _sums_up(row: Floats, others: Floats) -> bool:
+def _is_summary(row: Floats, others: Floats) -> bool:
     """For a row that is named so: an average or the like, or a total that is out of date."""
     if not np.nan_to_num(row).any():  # formulas that were saved without their results
         return True
-    usable = ~np.isnan(row) & (np.count_nonzero(~np.isnan(others), axis=1) > 1)
-    row, others = row[usable], others[usable]
-    if not len(row):
-        return False
-    mean, spread = np.nanmean(others, axis=1), np.nanstd(others, axis=1)
-    high, low = np.nanmax(others, axis=1), np.nanmin(others, axis=1)
-    towers = (row > 1.5 * high) & (row >= np.nansum(others, axis=1) / 2) & (high > 0)
-    if towers.mean() >= 0.5 or (towers | (np.abs(row - mean) <= 0.02 * spread)).all():
-        return True
     count = np.count_nonzero(~np.isnan(others), axis=1)
-    exact = (high, low, np.nanmedian(others, axis=1), count)
-    if len(row) > 1 and any((row == figure).all() for figure in exact):
-        return True
+    if not (usable := ~np.isnan(row) & (count > 1)).any():
+        return False
+    row, others, count = row[usable], others[usable], count[usable]
+    mean, spread = np.nanmean(others, axis=1), np.nanstd(others, axis=1)
+    low, median, high = np.nanquantile(others, [0, 0.5, 1], axis=1)
+    towers = (row > _TOWERS * high) & (row >= mean * count / 2) & (high > 0)
+    is_mean = (towers | (np.abs(row - mean) <= _NEAR_MEAN * spread)).all()
+    is_exact = len(row) > 1 and any(np.allclose(row, each) for each in (low, median, high, count))
     # A weighted average lies nearer the middle than any of its parts.
-    spread[spread == 0] = 1
-    distances = np.nan_to_num(((others - mean[:, None]) / spread[:, None]) ** 2, nan=1).mean(axis=0)
-    return len(row) > 3 and bool((((row - mean) / spread) ** 2).mean() < distances.min() / 2)
+    scores = (np.column_stack([row, others]).T - mean) / np.where(spread, spread, 1)
+    own, *distances = np.nan_to_num(scores**2, nan=1).mean(axis=1)
+    is_central = len(row) > _SURE_COLUMNS and own < min(distances) / 2
+    return bool(towers.mean() >= 0.5 or is_mean or is_exact or is_central)

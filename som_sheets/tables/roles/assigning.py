@@ -9,7 +9,7 @@ from som_sheets.tables import words
 from som_sheets.tables.options import Role
 from som_sheets.tables.recipe import ColumnRecipe, Holds
 from som_sheets.tables.roles.profile import Profile, profiles
-from som_sheets.tables.roles.rules import RULES
+from som_sheets.tables.roles.rules import rule_for
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.content import FEW_LEVELS
 from som_sheets.tables.values.tick_boxes import TickBoxes
@@ -48,7 +48,7 @@ def assign_roles(
 
 
 def _by_rules(profile: Profile) -> Assignment:
-    rule = next(rule for rule in RULES[profile.kind] if rule.applies(profile))
+    rule = rule_for(profile)
     holds: Holds = "text" if rule.role == "label" else profile.kind
     if rule.role in ("category", "overlay"):
         holds = "category"
@@ -66,18 +66,13 @@ def _overruled(found: Assignment, role: Role | None, column: SourceColumn) -> As
     """Choosing the role that was found anyway changes nothing."""
     if role is None or role == found.role:
         return found
-    holds: Holds
-    if role == "label":
-        holds = "text"
-    elif role == "ignore":
-        holds = found.holds
-    elif role == "overlay":
+    holds: Holds = "text" if role == "label" else found.holds
+    if role == "overlay":
         holds = _overlay_holds(found, column)
-    else:
+    elif role != "label" and role != "ignore":
         holds = "date" if (role, column.kind) == ("number", "date") else role
-    return Assignment(
-        role, holds, "chosen", "As chosen.", found.boxes if holds == "category" else None
-    )
+    boxes = found.boxes if holds == "category" else None
+    return Assignment(role, holds, "chosen", "As chosen.", boxes)
 
 
 def _overlay_holds(found: Assignment, column: SourceColumn) -> Holds:

@@ -1,6 +1,7 @@
 """From a source column and its role to the column that is handed on, and to its recipe."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,45 +27,39 @@ def build(
     is_text: bool,
 ) -> Column:
     """`is_text` says that the source is a text file."""
-    column = Column(
-        source.name, source.letter, found.role, found.reason, found.holds, found.trained
-    )
-    column = weighted(replace(column, rule=found.rule, is_unnamed=source.is_unnamed), choice)
+    made = partial(Column, source.name, source.letter, found.role, found.reason, found.holds)
+    made = partial(made, found.trained, rule=found.rule, is_unnamed=source.is_unnamed)
     if found.holds == "text":
         cells = _with_whole_numbers(source.cells) if is_text else source.cells
-        return replace(column, cells=cells, blanks=int(source.blank.sum()))
+        return weighted(made(cells=cells, blanks=int(source.blank.sum())), choice)
     if found.holds == "category":
-        levels = levels_of(source, found.boxes)
+        codes, levels, ordered, ticks, merged = levels_of(source, found.boxes)
         if found.role != "ignore":
-            report_merges(source.name, levels.merged, log)
-        if levels.ordered and found.rule == "levels":
-            column = replace(column, reason=f"It has {levels.ordered} levels in an order.")
-        column = replace(column, codes=levels.codes, levels=levels.names, ticks=levels.ticks)
-        return replace(column, ordered=levels.ordered).with_blanks_counted()
+            report_merges(source.name, merged, log)
+        column = made(codes=codes, levels=levels, ticks=ticks, ordered=ordered)
+        if ordered and found.rule == "levels":
+            column = replace(column, reason=f"It has {ordered} levels in an order.")
+        return weighted(column.with_blanks_counted(), choice)
     if source.doubt and found.role != "ignore":
         raise source.doubt
     values = np.full(len(source.rows), np.nan) if source.kind == "text" else source.known_values()
     pattern = "yyyy-mm-dd" if source.kind == "date" else pattern_for(values, source.notation.unit)
-    return replace(column, values=values, pattern=pattern).with_blanks_counted()
+    return weighted(made(values=values, pattern=pattern).with_blanks_counted(), choice)
 
 
 def _with_whole_numbers(cells: Cells) -> Cells:
     """As a spreadsheet opens a text file, so that look-ups match. Beside 007, 123 stays text."""
-    texts = cells.texts
-    if Style.PADDED in texts.styles[cells.counts > 0]:
+    if cells.of_style(Style.PADDED).any():
         return cells
-    is_whole = (
-        (texts.styles == Style.PLAIN) & (texts.first % 1 == 0) & ~(texts.second > texts.first)
-    )
-    return cells.with_numbers(cells.spread(np.where(is_whole, texts.first, np.nan), np.nan))
+    point, comma = cells.texts.first, cells.texts.second
+    is_whole = cells.of_style(Style.PLAIN) & (point % 1 == 0) & ~(comma > point)
+    return cells.with_numbers(cells.spread(np.where(is_whole, point, np.nan), np.nan))
 
 
 def weighted(column: Column, choice: ColumnChoice) -> Column:
     weight = column.weight if choice.weight is None else choice.weight
-    transform = choice.transform or column.transform
-    return replace(
-        column, transform=transform, weight=weight, trained=column.trained and weight > 0
-    )
+    transform, trained = choice.transform or column.transform, column.trained and weight > 0
+    return replace(column, transform=transform, weight=weight, trained=trained)
 
 
 def recipe_of(source: SourceColumn, found: Assignment) -> ColumnRecipe:

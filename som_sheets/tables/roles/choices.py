@@ -58,17 +58,13 @@ def choices(
     options: TableOptions, names: Names, computed: Sequence[str] = ()
 ) -> dict[str, ColumnChoice]:
     """By the column's name. `computed` are the names of the features that a roll-up adds."""
-    lists: dict[Role, list[str]] = {
-        "ignore": options.ignore,
-        "overlay": options.overlay,
-        "label": options.label,
-    }
-    settings = [
-        ColumnSetting(column=given, role=role) for role in lists for given in lists[role]
-    ] + options.column_settings
+    roles: list[Role] = ["ignore", "overlay", "label"]
+    listed = [
+        ColumnSetting(column=it, role=role) for role in roles for it in getattr(options, role)
+    ]
     features = {fold(name): name for name in computed}
     chosen: dict[str, ColumnChoice] = {}
-    for setting in settings:
+    for setting in listed + options.column_settings:
         name = features.get(fold(setting.column)) or names.require(setting.column)
         choice = chosen.setdefault(name, ColumnChoice())
         if setting.role and choice.role not in (None, setting.role):

@@ -1,9 +1,9 @@
 """Arithmetic on dates. A serial is a count of days since 1899-12-30, as in spreadsheets."""
 
-import math
 from datetime import date, datetime
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from som_sheets.tables.arrays import Floats, Indices
 from som_sheets.tables.options import DateOrder
@@ -12,16 +12,16 @@ EPOCH = datetime(1899, 12, 30)
 UNIX_EPOCH = 25_569
 ORDERS: tuple[DateOrder, ...] = ("day_first", "month_first", "year_first")
 USUAL_FIRST_YEAR = 1930  # Spreadsheets read years of two digits as 1930 to 2029.
-_YEARS = 1700, 2200
+YEARS = 1700, 2200
 _YEARS_AHEAD = 20  # as far as leases and expiry dates commonly reach
 
 
-def packed(first: Floats, middle: Floats, last: Floats) -> Floats:
+def packed(first: ArrayLike, middle: ArrayLike, last: ArrayLike) -> Floats:
     """A date's three parts in one number, until its column tells their order and century."""
-    return (first * 100 + middle) * 10_000 + last
+    return np.asarray(np.dot((1e6, 1e4, 1), np.array([first, middle, last])))
 
 
-def _unpacked(dates: Floats, order: DateOrder) -> tuple[Indices, Indices, Indices]:
+def unpacked(dates: Floats, order: DateOrder) -> tuple[Indices, Indices, Indices]:
     """The year, month and day."""
     whole = dates.astype(np.intp)
     first, middle, last = whole // 1_000_000, whole // 10_000 % 100, whole % 10_000
@@ -30,19 +30,14 @@ def _unpacked(dates: Floats, order: DateOrder) -> tuple[Indices, Indices, Indice
     return (last, middle, first) if order == "day_first" else (last, first, middle)
 
 
-def short_years(dates: Floats, order: DateOrder) -> Indices:
-    years = _unpacked(dates, order)[0]
-    return years[years < 100]
-
-
 def serials(dates: Floats, order: DateOrder, first_year: int = USUAL_FIRST_YEAR) -> Floats:
     """Of packed dates; NaN where there is no such day."""
-    year, month, day = _unpacked(dates, order)
+    year, month, day = unpacked(dates, order)
     year = np.where(year < 100, first_year + (year - first_year) % 100, year)
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     start, end = (each.astype("datetime64[D]").astype(np.intp) for each in (months, months + 1))
     exists = (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start)
-    exists &= (year > _YEARS[0]) & (year < _YEARS[1])
+    exists &= (year > YEARS[0]) & (year < YEARS[1])
     return np.where(exists, start + day - 1 + UNIX_EPOCH, np.nan)
 
 
@@ -72,26 +67,5 @@ def parts(days: Floats) -> dict[str, Indices]:
     }
 
 
-def from_digits(numbers: Floats) -> Floats | None:
-    """The serials of numbers such as 20250131, if all are such."""
-    known = numbers[~np.isnan(numbers)]
-    if not len(known) or known.min() < 19_000_101 or known.max() > 21_001_231 or (known % 1).any():
-        return None
-    days = np.full(len(numbers), np.nan)
-    found = serials(packed(known % 100, known // 100 % 100, known // 10_000), "day_first")
-    days[~np.isnan(numbers)] = found
-    return None if np.isnan(found).any() else days
-
-
-def without_placeholders(days: Floats) -> Floats:
-    """Programs write the day from which they count, in 1900 or 1970, for a missing date."""
-    is_origin = np.isin(days, (0, 1, 2, UNIX_EPOCH))
-    if is_origin.any() and (others := days[~is_origin & ~np.isnan(days)]).size:
-        gap = others.min() - days[is_origin].max()
-        if gap > max(10 * 365, np.ptp(others) / 4):
-            return np.where(is_origin, np.nan, days)
-    return days
-
-
 def date_text(serial: float) -> str:
-    return str(np.datetime64(math.floor(serial) - UNIX_EPOCH, "D"))
+    return str(np.datetime64(int(serial // 1) - UNIX_EPOCH, "D"))

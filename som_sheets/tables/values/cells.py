@@ -15,13 +15,12 @@ from numpy.typing import NDArray
 
 from som_sheets.tables.arrays import Flags, Floats, Indices, Value
 from som_sheets.tables.values.calendar import EPOCH
-from som_sheets.tables.values.forms import AMOUNT, DATE, EMPTY, NUMBER, TIME, Kinds
+from som_sheets.tables.values.forms import AMOUNT, DATE, EMPTY, NUMBER, TIME, Kinds, Style
 from som_sheets.tables.values.texts import Texts, distinct
 from som_sheets.text import number_text
 
 EXACT_INTEGERS = 2**53
 _HEAD = 50  # rows that may hold titles and headers above a column of numbers
-_NO_TEXTS = Texts.parse([])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +49,7 @@ class Cells(Sequence[Value]):
             if bool in head | tail:
                 strings = [str(each).upper() if type(each) is bool else each for each in strings]
         found, places = distinct(strings)
-        texts = Texts.parse(found) if found else _NO_TEXTS  # type: ignore[arg-type]
+        texts = Texts.parse(found)  # type: ignore[arg-type]
         codes[rows] = np.where(texts.kinds[places] == EMPTY, -1, places)
         return cls(numbers, codes, texts)
 
@@ -59,16 +58,12 @@ class Cells(Sequence[Value]):
         """From any Python values: None, dates, decimals and so on."""
         if set(map(type, objects)) <= {str, type(None)}:
             return cls.of([each or "" for each in objects])
-        serials = np.full(len(objects), np.nan)
-        stored: list[Value] = []
+        serials, stored = np.full(len(objects), np.nan), list(objects)
         for row, item in enumerate(objects):
-            if type(item) is str or (type(item) is float and math.isfinite(item)):
-                stored.append(item)
-            elif isinstance(item, date | time | timedelta):
-                shown, serials[row] = _moment(item)
-                stored.append(shown)
-            else:
-                stored.append(_plain(item))
+            if isinstance(item, date | time | timedelta):
+                stored[row], serials[row] = _moment(item)
+            elif type(item) is not str and not (type(item) is float and math.isfinite(item)):
+                stored[row] = _plain(item)
         return cls.of(stored).with_serials(serials)
 
     def padded(self, length: int) -> "Cells":
@@ -88,12 +83,17 @@ class Cells(Sequence[Value]):
         serials = np.where(self.codes >= 0, serials, np.nan)
         return self if np.isnan(serials).all() else replace(self, serials=serials)
 
-    def take(self, rows: Indices) -> "Cells":
-        chosen: Indices | slice = rows
-        if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
-            chosen = slice(rows[0], rows[-1] + 1)  # A view takes no memory.
-        serials = None if self.serials is None else self.serials[chosen]
-        return Cells(self.numbers[chosen], self.codes[chosen], self.texts, serials)
+    def take(self, rows: Indices | slice) -> "Cells":
+        serials = None if self.serials is None else self.serials[rows]
+        return Cells(self.numbers[rows], self.codes[rows], self.texts, serials)
+
+    def split(self, parts: int) -> Iterator["Cells"]:
+        """Stretches of equal length, each with only its own texts."""
+        stretches = self.numbers.reshape(parts, -1), self.codes.reshape(parts, -1)
+        for numbers, codes in zip(*stretches, strict=True):
+            used = np.unique(codes[codes >= 0])
+            own = np.where(codes < 0, -1, used.searchsorted(codes))
+            yield Cells(numbers, own, self.texts.take(used))
 
     def filled_from(self, copies: Sequence[tuple[slice, "Cells"]]) -> "Cells":
         """Each stretch of rows gets the value that its source has in the first of them."""
@@ -126,23 +126,22 @@ class Cells(Sequence[Value]):
         codes = self.codes[(self.codes >= 0) & ~self.is_stored_date]
         return np.bincount(codes, minlength=len(self.texts))
 
+    def of_kind(self, kind: int) -> Flags:
+        """For each text, whether it has that kind and some cell holds it."""
+        return np.asarray((self.texts.kinds == kind) & (self.counts > 0))
+
+    def of_style(self, styles: Style) -> Flags:
+        """For each text, whether it has one of those styles and some cell holds it."""
+        return np.asarray(np.logical_and(self.texts.styles & int(styles), self.counts))
+
     def figures(self) -> Floats:
         """Each cell's number, before its column is settled: under the mark that reads more."""
-        texts = self.texts
-        is_number = ((texts.kinds == NUMBER) | (texts.kinds == AMOUNT)) & (self.counts > 0)
+        texts, is_number = self.texts, self.of_kind(NUMBER) | self.of_kind(AMOUNT)
         if not is_number.any():
             return self.numbers
-        point, comma = (np.where(is_number, each, np.nan) for each in (texts.first, texts.second))
-        first, other = sorted([point, comma], key=lambda each: np.isnan(each).sum())
-        read = self.spread(np.where(np.isnan(first), other, first), np.nan)
-        return np.where(self.codes < 0, self.numbers, read)
-
-    def figure(self, row: int) -> float:
-        """One cell's number, under a decimal point if it can have one."""
-        code, texts = self.codes[row], self.texts
-        if code < 0 or self.kinds[row] != NUMBER:
-            return float(self.numbers[row])
-        return float(texts.second[code] if math.isnan(texts.first[code]) else texts.first[code])
+        point, comma = (np.isnan(each[is_number]).sum() for each in (texts.first, texts.second))
+        read = np.where(is_number, texts.numbers(prefer_comma=comma < point), np.nan)
+        return np.where(self.codes < 0, self.numbers, self.spread(read, np.nan))
 
     def used(self, among: Flags | bool = True) -> tuple[Indices, list[str]]:
         """The codes and strings of the texts that some cell holds."""
@@ -181,7 +180,7 @@ class Cells(Sequence[Value]):
     def __getitem__(self, at: slice) -> list[Value]: ...
     def __getitem__(self, at: int | slice) -> Value | list[Value]:
         if isinstance(at, slice):
-            return list(Cells(self.numbers[at], self.codes[at], self.texts))
+            return list(self.take(at))
         if math.isnan(number := float(self.numbers[at])):
             return self.text(at)
         return int(number) if number.is_integer() and abs(number) < EXACT_INTEGERS else number

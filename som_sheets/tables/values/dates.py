@@ -1,8 +1,8 @@
 """The parser of dates and times. A time zone is dropped: the clock time is kept."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -47,16 +47,17 @@ _TIMES = [
 _ANY = re.compile(r"\d\D{1,14}\d|[^\W\d]{3}.{1,4}\d\d")  # spares most words the other patterns
 
 
-class _Reader(NamedTuple):
+@dataclass(frozen=True)
+class _Reader:
     """Gives the date's three parts as `calendar.packed` joins them, and the time in hours."""
 
     parts: tuple[tuple[int, ...], ...]  # day, month, year, hour, minute, second and its fraction
-    offsets: tuple[int, int, int]  # added to the day, month and year, for what is not in digits
+    offset: float  # a packed date of what is not in digits, such as a month by name
     half: str | None
     is_date: bool
     is_open: bool
 
-    def read(self, digits: Digits) -> tuple[Floats, Floats]:
+    def __call__(self, digits: Digits) -> tuple[Floats, Floats]:
         *date, hour, minute, second, fraction = (integers(digits, at) for at in self.parts)
         is_valid = (minute < 60) & (second < 60)
         if self.half or self.is_date:
@@ -64,9 +65,7 @@ class _Reader(NamedTuple):
         if self.half:
             hour = hour % 12 + 12 * (self.half in "Pp")
         hours = (hour * 3600 + minute * 60 + second + fraction / 10 ** len(self.parts[-1])) / 3600
-        packed = calendar.packed(
-            *(part + more for part, more in zip(date, self.offsets, strict=True))
-        )
+        packed = calendar.packed(*date) + self.offset
         if self.is_date:
             orders = calendar.ORDERS if self.is_open else calendar.ORDERS[:1]
             is_valid &= ~np.isnan([calendar.serials(packed, order) for order in orders]).all(axis=0)
@@ -84,8 +83,8 @@ def date_form(shape: str) -> Form | None:
         names = "day", "month", "year", "hour", "minute", "second", "fraction"
         parts = tuple(places(shape, *match.span(name)) if name in found else () for name in names)
         year = _YEAR_BEFORE_ERA.get(found.get("era", ""), 0) + (found.get("year") == "元")
-        offsets, is_date = ("day" not in found, month, year), "year" in found
-        reader = _Reader(parts, offsets, found.get("half"), is_date, "open" in found)
+        offset, is_date = calendar.packed("day" not in found, month, year), "year" in found
+        reader = _Reader(parts, float(offset), found.get("half"), is_date, "open" in found)
         return Form(DATE if is_date else TIME, _style(shape, found), reader=reader)
     return None
 

@@ -4,8 +4,9 @@
 and NumPy reads the digits of all its texts at once.
 """
 
-from enum import IntEnum, auto
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from enum import IntFlag, auto
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,45 +19,32 @@ Kinds = NDArray[np.int8]
 Digits = NDArray[np.uint8]  # (n_texts, length): each character's value as a digit
 
 
-class Style(IntEnum):
+class Style(IntFlag):
     """What the column must know of a text to settle its meaning."""
 
     USUAL = 0
-    # Numbers:
     PLAIN = auto()  # digits, and at most a minus sign and a point
-    SHORT_FRACTION = auto()  # 2,5, which among many like 1,234 may be a slip
-    # Words that are numbers only among numbers:
     QUALIFIED = auto()  # 12.5*, 1.2M, 80 DR
     OPEN_ENDED = auto()  # <5, 1000+
     SCALE_END = auto()  # 5 - Great
     OTHER_UNIT = auto()  # 12 widgets
-    BARE_EXPONENT = auto()  # 12E3
-    # Other words:
     NO_NUMBER = auto()  # unknown
     CODE = auto()  # C1234, 1,2,3
     PADDED = auto()  # 007
-    # Dates whose order is open:
     SLASHED = auto()  # 01/02/2024
     DOTTED = auto()  # 01.02.2024
     VERSION = auto()  # 1.2.10
-    # Times:
     TWO_PARTS = auto()  # 45:10
-
-
-MARKED = (Style.QUALIFIED, Style.OPEN_ENDED, Style.SCALE_END)
-OPEN_ORDER = (Style.SLASHED, Style.DOTTED, Style.VERSION)
-
-
-class Reader(Protocol):
-    def read(self, digits: Digits) -> tuple[Floats, Floats]:
-        """Two figures for each text. Where both are NaN, the text is a word after all."""
+    MARKED = QUALIFIED | OPEN_ENDED | SCALE_END  # words, but numbers among numbers
+    OPEN_ORDER = SLASHED | DOTTED | VERSION  # dates whose column must tell their order
 
 
 class Form(NamedTuple):
     kind: int
     style: Style = Style.USUAL
     unit: str = ""  # a currency, a unit of measure or "%"
-    reader: Reader | None = None
+    # Gives two figures for each text. Where both are NaN, the text is a word after all.
+    reader: Callable[[Digits], tuple[Floats, Floats]] | None = None
 
 
 def places(shape: str, start: int, stop: int) -> tuple[int, ...]:

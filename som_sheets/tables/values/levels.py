@@ -25,9 +25,8 @@ class Levels(NamedTuple):
 def levels_of(column: SourceColumn, boxes: TickBoxes | None = None) -> Levels:
     if column.kind == "number":
         cells = column.cells.with_numbers(column.known_values())
-        keys, merged = spellings.of_cells(
-            cells, column.blank & np.isnan(column.values) | column.coded_blank()
-        )
+        blank = column.blank & np.isnan(column.values) | column.coded_blank()
+        keys, merged = spellings.of_cells(cells, blank)
     else:
         keys, merged = column.spellings
     if boxes:

@@ -1,19 +1,20 @@
-"""Settles what one cell cannot tell: its decimal mark, and the order of a date's parts."""
+"""What one cell cannot tell: its decimal mark, and the order of a date's parts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Set
 from typing import NamedTuple
 
 import numpy as np
 
 from som_sheets.errors import RefusalError
-from som_sheets.tables.arrays import Flags, Indices
+from som_sheets.tables.arrays import Flags
 from som_sheets.tables.values import calendar
 from som_sheets.tables.values.cells import Cells
-from som_sheets.tables.values.forms import DATE, OPEN_ORDER, Style
+from som_sheets.tables.values.forms import Style
 
 _OUTVOTED_ONE_IN = 20  # So few cells of the other kind are slips.
 _SLIPS_ONE_IN = 50  # So few like 2,5 among many like 1,234 prove nothing.
 _TIGHTER = 3  # Dates must lie this much closer together for the year to be suspected first.
+_NEAR, _FAR = 15, 100  # times a column's stored numbers, for its texts read as thousands
 _POINT_CURRENCIES = ("$", "£", "¥", "元")
 
 IN_WORDS = {
@@ -27,79 +28,52 @@ _REFUSALS = {
     "ambiguous_number": "Cell {} has a mark before its last three digits, which could be decimals "
     "or thousands, and {}. Set the decimal mark (--decimal-mark) to point or comma.",
     "ambiguous_date": "Cell {} is a date that can be read in more than one order, and {}. Set the "
-    "date order (--date-order) to day first, month first or year first.",
+    "date order (--date-order) to day_first, month_first or year_first.",
 }
 
 
 class Evidence(NamedTuple):
     """What one column says. Flags have one entry for each of its texts."""
 
-    code: str  # of the refusal
-    proofs: Mapping[str, Flags]  # for each possible answer, the texts that allow no other
+    option: str  # "decimal_mark" or "date_order"
+    proofs: Mapping[str, Flags]  # for each answer that some texts prove, those texts
+    possible: Set[str]  # the answers
     doubtful: Flags  # the texts whose value depends on the answer
-    custom: str | None = None  # the usual answer for texts written like these
+    custom: str | None  # the usual answer for texts written like the doubtful ones
 
     @property
     def proven(self) -> str | None:
-        votes = {answer: int(texts.sum()) for answer, texts in self.proofs.items()}
-        best = max(votes, key=votes.__getitem__)
-        return (
-            best if votes[best] > _OUTVOTED_ONE_IN * (sum(votes.values()) - votes[best]) else None
+        votes = {answer: np.count_nonzero(texts) for answer, texts in self.proofs.items()}
+        total = sum(votes.values())
+        return next(
+            (it for it in votes if votes[it] > _OUTVOTED_ONE_IN * (total - votes[it])), None
         )
 
-    def refusal(self, cells: Cells, letter: str, rows: Indices) -> RefusalError:
-        def first(texts: Flags) -> str:
-            return f"{letter}{rows[(cells.spread(texts, False) & ~cells.is_stored_date).argmax()]}"
+    def inferred(self, proven: Set[str | None], customs: Set[str | None]) -> str | None:
+        """From what the table's columns prove, from its own custom, or from theirs."""
+        sources = self.possible & proven, self.possible & {self.custom}, self.possible & customs
+        agreed = (min(answers) for answers in sources if len(answers) == 1)
+        return None if self.proofs else next(agreed, None)
 
-        found = [f"{first(it)} has {IN_WORDS[way]}" for way, it in self.proofs.items() if it.any()]
+    def refusal(self, first_cell: Callable[[Flags], str]) -> RefusalError:
+        code = "ambiguous_date" if self.option == "date_order" else "ambiguous_number"
+        found = [f"{first_cell(texts)} has {IN_WORDS[it]}" for it, texts in self.proofs.items()]
         why = " but ".join(found) or "the rest of the table does not tell"
-        message = _REFUSALS[self.code].format(first(self.doubtful), why)
-        option = "date_order" if self.code == "ambiguous_date" else "decimal_mark"
-        return RefusalError(self.code, message, options=[option])
-
-
-class Answer(NamedTuple):
-    value: str | None = None
-    is_inferred: bool = False  # from other columns or from custom, so the user is told
-    is_missing: bool = False
-
-
-def settle(columns: Sequence[Evidence | None], given: Sequence[str | None]) -> list[Answer]:
-    """Each column's answer: by its own cells, as given, by the other columns, or by custom."""
-    proven = {each.proven for each in columns if each}
-    customs = {each.custom for each in columns if each and each.doubtful.any()}
-
-    def answer(column: Evidence | None, option: str | None) -> Answer:
-        if column is None:
-            return Answer(option)
-        value = column.proven or (option if option in column.proofs else None)
-        if value or not column.doubtful.any():
-            return Answer(value or option)
-        if not any(texts.any() for texts in column.proofs.values()):
-            possible = column.proofs.keys()
-            value = _only(proven & possible) or column.custom or _only(customs & possible)
-        return Answer(value, is_inferred=bool(value), is_missing=not value)
-
-    return list(map(answer, columns, given))
-
-
-def _only(answers: Iterable[str | None]) -> str | None:
-    found = list(answers)
-    return found[0] if len(found) == 1 else None
+        return RefusalError(code, _REFUSALS[code].format(first_cell(self.doubtful), why))
 
 
 def decimal_mark_evidence(cells: Cells, read: Flags, unit: str, usual: str | None) -> Evidence:
     """`read` are the texts that are read as numbers."""
     point, comma = cells.texts.first, cells.texts.second
     doubtful = read & (np.abs(point - comma) > 0)
-    proofs = {"point": read & np.isnan(comma), "comma": read & np.isnan(point)}
-    proving = proofs["point"] | proofs["comma"]
-    are_short = (cells.texts.styles[proving] == Style.SHORT_FRACTION).all()
-    if are_short and _SLIPS_ONE_IN * proving.sum() < doubtful.sum():
-        proofs = dict.fromkeys(proofs, np.zeros_like(read))
-    if not usual and doubtful.any():
-        usual = _likely_mark(cells, read, doubtful, unit)
-    return Evidence("ambiguous_number", proofs, doubtful, usual)
+    fits = {"point": read & np.isnan(comma), "comma": read & np.isnan(point)}
+    proofs = {mark: texts for mark, texts in fits.items() if texts.any()}
+    proving = np.abs(np.fmax(point, comma)[fits["point"] | fits["comma"]])
+    if _SLIPS_ONE_IN * len(proving) < np.count_nonzero(doubtful):
+        are_short = (proving < 1000) & (proving == proving.round(2))
+        proofs = {} if are_short.all() else proofs
+    custom = (usual or _likely_mark(cells, read, doubtful, unit)) if doubtful.any() else None
+    return Evidence("decimal_mark", proofs, fits.keys(), doubtful, custom)
 
 
 def _likely_mark(cells: Cells, read: Flags, doubtful: Flags, unit: str) -> str | None:
@@ -114,28 +88,25 @@ def _likely_mark(cells: Cells, read: Flags, doubtful: Flags, unit: str) -> str |
     is_grouped = (point[read & (point == comma)] >= 100).any() and (thousands % 10 == 0).any()
     if is_grouped or (has_commas[0] and unit in _POINT_CURRENCIES):
         return as_thousands
-    if not (stored > 0).any():
-        return None
-    above = np.log10(np.median(thousands) / np.median(stored[stored > 0]))
-    return as_thousands if above < 1.2 else as_decimals if above > 2 else None
+    ratio = np.median(thousands) / np.median(stored[stored > 0]) if (stored > 0).any() else np.nan
+    return as_thousands if ratio < _NEAR else as_decimals if ratio > _FAR else None
 
 
 def date_order_evidence(cells: Cells, given: str | None) -> Evidence | None:
-    texts = cells.texts
-    is_open = (texts.kinds == DATE) & np.isin(texts.styles, OPEN_ORDER) & (cells.counts > 0)
-    if not is_open.any():
+    if not (is_open := cells.of_style(Style.OPEN_ORDER)).any():
         return None
-    days = {order: calendar.serials(texts.first[is_open], order) for order in calendar.ORDERS}
-    spans = {order: np.ptp(found) for order, found in days.items()}  # NaN unless all dates fit
-    span = spans.pop("year_first")
+    days = {order: calendar.serials(cells.texts.first[is_open], order) for order in calendar.ORDERS}
+    *others, span = map(np.ptp, days.values())  # NaN unless all dates fit that order
     if given == "year_first" and span >= 0:
         days = {"year_first": days["year_first"]}
-    elif np.isnan(span) or any(_TIGHTER * span >= other for other in spans.values()):
+    elif np.isnan(span) or any(_TIGHTER * span >= other for other in others):
         del days["year_first"]
-    readings = np.full((len(days), len(texts)), np.nan)
+    readings = np.full((len(days), len(is_open)), np.nan)
     readings[:, is_open] = list(days.values())
     fits = ~np.isnan(readings)
-    proofs: dict[str, Flags] = dict(zip(days, fits & (fits.sum(axis=0) == 1), strict=True))
+    fits_alone = zip(days, fits & (fits.sum(axis=0) == 1), strict=True)
+    proofs: dict[str, Flags] = {order: texts for order, texts in fits_alone if texts.any()}
     doubtful = np.fmax.reduce(readings) > np.fmin.reduce(readings)
-    is_dotted = "year_first" not in days and (texts.styles[is_open] != Style.SLASHED).all()
-    return Evidence("ambiguous_date", proofs, doubtful, "day_first" if is_dotted else None)
+    is_dotted = "year_first" not in days and not cells.of_style(Style.SLASHED).any()
+    custom = "day_first" if is_dotted and doubtful.any() else None
+    return Evidence("date_order", proofs, set(days), doubtful, custom)

@@ -1,25 +1,18 @@
 """The parser of numbers: grouped, with either decimal mark, with signs and words around them."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from som_sheets.tables.arrays import Floats
-from som_sheets.tables.values.forms import (
-    AMOUNT,
-    NUMBER,
-    WORD,
-    Digits,
-    Form,
-    Style,
-    integers,
-    places,
-)
+from som_sheets.tables.values import forms
+from som_sheets.tables.values.calendar import YEARS
+from som_sheets.tables.values.forms import Digits, Form, Style, integers, places
 
 LARGEST = 1e100  # Squares and sums of larger numbers would overflow.
-_EXACT_DIGITS = 15  # More make a code, since they do not survive in a double.
-_PHONE_DIGITS = 8  # after a plus sign
+_EXACT_DIGITS = 15
+_SAMPLE, _MOST_DECIMALS, _ROUNDING = 500, 4, 1e-9  # for a number pattern
 
 _SYMBOL = r"[A-Z]{0,2}[$£¥฿\u20a0-\u20bf]|RM|Rs\.?|kr\.?|zł|Kč|円|元"
 _CODE = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
@@ -47,13 +40,22 @@ _WRITTEN = re.compile(
     r"|(?P<footnote> ?(?:\*{1,3}|[†‡]|\[\w{1,2}\]|\([a-z]\))| [bcdepru]{1,3})"
     r"|(?P<name> ?[-=(] ?[^\W\d]{2}\D*)|(?P<other> [^\W\d][^\d\s]{0,11}|[^\W\x00-\x7f]{1,3}))?",
 )
+_WORD_STYLES = {  # by the groups of _WRITTEN that make a number a word
+    Style.OPEN_ENDED: ["bound", "plus"],
+    Style.SCALE_END: ["name"],
+    Style.OTHER_UNIT: ["other"],
+    Style.QUALIFIED: ["about", "power", "credit", "debit", "footnote"],
+}
 _ACCOUNTING_ZERO = re.compile(rf"({CURRENCY}) *-|- *({CURRENCY})")
+# Phone numbers, digits that do not survive in a double, and seats or parts: 12B, 12E3.
+_NO_NUMBER = re.compile(rf"\+\d{{8,}}|\d{{{_EXACT_DIGITS + 1},}}|\d+ ?B|\d+[eE]\d+")
 _GROUPED = r"0|9+|9{{1,3}}([{}' ])\d{{3}}(?:\1\d{{3}})*"
 _WITH_POINT = re.compile(rf"(?:{_GROUPED.format(',')}|9{{1,2}}(?:,99)+,999)?(?:\.(?P<part>9+))?")
 _WITH_COMMA = re.compile(rf"(?:{_GROUPED.format('.')})?(?:,(?P<part>9+))?")
 
 
-class _Reader(NamedTuple):
+@dataclass(frozen=True)
+class _Reader:
     """Gives the number under a decimal point, and under a decimal comma."""
 
     sign: int
@@ -62,7 +64,7 @@ class _Reader(NamedTuple):
     exponent: tuple[int, ...] = ()
     exponent_sign: int = 1
 
-    def read(self, digits: Digits) -> tuple[Floats, Floats]:
+    def __call__(self, digits: Digits) -> tuple[Floats, Floats]:
         found = {power: self._scaled(digits, power) for power in set(self.powers)}
         return found[self.powers[0]], found[self.powers[1]]
 
@@ -82,74 +84,51 @@ class _Reader(NamedTuple):
 
 def number_form(shape: str) -> Form | None:
     if zero := _ACCOUNTING_ZERO.fullmatch(shape):
-        return Form(WORD, Style.QUALIFIED, _canonical(zero[1] or zero[2]), _Reader(1, (), (0, 0)))
-    if not (match := _WRITTEN.fullmatch(shape)):
+        unit = _canonical(zero[1] or zero[2])
+        return Form(forms.WORD, Style.QUALIFIED, unit, _Reader(1, (), (0, 0)))
+    if not (match := _WRITTEN.fullmatch(shape)) or _NO_NUMBER.fullmatch(shape):
         return None
     digits, exponent = match["digits"], match["exponent"] or ""
     signs = re.sub(r"[^-+()]", "", match["before"] + match["after"])
     readings = [pattern.fullmatch(digits) for pattern in (_WITH_POINT, _WITH_COMMA)]
     if exponent and not digits.isdigit():  # Then its mark is a decimal mark.
         readings = [each if each and each["part"] else None for each in readings]
-    is_code = digits.isdigit() and len(digits) > (
-        _PHONE_DIGITS - 1 if signs == "+" else _EXACT_DIGITS
-    )
-    is_house = match["power"] == "B" and digits.isdigit() and not match["lead"]  # or a seat
     is_range = match["name"] and (len(digits) > 2 or match["before"])
-    if signs not in ("", "+", "-", "()") or not any(readings) or is_code or is_house or is_range:
+    if signs not in ("", "+", "-", "()") or not any(readings) or is_range:
         return None
-    unit = match["trail"] or match["lead"] or match["unit"] or match["other"] or ""
-    power = _POWERS.get(match["power"], 6) if match["power"] else -2 * (unit == "%")
+    unit = _canonical(match["trail"] or match["lead"] or match["unit"] or match["other"] or "")
+    power = _POWERS.get(match["power"], _POWERS["M"]) if match["power"] else -2 * (unit == "%")
     point, comma = (power - len(each["part"] or "") if each else None for each in readings)
-    reader = _Reader(
-        -1 if signs in ("-", "()") or match["debit"] else 1,
-        places(shape, *match.span("digits")),
-        (point, comma),
-        places(shape, *match.span("exponent")),
-        -1 if "-" in exponent else 1,
-    )
-    if style := _word_style(match):
-        return Form(WORD, style, _canonical(unit), reader)
-    if re.fullmatch(r"-?\d+(\.\d+)?", shape):
-        style = Style.PLAIN
-    elif re.fullmatch(r"\d*[.,]\d\d?", digits):
-        style = Style.SHORT_FRACTION
-    return Form(AMOUNT if match["unit"] else NUMBER, style, _canonical(unit), reader)
-
-
-def _word_style(match: re.Match[str]) -> Style:
-    if match["bound"] or match["plus"]:
-        return Style.OPEN_ENDED
-    if match["name"] or match["other"]:
-        return Style.SCALE_END if match["name"] else Style.OTHER_UNIT
-    if any(match.group("about", "power", "credit", "debit", "footnote")):
-        return Style.QUALIFIED
-    is_bare = match["digits"].isdigit() and (match["exponent"] or "").isdigit()
-    return Style.BARE_EXPONENT if is_bare else Style.USUAL
+    sign = -1 if signs in ("-", "()") or match["debit"] else 1
+    mantissa, exponent_places = (places(shape, *match.span(it)) for it in ("digits", "exponent"))
+    reader = _Reader(sign, mantissa, (point, comma), exponent_places, -1 if "-" in exponent else 1)
+    for style, groups in _WORD_STYLES.items():
+        if any(map(match.group, groups)):
+            return Form(forms.WORD, style, unit, reader)
+    style = Style.PLAIN if re.fullmatch(r"-?\d+(\.\d+)?", shape) else Style.USUAL
+    return Form(forms.AMOUNT if match["unit"] else forms.NUMBER, style, unit, reader)
 
 
 def _canonical(unit: str) -> str:
     """One spelling for each unit: lbs is lb, and USD is $."""
     unit = unit.strip(" .")
     unit = unit.removesuffix("s") if len(unit) > 2 else unit
-    return _SAME_UNIT.get(
-        unit, unit.lower() if unit.istitle() and unit.isascii() and unit.isalpha() else unit
-    )
+    return _SAME_UNIT.get(unit, unit.lower() if re.fullmatch("[A-Z][a-z]*", unit) else unit)
 
 
 def pattern_for(values: Floats, unit: str = "") -> str:
-    """A number pattern with as many decimals as the values have, up to four."""
-    sample = values[:: max(1, len(values) // 500)]
-    sample = sample[~np.isnan(sample)] * (100 if unit == "%" else 1)
-    sizes = np.sort(np.abs(sample))
-    size = sizes[len(sizes) // 2] if len(sizes) else 0
-    if 0 < size < 1e-3:
+    """A number pattern with as many decimals as the values have."""
+    sizes = np.sort(np.abs(values[:: len(values) // _SAMPLE + 1])) * (100 if unit == "%" else 1)
+    if not len(sizes := sizes[~np.isnan(sizes)]):
+        return "0"
+    usual = sizes[len(sizes) // 2]
+    if 0 < usual < 10 * 0.1**_MOST_DECIMALS:
         return "0.00E+00"
-    exact = (
-        at for at in range(4) if (np.abs(sample - sample.round(at)) <= 1e-9 * abs(sample)).all()
-    )
-    decimals = "0" * next(exact, 2 if size >= 1 else 4)
-    could_be_years = sizes.max(initial=0) < 2200
-    digits = f"{'0' if could_be_years else '#,##0'}.{decimals}".rstrip(".")
+    scaled = np.outer(10 ** np.arange(_MOST_DECIMALS), sizes)
+    is_exact = (np.abs(scaled - scaled.round()) <= _ROUNDING * scaled).all(axis=1)
+    decimals = is_exact.argmax() if is_exact.any() else 2 if usual >= 1 else _MOST_DECIMALS
+    whole = "0" if sizes[-1] < YEARS[1] else "#,##0"  # Years are not grouped.
+    digits = f"{whole}.{'0' * decimals}".rstrip(".")
     if unit == "%":
         return digits + "%"
     return f'"{unit}"{digits}' if unit in ("$", "€", "£", "¥") else digits

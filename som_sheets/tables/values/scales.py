@@ -37,11 +37,11 @@ def in_order(levels: Sequence[str]) -> tuple[list[int], int]:
 
 def _bands(levels: Sequence[str]) -> list[int]:
     """Such as "none", "under 25", "25-29" and "30+": ranges in one unit that do not overlap."""
-    bounds = {
-        at: (0.0, 0.0, False) for at, it in enumerate(levels) if words.plain(it) in words.ZERO
-    }
+    bounds = {}
     for at, level in enumerate(levels):
-        if figures := _FIGURE.findall(words.tidy(level)):
+        if words.plain(level) in words.ZERO:
+            bounds[at] = 0.0, 0.0, False
+        elif figures := _FIGURE.findall(words.tidy(level)):
             parsed = Texts.parse(figures)
             ends = np.fmax(parsed.first, parsed.second)  # In 1,000 the mark groups thousands.
             if len(ends) > 2 or not ends[0] <= ends[-1]:

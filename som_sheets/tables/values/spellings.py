@@ -41,10 +41,7 @@ def of_cells(cells: Cells, blank: Flags, keeps_case: bool = False) -> Spellings:
     places[is_number] = len(codes) + inverse
     rows = np.flatnonzero(~blank)
     found, firsts, sizes = np.unique(places[rows], return_index=True, return_counts=True)
-    strings += [
-        f"{each:.0f}" if each % 1 == 0 and each < 1e16 else number_text(each)
-        for each in numbers.tolist()
-    ]
+    strings += [f"{it:.0f}" if it % 1 == 0 else number_text(it) for it in numbers.tolist()]
     counts: Counter[str] = Counter()
     order = np.argsort(firsts)
     for place, size in zip(found[order].tolist(), sizes[order].tolist(), strict=True):
@@ -57,8 +54,7 @@ def of_cells(cells: Cells, blank: Flags, keeps_case: bool = False) -> Spellings:
 
 def merge(counts: Mapping[str, int], keeps_case: bool = False) -> Merged:
     """`counts` has the number of cells with each text."""
-    keys = {text: words.tidy(text) for text in counts}
-    keys |= {text: key.partition(".")[0] for text, key in keys.items() if _WHOLE.fullmatch(key)}
+    keys = {text: _whole(words.tidy(text)) for text in counts}
     tidy_counts: Counter[str] = Counter()
     for text, key in keys.items():
         tidy_counts[key] += counts[text]
@@ -70,17 +66,15 @@ def merge(counts: Mapping[str, int], keeps_case: bool = False) -> Merged:
     for text, key in keys.items():
         groups[initials.get(key, key)].append(text)
     for group in groups.values():
-        if len(group) > 1:
-            group.sort(key=lambda text: (keys[text] in initials, -counts[text], text))
-    spelt = [
-        list(dict.fromkeys(" ".join(text.split()) for text in group)) for group in groups.values()
-    ]
-    return Merged(
-        [each[0].partition(".")[0] if _WHOLE.fullmatch(each[0]) else each[0] for each in spelt],
-        {text: at for at, group in enumerate(groups.values()) for text in group},
-        [each for each in spelt if len(each) > 1],
-        keeps_case,
-    )
+        group.sort(key=lambda text: (keys[text] in initials, -counts[text], text))
+    spelt = [list(dict.fromkeys(" ".join(it.split()) for it in each)) for each in groups.values()]
+    places = {text: at for at, group in enumerate(groups.values()) for text in group}
+    variants = [each for each in spelt if len(each) > 1]
+    return Merged([_whole(each[0]) for each in spelt], places, variants, keeps_case)
+
+
+def _whole(text: str) -> str:
+    return text.partition(".")[0] if "." in text and _WHOLE.fullmatch(text) else text
 
 
 def _case_counts(counts: Mapping[str, int]) -> bool:
@@ -99,10 +93,8 @@ def _case_counts(counts: Mapping[str, int]) -> bool:
     are_answers = set(by_fold) <= {*words.ANSWERS, *"ynmf"} and len(by_fold) > 1
 
     def is_one_thing(group: list[str]) -> bool:
-        if "@" in group[0]:
-            return True
         is_plain = are_rare or are_answers or _WORD.search(group[0].casefold()) is not None
-        return is_plain and sum(map(_is_mixed, group)) <= 1  # McDonald
+        return "@" in group[0] or (is_plain and sum(map(_is_mixed, group)) <= 1)  # McDonald
 
     return 2 * sum(map(is_one_thing, groups)) <= len(groups)
 
@@ -114,11 +106,7 @@ def _is_mixed(text: str) -> bool:
 
 def _initials(keys: Collection[str]) -> dict[str, str]:
     """Y and N beside Yes and No, or M and F beside Male and Female."""
-    letters = [key for key in keys if len(key) == 1 and key.isascii() and key.isalpha()]
-    full = [key for key in keys if len(key) > 1] if letters else []
-    begun = {letter: [word for word in full if word[0] == letter] for letter in letters}
-    return {
-        letter: found[0]
-        for letter, found in begun.items()
-        if len(found) == 1 and words.plain(found[0]) in _ABBREVIATED
-    }
+    letters = [key for key in keys if len(key) == 1 and key.isascii()]
+    begun = {it: [word for word in keys if word[:1] == it and word != it] for it in letters}
+    only = {letter: found[0] for letter, found in begun.items() if len(found) == 1}
+    return {letter: word for letter, word in only.items() if words.plain(word) in _ABBREVIATED}

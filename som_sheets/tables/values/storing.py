@@ -17,6 +17,7 @@ from som_sheets.tables.values.forms import DATE, FLAG, NUMBER, TIME
 from som_sheets.tables.values.reporting import report_notation
 
 Stored = Value | date | time | None
+_KINDS = {"numbers": NUMBER, "checkboxes": FLAG, "dates": DATE, "times": TIME}
 
 
 class StoredColumn(NamedTuple):
@@ -38,14 +39,13 @@ def stored_columns(
     columns = read_values(body.columns, options, grid.usual_mark, {}, {})
     report_notation(columns, log)
     for column in columns:
-        if column.content in ("numbers", "checkboxes", "dates", "times") and not column.doubt:
+        if column.content in _KINDS and not column.doubt:
             stored[column.place] = _typed(column, stored[column.place].cells)
     return stored, [*grid.notices, *log.notices]
 
 
 def _typed(column: SourceColumn, cells: list[Stored]) -> StoredColumn:
-    kinds, values = column.cells.kinds, column.values
-    kind = {"numbers": NUMBER, "checkboxes": FLAG, "dates": DATE, "times": TIME}[column.content]
+    kinds, values, kind = column.cells.kinds, column.values, _KINDS[column.content]
     chosen = (kinds == kind) & ~np.isnan(values)
     if kind == TIME and (values >= 24).any():  # durations
         return StoredColumn(cells, "")

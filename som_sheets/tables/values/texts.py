@@ -43,7 +43,7 @@ class Texts:
 
     strings: NDArray[Any]  # as UTF-8, in a fraction of the memory that Python's strings take
     kinds: Kinds
-    styles: Kinds
+    styles: NDArray[np.int16]
     unit_codes: NDArray[np.int32]  # into `units`
     units: list[str]  # The first is "".
     # A number under a decimal point and a comma, or a packed date and a time in hours; else NaN.
@@ -68,15 +68,23 @@ class Texts:
         forms, form_codes = distinct(map(_form, shapes))
         codes = form_codes[shape_codes]
         units, unit_codes = distinct(["", *(form.unit for form in forms)])
-        kinds, styles = np.array([form[:2] for form in forms], np.int8).reshape(-1, 2)[codes].T
+        kinds, styles = np.array([form[:2] for form in forms], np.int16).reshape(-1, 2)[codes].T
         first, second = _figures(joined, forms, codes)
         has_reader = np.array([form.reader is not None for form in forms], bool)[codes]
         invalid = has_reader & np.isnan(first) & np.isnan(second)  # such as the 30th of February
         kinds[invalid], styles[invalid] = WORD, Style.USUAL
         compact = np.array(strings, np.dtypes.StringDType())
-        return cls(
-            compact, kinds, styles, unit_codes[1:][codes].astype(np.int32), units, first, second
-        )
+        unit_of_text = unit_codes[1:].astype(np.int32)[codes]
+        return cls(compact, kinds.astype(np.int8), styles, unit_of_text, units, first, second)
+
+    def take(self, codes: Indices) -> "Texts":
+        forms = self.kinds[codes], self.styles[codes], self.unit_codes[codes]
+        return Texts(self.strings[codes], *forms, self.units, self.first[codes], self.second[codes])
+
+    def numbers(self, *, prefer_comma: bool) -> Floats:
+        """A text that only one decimal mark can read has that mark."""
+        preferred, other = (self.second, self.first) if prefer_comma else (self.first, self.second)
+        return np.where(np.isnan(preferred), other, preferred)
 
 
 def distinct(items: Iterable[T]) -> tuple[list[T], Indices]:
@@ -87,17 +95,16 @@ def distinct(items: Iterable[T]) -> tuple[list[T], Indices]:
 
 
 def _form(shape: str) -> Form:
-    if "9" in shape or "0" in shape or "-" in shape or shape.startswith("#"):
-        return _form_with_signs(shape)
-    return _KNOWN_WORDS.get(shape.lower(), _WORD)
+    if form := _KNOWN_WORDS.get(shape.lower()):
+        return form
+    may_be_value = "9" in shape or "0" in shape or "-" in shape or shape.startswith("#")
+    return _form_with_signs(shape) if may_be_value else _WORD
 
 
 @lru_cache(maxsize=4096)
 def _form_with_signs(shape: str) -> Form:
     if _ERROR.fullmatch(shape):
         return Form(ERROR)
-    if form := _KNOWN_WORDS.get(shape.lower()):
-        return form
     number = number_form(shape)
     if form := (number if number and number.kind != WORD else date_form(shape) or number):
         return form
@@ -117,7 +124,5 @@ def _figures(joined: str, forms: list[Form], codes: Indices) -> Floats:
     for at, reader in enumerate(readers):
         if reader:
             rows = np.flatnonzero(reader_codes[codes] == at)
-            figures[:, rows] = reader.read(
-                digits[starts[rows, None] + np.arange(lengths[rows].min())]
-            )
+            figures[:, rows] = reader(digits[starts[rows, None] + np.arange(lengths[rows].min())])
     return figures

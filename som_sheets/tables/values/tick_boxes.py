@@ -12,6 +12,7 @@ from som_sheets.tables.words import fold
 _SEPARATORS = {";": ";", "|": r"\|", "\n": "\n", ",": r",(?!\d{3}|[^(]{0,200}\))"}
 _MOST_OPTIONS = 30
 _COVERED_SHARE, _REUSED_SHARE = 0.75, 0.6  # of all ticks
+_FIRST_SHARE = 1 / 3  # of the options that follow another, which also come first somewhere
 _LEAST_TOGETHER = 5  # cells, for two pieces to be one option without a sign in their case
 
 
@@ -32,21 +33,17 @@ class TickBoxes(NamedTuple):
 def detect(answers: Mapping[str, int]) -> TickBoxes | None:
     """`answers` has the number of cells with each text."""
     for separator in _SEPARATORS:
-        if sum(separator in text for text in answers) < 2:
+        if sum(separator in text.strip(f" {separator}") for text in answers) < 2:
             continue
         boxes = TickBoxes(separator, _continuations(answers) if separator == "," else ())
         ticked = [found for text in answers if (found := list(map(fold, boxes.split(text))))]
         options = Counter(option for found in ticked for option in found)
-        covered = sum(count for _, count in options.most_common(_MOST_OPTIONS))
-        reused = sum(count for count in options.values() if count > 1)
+        covered = sum(count for _, count in options.most_common(_MOST_OPTIONS)) / options.total()
+        reused = sum(count for count in options.values() if count > 1) / options.total()
         later = {option for found in ticked for option in found[1:]}
-        in_either_place = len(later.intersection(found[0] for found in ticked))
-        if (
-            covered >= _COVERED_SHARE * options.total()
-            and reused >= _REUSED_SHARE * options.total()
-            and 0 < len(later) <= 3 * in_either_place
-            and len(set(map(len, ticked))) > 1
-        ):
+        also_first = later.intersection(found[0] for found in ticked)
+        is_free = len(also_first) >= _FIRST_SHARE * len(later) and len(set(map(len, ticked))) > 1
+        if is_free and covered >= _COVERED_SHARE and reused >= _REUSED_SHARE:
             return boxes
     return None
 

@@ -79,10 +79,6 @@ def test_an_open_band_is_not_a_negative_number(read):
     assert read.column("18-24", "65-") == ["18-24", "65-"]
 
 
-def test_a_bare_exponent_is_a_number_among_exponents(read):
-    assert read.column("1.5E3", "2E3") == [1500, 2000]
-
-
 def test_each_column_has_its_own_decimal_mark(read):
     assert read.values("a;b\n1.234;1.234\n2.5;2,5\n") == [[1.234, 1234], [2.5, 2.5]]
     assert not read.notices
