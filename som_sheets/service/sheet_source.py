@@ -21,6 +21,7 @@ from som_sheets.tables.grid import Grid
 from som_sheets.tables.ranges import Range, select, title_in
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.forms import WORD
+from som_sheets.tables.values.texts import LONGEST_VALUE
 
 MAX_TEXT_BYTES = 80_000_000  # With this much, the service still needs under 900 MB.
 _NUMBER_BYTES = 25  # the most that JSON spends on a cell besides its text
@@ -29,7 +30,7 @@ _MARGIN = 100  # rows for titles, headers and notes
 _PROBES = 12
 _MOST_RANGES = 12  # that an address has room for
 _DATE_SHARE = 0.2  # of a column's texts, for it to be read again as serials
-_SAMPLE = 100
+_SAMPLE, _WITNESS_ROWS = 100, 500
 
 
 def read_grid(run: Run, request: TableRequest) -> Grid:
@@ -78,9 +79,8 @@ def _check_size(sheet: Spreadsheet, tab: Tab, box: Box) -> None:
         return
     depths = {*np.linspace(0, box.rows - 1, _PROBES + 1)[1:].astype(int).tolist()}
     depths |= {limits.MAX_ROWS + _MARGIN + 1, limits.MAX_CELLS // box.columns + _MARGIN + 1}
-    probes = [
-        box._replace(row=box.row + at - 2, rows=3) for at in sorted(depths) if 2 <= at < box.rows
-    ]
+    inside = (depth for depth in sorted(depths) if 2 <= depth < box.rows)
+    probes = [box._replace(row=box.row + depth - 2, rows=3) for depth in inside]
     width = 0
     for probe, block in zip(probes, _read(sheet, tab, probes, serials=True), strict=True):
         if not (filled := sum(any(cell != "" for cell in column) for column in block)):
@@ -93,13 +93,11 @@ def _read(
     sheet: Spreadsheet, tab: Tab, boxes: Sequence[Box], *, serials: bool
 ) -> list[Iterable[list[Stored]]]:
     """Each box's columns, decoded one by one so that only one is Python objects at a time."""
-    too_large = limits.too_large(
-        f"The table holds more than the limit of {MAX_TEXT_BYTES // 10**6} MB of text."
-    )
+    limit = f"{MAX_TEXT_BYTES // 10**6} MB"
+    too_large = limits.too_large(f"The table holds more than the limit of {limit} of text.")
     cells = min(sum(box.rows * box.columns for box in boxes), limits.MAX_CELLS)
-    blocks = read_columns(
-        sheet, tab, boxes, serials=serials, most_bytes=MAX_TEXT_BYTES + _NUMBER_BYTES * cells
-    )
+    most_bytes = MAX_TEXT_BYTES + _NUMBER_BYTES * cells
+    blocks = read_columns(sheet, tab, boxes, serials=serials, most_bytes=most_bytes)
     if blocks is None:
         raise too_large
     is_large = sum(column.size for block in blocks for column in block) > MAX_TEXT_BYTES
@@ -111,10 +109,9 @@ def _read(
             if column.size - _NUMBER_BYTES * box.rows > room:
                 raise too_large
             stored = column.decode()
-            if (
-                is_large
-                and (room := room - sum(len(it.encode()) for it in stored if type(it) is str)) < 0
-            ):
+            if is_large:
+                room -= sum(len(cell.encode()) for cell in stored if type(cell) is str)
+            if room < 0:
                 raise too_large
             yield stored
 
@@ -139,7 +136,8 @@ def _with_serials(
         return columns
     # A column that is read twice shows whether the rows moved between the requests.
     others = set(range(len(columns))) - set(chosen)
-    witness = sorted(others, key=lambda at: len(set(columns[at][start : start + 500])))[-1:]
+    head = slice(start, start + _WITNESS_ROWS)
+    witness = sorted(others, key=lambda at: len(set(columns[at][head])))[-1:]
     places = np.array(sorted(chosen + witness))
     gaps = np.flatnonzero(np.diff(places) > 1) + 1
     spans = np.split(places, gaps) if len(gaps) < _MOST_RANGES else [places]
@@ -169,7 +167,7 @@ def _may_show_dates(cells: Cells) -> bool:
 
 def _may_show_a_date(text: str) -> bool:
     """Whether a date format of some locale could have produced the text."""
-    groups = re.findall(r"\d+", text) if len(text) < 60 else []
+    groups = re.findall(r"\d+", text) if len(text) < LONGEST_VALUE else []
     years = [group for group in groups if len(group) in (4, 6, 8) and 18 <= int(group[:2]) <= 21]
     if any(len(group) > 3 and group not in years for group in groups):
         return False

@@ -143,10 +143,8 @@ def _check_spills(columns: list[Cells], lengths: Indices) -> None:
         width = above  # It is the header.
     # Below the last even row the table goes on while rows have numbers; then come notes.
     end = even[-1] + 1 + np.argmin(np.r_[has_numbers[even[-1] + 1 :], False])
-    spills = first + np.flatnonzero(
-        kinds[width:, first : min(end, first + 2 * len(even) + 1)].any(axis=0)
-    )
-    if len(spills):
+    end = min(end, first + 2 * len(even) + 1)  # Among more uneven rows, none stands out.
+    if len(spills := first + np.flatnonzero(kinds[width:, first:end].any(axis=0))):
         raise RefusalError(
             "uneven_rows",
             f"Row {spills[0] + 1:,} has {lengths[spills[0]]} values where the table has {width} "

@@ -39,20 +39,14 @@ class Workbook:
         for sheet in sheets:
             limits.check_grid(sheet.height, sheet.width)
         if sum(sheet.cells for sheet in sheets) > limits.GRID_CELLS:
-            raise limits.too_large(
-                f"The workbook is past the limit of {limits.GRID_CELLS:,} cells."
-            )
+            raise limits.too_large(f"The file is past the limit of {limits.GRID_CELLS:,} cells.")
 
     def named_grid(self, title: str) -> Grid:
-        alike = [
-            name for name in self.titles if name.strip().casefold() == title.strip().casefold()
-        ]
-        if not alike:
-            message = (
-                f'The workbook has no sheet "{title}". Give --tab one of {_listed(self.titles)}.'
-            )
-            raise RefusalError("no_such_tab", message, 404)
-        return self.grid(title if title in alike else alike[0])
+        for name in sorted(self.titles, key=lambda name: name != title):
+            if name.strip().casefold() == title.strip().casefold():
+                return self.grid(name)
+        advice = f"Give --tab one of {_listed(self.titles)}."
+        raise RefusalError("no_such_tab", f'The workbook has no sheet "{title}". {advice}', 404)
 
     def main_grid(self) -> Grid:
         """The first visible sheet, unless it is a cover or a summary before a far larger table."""

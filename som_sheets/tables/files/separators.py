@@ -12,7 +12,8 @@ from som_sheets.tables.values.texts import Texts
 SPACE, NONE = " ", "\0"  # runs of white space; and a mark that no decoded text holds
 _MARKS = ",;\t|"
 _NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "comma": ",", "semicolon": ";", "pipe": "|"}
-_HEAD_CHARACTERS, _SAMPLE_LINES, _LINE_CHARACTERS = 400_000, 40, 300
+_HEAD_CHARACTERS, _HEAD_LINES = 400_000, 500
+_SAMPLE_LINES, _LINE_CHARACTERS = 40, 300  # for CleverCSV
 _LEAST_SHARE = 0.2  # of the lines, which have a mark that may be the separator
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
 _NUMBER_AMONG_WORDS = re.compile(r"\S\s+[-+]?[.,]?\d|^\s*[-+]?[.,]?\d\S*\s+\S")
@@ -32,13 +33,14 @@ def detect(text: str) -> str:
     from clevercsv import Detector
 
     head = _QUOTED.sub("text", text[:_HEAD_CHARACTERS]).replace("\r", "\n").split("\n")
-    lines = [line for line in head if line.strip() and line[0] != "#"][:_SAMPLE_LINES] or head[:1]
+    lines = [line for line in head if line.strip() and line[0] != "#"][:_HEAD_LINES] or head[:1]
     if _is_one_column(lines):
         return NONE
     marks = [it for it in _MARKS if sum(it in line for line in lines) >= _LEAST_SHARE * len(lines)]
     marks = [mark for mark in marks if mark != "," or not _are_decimal_commas(lines)]
     table = [line[:_LINE_CHARACTERS] for line in lines if any(mark in line for mark in marks)]
-    dialect = Detector().detect("\n".join(table), marks, method="consistency") if table else None
+    sample = "\n".join(table[:_SAMPLE_LINES])
+    dialect = Detector().detect(sample, marks, method="consistency") if sample else None
     mark = (dialect and dialect.delimiter) or next(iter(marks), NONE)
     return SPACE if _is_spaced(lines, mark) else mark
 
@@ -51,7 +53,8 @@ def _most(flags: Iterable[object]) -> bool:
 def _is_one_column(lines: list[str]) -> bool:
     """Values such as 1,5 or 12 kg, under a header that has none of their marks."""
     shares_marks = any(it in lines[0] and it in "".join(lines[1:]) for it in _MARKS + SPACE)
-    return not shares_marks and _most(Texts.parse(lines[1:]).kinds > WORD)
+    kinds = Texts.parse([] if shares_marks else lines[1:]).kinds
+    return _most(kinds > WORD) and kinds[0] != WORD
 
 
 def _are_decimal_commas(lines: list[str]) -> bool:
@@ -64,10 +67,11 @@ def _are_decimal_commas(lines: list[str]) -> bool:
 
 def _is_spaced(lines: list[str], mark: str) -> bool:
     """A list of full names is one column; even rows, or words beside numbers, are a table."""
-    marks, words = Counter(it.count(mark) for it in lines), Counter(len(it.split()) for it in lines)
+    marks = Counter(line.count(mark) for line in lines if mark in line)
+    words = Counter(len(line.split()) for line in lines)
     is_even = len(words) == 1 and min(words) > 1
     if mark == "\t" and is_even:  # Tabs may only line the columns up.
         return len(marks) > 1 or _most(re.search(r"\d\.? {2,}-?\d", line) for line in lines)
-    if any(count and 2 * marks[count] > len(lines) for count in marks):
+    if 2 * max(marks.values(), default=0) > len(lines):
         return False
     return (is_even and mark == NONE) or _most(map(_NUMBER_AMONG_WORDS.search, lines))

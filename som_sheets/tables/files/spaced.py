@@ -11,6 +11,7 @@ _NUMBER = re.compile(r"\s*[-+−(]?[$€£]?[.,]?\d[\d.,]*([eE][-+]?\d+)?[%)]?\s
 _MOMENT = re.compile(r'(?<!\S)\d+[-/.]\d+[-/.]\d+ \d+:\d\d[^\s"]*(?!\S)')
 _INK = re.compile(r"\S|(?<=\S) (?=\S)")
 _GAP = re.compile(r"\s*\t\s*| {2,}")
+_RULER = re.compile(r"\s*[-=]{4}[-=\s]*")
 _SAMPLE = 200  # lines
 _MOST_NUMBERS = 2 / 3  # of those that a line of data usually has
 
@@ -27,23 +28,24 @@ def words(line: str) -> list[str]:
 
 def split(lines: list[str]) -> list[list[str]]:
     """Titles and notes stay whole, in one cell."""
-    rows = list(map(words, lines))
-    if not (table := _data_lines(rows)):
+    rows = [[] if _RULER.fullmatch(line) else words(line) for line in lines]
+    if not (table := _data_lines(lines, rows)):
         return rows
-    header = [table[0] - 1] if table[0] and rows[table[0] - 1] else []
+    header = [at for at in range(table[0]) if rows[at]][-1:]
     if header and len(rows[header[0]]) < len(rows[table[0]]):  # A date and its time have one name.
-        rows = [words(_MOMENT.sub(r'"\g<0>"', line)) for line in lines]
+        for at in table:
+            rows[at] = words(_MOMENT.sub(r'"\g<0>"', lines[at]))
     width = mode(len(rows[at]) for at in table)
     fields = {at: row for at, row in enumerate(rows[: table[-1] + 1]) if len(row) == width}
     if any(at not in fields for at in header + table):
         aligned = _cut_at_gaps(lines, header + table) or _cut_at_gaps(lines, table)
         fields = aligned or fields | _fitted_around_text(rows, table, width)
-        if not aligned and header == [0] and len(rows[0]) == width - 1:  # as R writes it
+        if not aligned and table[0] == 1 and len(rows[0]) == width - 1:  # as R writes it
             fields[0] = rows[0]
-    return [fields.get(at) or [line.strip()] for at, line in enumerate(lines)]
+    return [fields.get(at) or [line.strip()] * bool(rows[at]) for at, line in enumerate(lines)]
 
 
-def _data_lines(rows: list[list[str]]) -> list[int]:
+def _data_lines(lines: list[str], rows: list[list[str]]) -> list[int]:
     """From the first to the last that has about the usual count of numbers."""
     filled = [at for at, row in enumerate(rows) if row and not row[0].startswith("#")]
     sample = [(n, len(rows[at])) for at in filled[:_SAMPLE] if (n := sum(map(is_number, rows[at])))]
@@ -53,10 +55,9 @@ def _data_lines(rows: list[list[str]]) -> list[int]:
 
     def is_data(at: int) -> bool:
         numbers, length = sum(map(is_number, rows[at])), len(rows[at])
-        is_like_data = length == width or (
-            numbers > 1 and (numbers == usual or 2 * numbers >= length)
-        )
-        return is_like_data and numbers >= _MOST_NUMBERS * usual
+        is_spread = length == width or _GAP.search(lines[at].strip()) is not None
+        has_several = numbers > 1 and (numbers == usual or 2 * numbers >= length)
+        return numbers >= _MOST_NUMBERS * usual and (is_spread or has_several)
 
     first, last = next(filter(is_data, filled)), next(filter(is_data, reversed(filled)))
     return [at for at in filled if first <= at <= last]

@@ -8,11 +8,12 @@ import numpy as np
 from som_sheets.errors import RefusalError
 from som_sheets.tables import limits, ranges, words
 from som_sheets.tables.arrays import Flags, Indices
-from som_sheets.tables.decisions import DecisionLog, rows_named
+from som_sheets.tables.decisions import DecisionLog, Restatement, rows_named
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.layout.finding import Layout, find_layout
 from som_sheets.tables.layout.header import named_columns
 from som_sheets.tables.layout.named_rows import UserRows, user_rows
+from som_sheets.tables.layout.outline import places
 from som_sheets.tables.layout.rows import RULES
 from som_sheets.tables.model import LeftOut
 from som_sheets.tables.options import TableOptions
@@ -50,7 +51,7 @@ def read_body(
     layout = find_layout(grid, selection, given, known, log)
     columns = named_columns(grid.with_merges_filled(across=True), layout, like, log)
     chosen = user_rows(columns, layout.body, options, like)
-    hidden = np.isin(grid.rows, grid.filtered_rows)
+    hidden = np.isin(grid.rows, np.array(grid.filtered_rows, np.intp))
     data, left_out = _sort_out(layout, grid.rows, chosen, hidden & options.visible_only, log)
     columns = _trimmed(columns, layout, data)
     limits.check_table(size := int(data.sum()), len(columns))
@@ -60,21 +61,19 @@ def read_body(
     area = ranges.Range(top - 1, columns[0].place, bottom, columns[-1].place + 1)
     verb = "was" if len(numbers) == 1 else "were"
     log.decide(f"{counted(len(numbers), 'row')} of {area.a1} {verb} read.")
-    in_data = np.isin([merge.top + 1 for merge in grid.merges], grid.rows[data])
+    in_data = np.isin(np.array([it.top + 1 for it in grid.merges], np.intp), grid.rows[data])
     if merged := listed(merge.a1 for merge in compress(grid.merges, in_data)):
         log.decide(f"A merged cell gives its value to all that it covers: {merged}.")
     filtered = int(hidden[layout.body if options.visible_only else data].sum())
     if filtered and not options.visible_only:
-        log.warn(
-            f"A filter hides {filtered:,} of the {counted(size, 'row')}, and they are used "
-            "too. To leave them out, choose the visible rows only (--visible-only)."
-        )
+        fact = f"A filter hides {filtered:,} of the {counted(size, 'row')}, and they are used too."
+        advice = "To leave them out, choose the visible rows only (--visible-only)."
+        log.warn(Restatement(f"{fact} {advice}"))
     read = _taken(columns, layout.body)
-    first, *others = _taken(columns, data) if left_out else read
+    kept = _taken(columns, data) if left_out else read.copy()
+    kept[0] = _with_groups(kept[0], log)
     header_row = None if layout.header is None else int(grid.rows[layout.header])
-    return Body(
-        header_row, area, [_with_groups(first, log), *others], read, left_out, chosen, filtered
-    )
+    return Body(header_row, area, kept, read, left_out, chosen, filtered)
 
 
 def _sort_out(
@@ -93,11 +92,8 @@ def _sort_out(
         leave(rule(layout, data) & ~user.kept, reason)
     leave(user.skipped, "skipped as asked")
     leave(hidden, "hidden by a filter")
-    if (
-        0
-        < len(doubtful := numbers[data & ~user.kept & (layout.outline.total_names > 0)])
-        <= _FEW_ROWS
-    ):
+    doubtful = numbers[data & ~user.kept & (layout.outline.total_names > 0)]
+    if 0 < len(doubtful) <= _FEW_ROWS:
         log.decide(
             f"The name in {rows_named(doubtful)} suggests a total but the figures do not, so it is "
             "read as data. Leave it out if it is one."
@@ -113,9 +109,7 @@ def _trimmed(columns: list[SourceColumn], layout: Layout, data: Flags) -> list[S
 
 
 def _taken(columns: list[SourceColumn], chosen: Flags) -> list[SourceColumn]:
-    places = np.flatnonzero(chosen)
-    is_stretch = len(places) and places[-1] - places[0] < len(places)
-    rows = slice(places[0], places[-1] + 1) if is_stretch else places  # A view takes no memory.
+    rows = places(chosen)
     numbers = columns[0].rows[rows]
     return [replace(each, cells=each.cells.take(rows), rows=numbers) for each in columns]
 

@@ -24,6 +24,7 @@ class Layout(NamedTuple):
     left: int  # the tab's column of the outline's first
     outline: Outline
     header: int | None
+    repeats: Flags  # copies of the header's rows, as at the top of each page
     above: Indices  # the chosen rows that are not empty and come before the body
     body: Flags  # the table's rows below the header that are not empty
 
@@ -37,13 +38,14 @@ def find_layout(
     if not filled.size or not filled[:, top:].any():
         place = "selection" if chosen.is_part else "tab"
         raise RefusalError("no_table", f"The {place} is empty. Select your table and try again.")
-    left, right = _table_columns(filled, grid, chosen, log)
+    left, right = _table_span(filled, grid, chosen, log)
     header = grid.position(header_row) if header_row else None
     if header_row and not (header_row in grid.rows and filled[left:right, header].any()):
         raise RefusalError(
             "bad_header_row",
             f"Row {header_row} is empty or below the selection, so it cannot be the header. "
             "Give another header row, or 0 for none.",
+            options=["header_row"],
         )
     cursor = grid.position(chosen.cursor[0] + 1) if chosen.cursor and header is None else header
     outline = Outline(grid.columns[left:right], max(top, header or 0), cursor)
@@ -54,19 +56,18 @@ def find_layout(
         start = first_row(outline) if header is None else header + 1
     body = (outline.width > 0) | outline.filled_down
     body[: max(start, top)] = False
-    if (end := _next_table(outline, candidates, header, start)) is not None:
+    repeats = _repeats(outline, header, start)
+    if end := _next_table(outline, candidates[~repeats[candidates]], start):
         body[end:] = False
         log.warn(
             f"Another table seems to begin in row {grid.rows[end]}, so reading stops above it. "
             "Select that table to map it."
         )
     above = top + np.flatnonzero(outline.width[top:start])
-    return Layout(grid.left + left, outline, header, above, body)
+    return Layout(grid.left + left, outline, header, repeats, above, body)
 
 
-def _table_columns(
-    filled: Flags, grid: Grid, chosen: Selection, log: DecisionLog
-) -> tuple[int, int]:
+def _table_span(filled: Flags, grid: Grid, chosen: Selection, log: DecisionLog) -> tuple[int, int]:
     """An empty column parts two tables, unless both sides fill the same rows."""
     starts, ends = stretches(filled.max(axis=1))
     if chosen.is_part or len(starts) == 1:
@@ -87,15 +88,18 @@ def _table_columns(
     return left, right
 
 
-def _next_table(
-    outline: Outline, candidates: Indices, header: int | None, start: int
-) -> int | None:
+def _repeats(outline: Outline, header: int | None, start: int) -> Flags:
+    """Copies of the header, with those of the rows around it that belong to it."""
+    found = np.zeros(len(outline.width), bool)
+    if header is not None and len(copies := outline.copies(header)):
+        for row in range(max(header - 1, 0), start):
+            found[np.intersect1d(outline.copies(row), copies + row - header)] = True
+    return found
+
+
+def _next_table(outline: Outline, candidates: Indices, start: int) -> int | None:
     """Where the next run begins that has values under a header of its own."""
-    own_rows = () if header is None else range(header, start)
-    repeats = {copy for row in own_rows for copy in outline.copies(row).tolist()}
-    for row in candidates.tolist():
-        first = int(outline.run_starts[outline.run_of(row)])
-        has_data_above = outline.values[start:first].any()
-        if has_data_above and row not in repeats and outline.values[row + 1 : row + 2].any():
-            return first
+    for row, first in zip(candidates, outline.run_start(candidates).tolist(), strict=True):
+        if outline.values[start:first].any() and outline.values[row + 1 : row + 2].any():
+            return int(first)
     return None

@@ -16,6 +16,7 @@ from som_sheets.tables.words import fold
 _MOST_ROWS, _MOST_RUNS, _SAMPLE = 60, 20, 20  # that are looked at
 _FULL_SHARE = 0.75  # of the usual width, for a row of data
 _LONG_SERIES = 5  # numbers, which are in order by chance too rarely
+_YEAR_STEPS = 1, 5, 10
 _ALIKE_SHARE = 0.3  # of the rows below, for a series to be data like them
 _DISTINCT_SHARE = 0.7  # of a row of names
 _DESCRIPTION = 4  # words
@@ -30,20 +31,17 @@ def headings(outline: Outline) -> Indices:
     """Rows that name the value columns, in words or by a series, before any data of their run."""
     is_wide = 2 * outline.width > np.count_nonzero(outline.types)
     is_heading = is_wide & (outline.names > outline.values)
-    is_data = (outline.width >= _FULL_SHARE * outline.usual_width) & (
-        outline.values > outline.names
-    )
-    for start in {
-        *outline.run_starts[:_MOST_RUNS],
-        outline.run_starts[outline.run_of(outline.bulk[0])],
-    }:
-        for row in start + np.flatnonzero((is_wide & (outline.values > 0))[start:][:_MOST_ROWS]):
+    is_full = outline.width >= _FULL_SHARE * outline.usual_width
+    is_data = is_full & (outline.values > outline.names)
+    for start in {*outline.run_starts[:_MOST_RUNS], int(outline.run_start(outline.bulk[0]))}:
+        valued = start + np.flatnonzero((is_wide & (outline.values > 0))[start:][:_MOST_ROWS])
+        for row in valued.tolist():
             if not (is_heading[row] or _is_series(outline, row, bool(is_heading[:row].any()))):
                 break
             is_heading[row], is_data[row] = True, False
     data_before: Indices = np.cumsum(is_data) - is_data
     rows = np.flatnonzero(is_heading)
-    rows = rows[data_before[rows] == data_before[outline.run_starts[outline.run_of(rows)]]]
+    rows = rows[data_before[rows] == data_before[outline.run_start(rows)]]
     # A row of data with words for numbers gives itself away by its categories.
     later = [it for it in rows[1:_MOST_ROWS] if outline.names[it] > 2 or not outline.recurs(it)]
     return np.array([*rows[:1], *later], np.intp)
@@ -64,7 +62,7 @@ def _is_series(outline: Outline, row: int, is_below_words: bool) -> bool:
         return False
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
     stands_out = np.mean(np.abs(numbers - (low + high) / 2) > high - low) > 0.5
-    years_run = pattern is _are_years and (len(numbers) > 2 or np.ptp(numbers) == 1)
+    years_run = pattern is _are_years and (len(numbers) > 2 or np.ptp(numbers) in _YEAR_STEPS)
     return bool(stands_out or years_run or len(numbers) >= _LONG_SERIES or outline.names[row])
 
 
@@ -109,6 +107,7 @@ def find_header(
             "unclear_header",
             f"Row {numbers[first]} has both words and numbers above columns of numbers, so it "
             f"could be the header or data. Set the header row to it, or to 0 for none.",
+            options=["header_row"],
         )
     return None, first
 
@@ -117,7 +116,7 @@ def first_row(outline: Outline) -> int:
     """Of a table that may have no header: the first row that is not a title."""
     is_sparse_data = (outline.values > 0) & (outline.names == 0)
     is_sparse_data &= outline.width >= np.percentile(outline.width[outline.bulk], 25)
-    is_sparse_data[: outline.run_starts[outline.run_of(outline.bulk[0])]] = False
+    is_sparse_data[: outline.run_start(outline.bulk[0])] = False
     return int((is_sparse_data | (2 * outline.width > outline.usual_width)).argmax())
 
 

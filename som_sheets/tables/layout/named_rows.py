@@ -16,6 +16,7 @@ from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.words import fold
 
 Checksums = NDArray[np.uint64]
+ROW_SPAN = re.compile(r" *([1-9][0-9]{0,8})(?: *: *([0-9]{1,9}))? *")
 
 
 class UserRows(NamedTuple):
@@ -59,13 +60,13 @@ def _named(
     """The rows that numbers, spans and the texts of cells name."""
     chosen, wanted = np.zeros(len(body), bool), {}
     for place, name in enumerate(names, 1):
-        if span := re.fullmatch(r" *([1-9][0-9]{0,8})(?: *: *([0-9]{1,9}))? *", str(name)):
+        if span := ROW_SPAN.fullmatch(str(name)):
             first, last = sorted([int(span[1]), int(span[2] or span[1])])
             rows = slice(*np.searchsorted(columns[0].rows, [first, last + 1]))
             chosen[rows] = True
             if not body[rows].any():
                 message = f"The table has no row {span[0].strip()} to {verb}."
-                raise RefusalError("no_such_row", message)
+                raise RefusalError("no_such_row", message, options=[f"{verb}_rows"])
         else:
             wanted[fold(str(name))] = place
     missing = set(wanted)
@@ -77,6 +78,7 @@ def _named(
             "no_such_row",
             f"No cell of the table matches entry {min(wanted[it] for it in missing)} of the rows "
             f"to {verb}. Give a cell's whole text, or a row number.",
+            options=[f"{verb}_rows"],
         )
     return chosen
 

@@ -30,8 +30,8 @@ class Outline:
         self.filled_down = _filled_down(columns, kinds > EMPTY)
         kinds[:, self.filled_down] = EMPTY
         self.width = _count(kinds > EMPTY)
-        self.run_starts, self.run_ends = stretches(self.width > 0)
-        self.bulk = self._bulk(first_chosen, cursor)
+        self.run_starts, run_ends = stretches(self.width > 0)
+        self.bulk = self._bulk(run_ends, first_chosen, cursor)
         self.usual_width = float(np.median(self.width[self.bulk]))
         # Each column's commonest kind, where a tie goes to the values.
         in_bulk, order = kinds[:, self.bulk], np.array([EMPTY, *range(NUMBER, AMOUNT + 1), WORD])
@@ -42,10 +42,10 @@ class Outline:
         self.values = _count(suits)  # cells that suit their value column
         self.names = _count(is_valued & (kinds >= WORD) & ~suits & ~self._stand_ins())
 
-    def _bulk(self, first_chosen: int, cursor: int | None) -> Indices:
+    def _bulk(self, ends: Indices, first_chosen: int, cursor: int | None) -> Indices:
         """Rows that are surely data: the lower part of the largest run, or of the cursor's."""
         before = np.r_[0, np.cumsum(self.width)]
-        starts, ends = np.clip(self.run_starts, first_chosen, self.run_ends), self.run_ends
+        starts = np.clip(self.run_starts, first_chosen, ends)
         sizes = before[ends] - before[starts]
         is_pointed = (starts <= cursor) & (cursor < ends) if cursor is not None else False
         is_table = (sizes >= POINTED_SHARE * sizes.max()) & (ends - starts >= _SHORTEST_RUN)
@@ -56,10 +56,11 @@ class Outline:
         return rows[(len(rows) + 1) // 3 :]
 
     def _stand_ins(self) -> Flags:
-        """Cells such as "unknown" or "65+", which are names only above all other words."""
+        """Cells such as "unknown" or "65+", which are names only above all words and values."""
         styles = Style.MARKED | Style.NO_NUMBER
         found = np.array([cells.spread(cells.of_style(styles), False) for cells in self.columns])
-        found[np.arange(len(found)), (self.kinds == WORD).argmax(axis=1)] = False
+        tops = (self.kinds == WORD).argmax(axis=1)
+        found[np.arange(len(found)), tops] &= self.values[tops] > 0
         return found
 
     @cached_property
@@ -75,8 +76,8 @@ class Outline:
         has_names[0] = True
         return named_like_totals(list(compress(self.columns, has_names)))
 
-    def run_of(self, rows: Indices | int) -> Indices:
-        return np.asarray(np.searchsorted(self.run_starts, rows, "right") - 1)
+    def run_start(self, rows: Indices | int) -> Indices:
+        return np.asarray(self.run_starts[np.searchsorted(self.run_starts, rows, "right") - 1])
 
     def texts(self, row: int) -> list[str]:
         """Of the columns that have data."""
@@ -84,9 +85,8 @@ class Outline:
 
     def recurs(self, row: int) -> float:
         """The share of the row's texts that their columns repeat more than the row is repeated."""
-        chosen = [
-            it for it in self.columns[:_COMPARED_COLUMNS] if it.kinds[row] not in (EMPTY, NUMBER)
-        ]
+        columns = self.columns[:_COMPARED_COLUMNS]
+        chosen = [cells for cells in columns if cells.kinds[row] not in (EMPTY, NUMBER)]
         counts = np.array([np.count_nonzero(it.codes[row:] == it.codes[row]) for it in chosen])
         return float(np.mean(counts > len(self.copies(row)) + 1)) if chosen else 0
 
@@ -105,6 +105,12 @@ def stretches(flags: Flags) -> tuple[Indices, Indices]:
     """Where each stretch of true flags starts and ends."""
     edges = np.flatnonzero(np.diff(np.r_[False, flags, False]))
     return edges[::2], edges[1::2]
+
+
+def places(flags: Flags) -> Indices | slice:
+    """Of the true flags: a slice where possible, since a view takes no time or memory."""
+    starts, ends = stretches(flags)
+    return slice(starts[0], ends[0]) if len(starts) == 1 else np.flatnonzero(flags)
 
 
 def row_texts(columns: Iterable[Cells], row: int) -> list[str]:

@@ -1,12 +1,13 @@
 """The rules that leave a row out. Each sees the rows that the earlier ones have left."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
 from som_sheets.tables.arrays import Flags
 from som_sheets.tables.layout.finding import Layout
-from som_sheets.tables.layout.outline import CLOSING_ROWS
+from som_sheets.tables.layout.outline import CLOSING_ROWS, places
 from som_sheets.tables.layout.totals import find_totals
 from som_sheets.tables.values.forms import EMPTY, WORD
 
@@ -15,31 +16,20 @@ _ENOUGH_ROWS = 10  # to show what a row of data always has
 _UNNAMED_SHARE = 1 / 3  # of the rows, up to which one without a label may be a total
 
 
-def _repeated_headers(layout: Layout, rows: Flags) -> Flags:
-    outline, header, found = layout.outline, layout.header, np.zeros_like(rows)
-    if header is not None:
-        found[copies := outline.copies(header)] = True
-        if header and len(copies) and outline.width[header - 1] and not outline.values[header - 1]:
-            found[np.intersect1d(outline.copies(header - 1), copies - 1)] = True
-    return found
-
-
 def _notes(layout: Layout, rows: Flags) -> Flags:
     """Lone texts anywhere, and whatever is unlike the table below its last proper row."""
     outline, width, has_values = layout.outline, layout.outline.width, layout.outline.values > 0
     notes: Flags = rows & (width == 1) & ~has_values & (outline.usual_width >= 2)
-    for at in np.flatnonzero(
-        (outline.types == WORD) & outline.kinds[:, notes].any(axis=1)
-    ).tolist():
-        codes = outline.columns[at].codes  # A text that other rows have too is an answer.
-        notes &= ~np.isin(codes, codes[rows & (width > 1) & (codes >= 0)])
+    for cells in compress(outline.columns, outline.types == WORD) if notes.any() else ():
+        answers = cells.codes[rows & (width > 1) & (cells.codes >= 0)]  # that other rows have too
+        notes[notes] = ~np.isin(cells.codes[notes], answers)
     is_proper = rows & ~notes & (2 * width > outline.usual_width)
     proper = np.flatnonzero(is_proper & has_values if has_values.any() else is_proper)
     if len(proper) and outline.usual_width >= 2:
         below = proper[-1] + 1
         notes[below:] |= ~has_values[below:] & (outline.names[below:] > 0)
         narrow = np.percentile(width[:below][(rows & ~notes)[:below]], _NARROW_PERCENTILE)
-        apart = outline.run_ends[outline.run_of(proper[-1])]
+        apart = below + np.argmin(np.r_[width[below:], 0])  # past an empty row
         notes[apart:] |= ~has_values[apart:] | (width[apart:] < narrow)
     return notes
 
@@ -49,8 +39,7 @@ def _totals(layout: Layout, rows: Flags) -> Flags:
     labels = outline.kinds[outline.types == WORD][:1]
     unnamed = (labels == EMPTY).any(axis=0)[rows]
     unnamed &= unnamed.sum() <= _UNNAMED_SHARE * len(unnamed)
-    figures = outline.figures.compress(rows, axis=1)
-    found[rows] = find_totals(figures, outline.total_names[rows], unnamed)
+    found[rows] = find_totals(outline.figures[:, places(rows)], outline.total_names[rows], unnamed)
     return found
 
 
@@ -66,7 +55,7 @@ def _closing_lines(layout: Layout, rows: Flags) -> Flags:
 
 RULES: dict[str, Callable[[Layout, Flags], Flags]] = {
     "formulas filled down below the data": lambda layout, _: layout.outline.filled_down,
-    "the header again": _repeated_headers,
+    "the header again": lambda layout, _: layout.repeats,
     "a note, or a name without values": _notes,
     "a total or average of other rows": _totals,
     "a closing line unlike the rows above": _closing_lines,

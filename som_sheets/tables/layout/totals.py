@@ -17,7 +17,7 @@ _LONGEST_NAME, _MOST_WORDS = 80, 5
 _ROUNDING = 0.002  # Published figures are rounded, each on its own.
 _MOST_COLUMNS = 0.6  # the share that must agree, where each might by chance
 _MANY_TERMS = 5  # of one sign, whose sum no figure equals by chance
-_SURE_SHARE, _SURE_COLUMNS = 0.25, 3  # with such sums: for any row, and for one named as a total
+_SURE_SHARE, _SURE_COLUMNS = 0.3, 3  # with such sums: for any row, and for one named as a total
 _MANY_SUSPECTS, _CHANCE_SHARE = 8, 0.3  # If fewer of so many add up, they do by chance.
 _TOP_ROWS, _BOTTOM_ROWS, _LONGEST_BLOCK = 2, 6, 1000
 _TOWERS = 1.5  # times the largest value, for a total that is out of date
@@ -73,12 +73,11 @@ def _agree(figures: Floats, rows: Indices, named: Flags, sums: Floats, terms: In
     """Whether each row's figures equal its sums, in more columns than chance would explain."""
     stated = np.count_nonzero(~np.isnan(figures[:, rows]), axis=0)
     equal = _near(figures[:, rows], sums) & (terms > 1)
-    has_one_sign = named[rows] | (np.fmin.reduce(figures, axis=1, keepdims=True) >= 0)
-    sure = np.count_nonzero(equal & has_one_sign & (terms >= _MANY_TERMS), axis=0)
+    is_unlikely = (terms >= _MANY_TERMS) & (np.fmin.reduce(figures, axis=1, keepdims=True) >= 0)
+    sure = np.count_nonzero(equal & (is_unlikely | named[rows]), axis=0)
     needed = np.clip(_SURE_SHARE * stated, 1, np.where(named[rows], _SURE_COLUMNS, np.inf))
-    return np.asarray(
-        (sure >= needed) | (equal.sum(axis=0) >= np.maximum(2, _MOST_COLUMNS * stated))
-    )
+    most_agree = equal.sum(axis=0) >= np.maximum(2, _MOST_COLUMNS * stated)
+    return np.asarray(most_agree | (sure >= needed))
 
 
 def _near(stated: Floats, sums: Floats) -> Flags:

@@ -44,7 +44,8 @@ def build(
         raise source.doubt
     values = np.full(len(source.rows), np.nan) if source.kind == "text" else source.known_values()
     pattern = "yyyy-mm-dd" if source.kind == "date" else pattern_for(values, source.notation.unit)
-    return weighted(made(values=values, pattern=pattern).with_blanks_counted(), choice)
+    blanks = int(np.count_nonzero(np.isnan(values)))
+    return weighted(made(values=values, pattern=pattern, blanks=blanks), choice)
 
 
 def _with_whole_numbers(cells: Cells) -> Cells:
@@ -57,6 +58,8 @@ def _with_whole_numbers(cells: Cells) -> Cells:
 
 
 def weighted(column: Column, choice: ColumnChoice) -> Column:
+    if choice.weight is None and choice.transform is None:
+        return column
     weight = column.weight if choice.weight is None else choice.weight
     transform, trained = choice.transform or column.transform, column.trained and weight > 0
     return replace(column, transform=transform, weight=weight, trained=trained)

@@ -59,12 +59,10 @@ def choices(
 ) -> dict[str, ColumnChoice]:
     """By the column's name. `computed` are the names of the features that a roll-up adds."""
     roles: list[Role] = ["ignore", "overlay", "label"]
-    listed = [
-        ColumnSetting(column=it, role=role) for role in roles for it in getattr(options, role)
-    ]
+    given = [ColumnSetting(column=it, role=role) for role in roles for it in getattr(options, role)]
     features = {fold(name): name for name in computed}
     chosen: dict[str, ColumnChoice] = {}
-    for setting in listed + options.column_settings:
+    for setting in given + options.column_settings:
         name = features.get(fold(setting.column)) or names.require(setting.column)
         choice = chosen.setdefault(name, ColumnChoice())
         if setting.role and choice.role not in (None, setting.role):

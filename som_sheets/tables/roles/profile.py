@@ -80,6 +80,10 @@ class Profile(NamedTuple):
         return 0 < self.variety <= self.filled / 2 and not self.unit and self.content != "times"
 
     @property
+    def is_short_scale(self) -> bool:
+        return self.low <= 1 and 2 < self.variety <= self.span <= MOST_CODES
+
+    @property
     def counts_up(self) -> bool:
         """It has every whole number from 0 or 1 up to a few."""
         return self.low in (0, 1) and self.variety == self.span <= MOST_CODES
@@ -91,9 +95,7 @@ def profiles(columns: Sequence[SourceColumn], set_aside: set[str]) -> list[Profi
     numbers = [it for it in columns if it.kind == "number" and not own[it].is_constant]
     numbers.sort(key=lambda it: (own[it].low, own[it].high, it.name.casefold()))
     compared = numbers[:: len(numbers) // _MOST_COMPARED + 1]
-    scales = Counter(
-        p.high for p in own.values() if p.low <= 1 and 2 < p.variety <= p.span <= MOST_CODES
-    )
+    scales = Counter(p.high for p in own.values() if p.is_short_scale)
     are_long_usual = sum(p.is_long for p in own.values()) > max(2, len(numbers) / 2)
     are_named = 2 * sum(each.is_unnamed for each in columns) <= len(columns)
     days = [it for it in columns if it.kind == "date" and not own[it].has_times]
@@ -119,15 +121,15 @@ def is_constant(values: Floats) -> bool:
     return not len(values) or math.isclose(values.min(), values.max(), rel_tol=_ROUNDING)
 
 
-def _basic(column: SourceColumn, filled: int, *, is_same: bool) -> Profile:
+def _basic(column: SourceColumn, filled: int, is_same: bool, variety: int = 0) -> Profile:
     rows, unit = len(column.rows), column.notation.unit
-    return Profile(column.name, column.kind, column.content, unit, rows, filled, is_same)
+    return Profile(column.name, column.kind, column.content, unit, rows, filled, is_same, variety)
 
 
 def _of_values(column: SourceColumn) -> Profile:
     values = column.known_values()
     known = values[~np.isnan(values)]
-    if (profile := _basic(column, len(known), is_same=is_constant(known))).is_constant:
+    if (profile := _basic(column, len(known), is_constant(known))).is_constant:
         return profile
     low, high, fractions = float(known.min()), float(known.max()), known - np.floor(known)
     if column.kind == "date":
@@ -136,14 +138,14 @@ def _of_values(column: SourceColumn) -> Profile:
     if fractions.any():
         return profile._replace(low=low, high=high)
     found, counts = np.unique_counts(known)
+    are_distinct = len(found) >= max(_LEAST_LONG_IDS, _DISTINCT_SHARE * len(known))
     return profile._replace(
         variety=len(found),
         low=low,
         high=high,
         is_balanced=not np.ptp(counts),
         consecutive_share=np.count_nonzero(np.diff(found) == 1) / (len(found) - 1),
-        is_long=len(found) >= max(_LEAST_LONG_IDS, _DISTINCT_SHARE * len(known))
-        and _are_long(found),
+        is_long=are_distinct and _are_long(found),
     )
 
 
@@ -163,9 +165,7 @@ def _of_text(column: SourceColumn) -> Profile:
         counts = np.bincount(column.keys[filled])
     else:
         counts = np.r_[sizes[codes], np.unique_counts(cells.numbers[~np.isnan(cells.numbers)])[1]]
-    profile = _basic(column, int(filled.sum()), is_same=len(counts) < 2)._replace(
-        variety=len(counts)
-    )
+    profile = _basic(column, int(filled.sum()), len(counts) < 2, len(counts))
     if profile.is_constant or not len(codes):
         return profile
     strings = cells.texts.strings
@@ -205,9 +205,8 @@ def _date_parts(
 ) -> dict[SourceColumn, str]:
     """Columns that give the year, month or weekday of a date beside them."""
     found: dict[SourceColumn, str] = {}
-    few = [
-        it for it, p in own.items() if 1 < p.variety <= min(_MOST_PARTS, p.rows / 2) and not p.boxes
-    ]
+    repeating = {it: p for it, p in own.items() if 1 < p.variety <= p.rows / 2 and not p.boxes}
+    few = [column for column, p in repeating.items() if p.variety <= _MOST_PARTS]
     for date in sorted(dates, key=lambda each: each.name.casefold())[:MOST_CODES] if few else ():
         rows = ~np.isnan(date.values)
         for name, part in calendar.parts(date.values[rows]).items() if rows.any() else ():

@@ -63,9 +63,8 @@ class SourceColumn:
         """Empty cells, errors and the spellings of blank."""
         blank = self.cells.kinds <= ERROR
         if meant := self.notation.real_words:
-            blank &= ~self.cells.where(
-                lambda text: text.strip() in meant, self.cells.of_kind(BLANK)
-            )
+            is_spelt = self.cells.of_kind(BLANK)
+            blank &= ~self.cells.where(lambda text: text.strip() in meant, is_spelt)
         return blank
 
     @cached_property
@@ -100,7 +99,7 @@ def read_values(
 ) -> list[SourceColumn]:
     """By name: `wanted` are the columns that must hold a "number" or a "date"."""
     contents = [_content(each, wanted.get(each.name), saved.get(each.name)) for each in columns]
-    columns = [_with_options(each, saved.get(each.name), options) for each in columns]
+    columns = [_noted(each, saved.get(each.name), options) for each in columns]
     evidence = [_evidence(*pair, usual_mark) for pair in zip(columns, contents, strict=True)]
     proven = {each.proven for each in evidence if each}
     customs = {each.custom for each in evidence if each}
@@ -122,10 +121,8 @@ def _content(column: SourceColumn, wanted: str | None, saved: Notation | None) -
     return found._replace(type="ticks") if saved and saved.blank_is_no else found
 
 
-def _with_options(
-    column: SourceColumn, saved: Notation | None, given: TableOptions
-) -> SourceColumn:
-    """The options overrule what was saved."""
+def _noted(column: SourceColumn, saved: Notation | None, given: TableOptions) -> SourceColumn:
+    """With the notation that is known beforehand. The options overrule what was saved."""
     changes = {name: it for name in _OPTIONS if (it := getattr(given, name)) is not None}
     if saved:
         column = replace(column, notation=saved)
@@ -146,10 +143,8 @@ def _settled(column: SourceColumn, evidence: Evidence, inferred: str | None) -> 
     """With its decimal mark or date order: by its own cells, as given, or as inferred."""
     if proven := evidence.proven:
         return column.noting(**{evidence.option: proven})
-    if (
-        getattr(column.notation, evidence.option) in evidence.possible
-        or not evidence.doubtful.any()
-    ):
+    given = getattr(column.notation, evidence.option)
+    if given in evidence.possible or not evidence.doubtful.any():
         return column
     doubt = None if inferred else evidence.refusal(column.first_with)
     return replace(column.noting(**{evidence.option: inferred}), inferred=inferred, doubt=doubt)
@@ -187,6 +182,7 @@ def _with_unit(column: SourceColumn, content: Content, *, is_required: bool) -> 
             "other_unit",
             f"{short(column.name)} is in {short(content.unit)}, as in {cell}, but the map was made "
             f"in {short(saved)}. Convert the column, or leave it out of the table.",
+            options=["column_settings"],
         )
     return column.noting(unit=content.unit) if content.unit and not saved else column
 
@@ -210,4 +206,5 @@ def _require(column: SourceColumn, wanted: str, *, is_saved: bool) -> None:
             f"not_a_{wanted}",
             f"Column {column.letter} must hold {wanted}s, but has something else, as in "
             f"{column.first_cell(lost)}. Correct it, or give it another role.",
+            options=["column_settings"],
         )

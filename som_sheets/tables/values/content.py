@@ -43,24 +43,26 @@ def content_of(name: str, cells: Cells, wanted: str | None, may_be_ticks: bool) 
         numeric |= _numeric_words(cells, numeric, is_settled=wanted == "number")
     if not (wanted or 0 < filled == kinds[NUMBER] or _others_are_slips(cells, numeric)):
         return Content("text", numeric)
+    return Content("numbers", numeric, _commonest_unit(cells, numeric))
+
+
+def _commonest_unit(cells: Cells, among: Flags) -> str:
     texts = cells.texts
-    units = np.bincount(texts.unit_codes, cells.counts * numeric, len(texts.units)).tolist()
-    named = [
-        (count, unit) for count, unit in zip(units, texts.units, strict=True) if count and unit
-    ]
-    return Content("numbers", numeric, max(named)[1] if named else "")
+    counts = np.bincount(texts.unit_codes, cells.counts * among, len(texts.units)).tolist()
+    counts[0] = 0  # those without one
+    return max(zip(counts, texts.units, strict=True))[1] if any(counts) else ""
 
 
 def _numeric_words(cells: Cells, plain: Flags, *, is_settled: bool) -> Flags:
     """Numbers with a mark or an unknown unit, unless they are the column's levels."""
     marked, with_unit = cells.of_style(Style.MARKED), cells.of_style(Style.OTHER_UNIT)
-    units = cells.texts.unit_codes
-    with_unit &= units == np.bincount(units[with_unit], minlength=1).argmax()
+    unit = cells.texts.units.index(_commonest_unit(cells, with_unit))
+    with_unit &= cells.texts.unit_codes == unit
     if with_unit.sum() > _MOSTLY * cells.of_kind(WORD).sum():
         marked |= with_unit
     variety = _variety(cells, plain)
-    if cells.of_style(Style.OPEN_ENDED).any():  # 1, 2 and 3+
-        are_levels = variety + marked.sum() <= FEW_LEVELS
+    if cells.of_style(Style.OPEN_ENDED).any():  # 1, 2 and 3+, unlike 0.31 and <0.05
+        are_levels = variety + marked.sum() <= FEW_LEVELS and not (cells.figures() % 1 > 0).any()
     elif cells.of_style(Style.SCALE_END).any():  # 11 - Sales, 12 - Support
         are_levels = variety < 2
     else:  # 5K, 10K

@@ -28,7 +28,7 @@ _REFUSALS = {
     "ambiguous_number": "Cell {} has a mark before its last three digits, which could be decimals "
     "or thousands, and {}. Set the decimal mark (--decimal-mark) to point or comma.",
     "ambiguous_date": "Cell {} is a date that can be read in more than one order, and {}. Set the "
-    "date order (--date-order) to day_first, month_first or year_first.",
+    "date order (--date-order) to day first, month first or year first.",
 }
 
 
@@ -44,10 +44,9 @@ class Evidence(NamedTuple):
     @property
     def proven(self) -> str | None:
         votes = {answer: np.count_nonzero(texts) for answer, texts in self.proofs.items()}
-        total = sum(votes.values())
-        return next(
-            (it for it in votes if votes[it] > _OUTVOTED_ONE_IN * (total - votes[it])), None
-        )
+        best = max(votes, key=votes.__getitem__, default=None)
+        against = sum(count for answer, count in votes.items() if answer != best)
+        return best if best and votes[best] > _OUTVOTED_ONE_IN * against else None
 
     def inferred(self, proven: Set[str | None], customs: Set[str | None]) -> str | None:
         """From what the table's columns prove, from its own custom, or from theirs."""
@@ -59,7 +58,8 @@ class Evidence(NamedTuple):
         code = "ambiguous_date" if self.option == "date_order" else "ambiguous_number"
         found = [f"{first_cell(texts)} has {IN_WORDS[it]}" for it, texts in self.proofs.items()]
         why = " but ".join(found) or "the rest of the table does not tell"
-        return RefusalError(code, _REFUSALS[code].format(first_cell(self.doubtful), why))
+        message = _REFUSALS[code].format(first_cell(self.doubtful), why)
+        return RefusalError(code, message, options=[self.option])
 
 
 def decimal_mark_evidence(cells: Cells, read: Flags, unit: str, usual: str | None) -> Evidence:

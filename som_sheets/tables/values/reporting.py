@@ -48,10 +48,8 @@ def _odd_cells(column: SourceColumn) -> Iterator[tuple[str, Flags]]:
         unreadable = np.zeros_like(is_blank) if column.kind == "text" else column.unreadable()
         yield "What is no number or date, or is in another unit, is read as blank", unreadable
         yield "Errors are read as blank", cells.kinds == ERROR
-        yield (
-            _PLACEHOLDERS,
-            is_blank & ~unreadable & (cells.kinds >= BLANK) & (cells.kinds != ERROR),
-        )
+        is_spelt = (cells.kinds == BLANK) | (cells.kinds > ERROR)
+        yield _PLACEHOLDERS, is_blank & is_spelt & ~unreadable
     for code in column.notation.blank_codes:
         what = f"The code {number_text(code)} stood for a blank (the blank codes change that)"
         yield what, column.values == code
@@ -66,11 +64,8 @@ def _odd_cells(column: SourceColumn) -> Iterator[tuple[str, Flags]]:
 
 def report_notation(columns: Sequence[SourceColumn], log: DecisionLog) -> None:
     for column in (each for each in columns if each.kind == "date"):
-        name, order, year = (
-            short(column.name),
-            column.notation.date_order,
-            column.notation.first_year,
-        )
+        name, notation = short(column.name), column.notation
+        order, year = notation.date_order, notation.first_year
         if order and not column.inferred and column.cells.counts.any():
             log.decide(f"Dates written as text in {name} have {IN_WORDS[order]}.")
         if column.swapped:

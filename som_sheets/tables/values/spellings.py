@@ -39,13 +39,13 @@ def of_cells(cells: Cells, blank: Flags, keeps_case: bool = False) -> Spellings:
     codes, strings = cells.used()
     places = np.searchsorted(codes, cells.codes)
     places[is_number] = len(codes) + inverse
-    rows = np.flatnonzero(~blank)
-    found, firsts, sizes = np.unique(places[rows], return_index=True, return_counts=True)
     strings += [f"{it:.0f}" if it % 1 == 0 else number_text(it) for it in numbers.tolist()]
+    rows = np.flatnonzero(~blank)
+    sizes, firsts = np.bincount(places[rows]), np.full(len(strings), len(cells))
+    np.minimum.at(firsts, places[rows], rows)
     counts: Counter[str] = Counter()
-    order = np.argsort(firsts)
-    for place, size in zip(found[order].tolist(), sizes[order].tolist(), strict=True):
-        counts[strings[place]] += size
+    for place in np.argsort(firsts)[: np.count_nonzero(sizes)].tolist():
+        counts[strings[place]] += int(sizes[place])
     merged = merge(counts, keeps_case)
     keys = np.full(len(cells), -1, np.intp)
     keys[rows] = np.array([merged.places.get(text, -1) for text in strings], np.intp)[places[rows]]

@@ -170,3 +170,8 @@ def test_a_group_that_is_named_once_is_carried_down(read):
 def test_a_closing_balance_is_no_row(read):
     table = read([["name", "spend", "visits", "region"], *customers(), ["", 75.5, "", "Balance"]])
     assert list(left_out(table).values()) == [[14]]
+
+
+def test_a_few_measurements_among_many_below_the_detection_limit_are_numbers(read):
+    table = read(beside_a_measure("lead", [0.31, 0.08, 0.55, *["<0.05"] * 9]))
+    assert entries(column(table, "lead")) == [0.31, 0.08, 0.55, *[0.05] * 9]

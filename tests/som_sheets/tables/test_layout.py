@@ -238,3 +238,22 @@ def test_formulas_filled_down_below_the_data_are_no_rows(read, shown, count, clo
 def test_last_rows_that_lack_some_values_are_still_data(read):
     rows = [*DATA, *([f"New {at}", 0, "", ""] for at in "abcd")]
     assert len(read([HEADER, *rows]).source_rows) == 16
+
+
+@pytest.mark.parametrize("years", [[2023, 2024], [2015, 2020], [2019, 2021, 2024]])
+def test_years_are_a_header_also_above_amounts_of_their_size(read, years):
+    rows = [[name, *(1000 + round(60 * it) for it in rest)] for name, *rest in numbered(len(years))]
+    assert names(read([["Item", *years], *rows])) == ["Item", *map(str, years)]
+
+
+def test_every_row_of_a_header_may_be_repeated_on_each_page(read):
+    top = [["Shops"], HEADER, ["", "EUR", "per year", ""]]
+    table = read([row for at in (0, 4, 8) for row in (*top, *DATA[at : at + 4], [])])
+    assert as_rows(table) == DATA
+    assert left_out(table) == {"the header again": [9, 10, 11, 17, 18, 19]}
+
+
+@pytest.mark.parametrize("word", ["Absent", "Unknown", "65+"])
+def test_a_word_that_stands_in_for_a_number_is_a_name_only_above_all_values(read, word):
+    assert names(read([["Pupil", word], *numbered(1)])) == ["Pupil", word]
+    assert read([["Item Z", word, 41.5], *numbered(2)]).header_row is None

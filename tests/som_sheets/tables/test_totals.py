@@ -1,5 +1,6 @@
 from statistics import mean
 
+import numpy as np
 import pytest
 
 from local_sheets.cells import CellError, Formula
@@ -9,6 +10,7 @@ from tests.som_sheets.tables.tables import (
     customers,
     left_out,
     measures,
+    of_columns,
     roles,
     said,
 )
@@ -89,3 +91,14 @@ def test_a_huge_customer_is_no_total(read):
 
 def test_the_user_can_keep_a_total(read):
     assert not read([HEADER, *DATA, summed("Total", DATA)], keep_rows=["total"]).left_out
+
+
+def test_a_total_that_was_sorted_in_among_its_rows_is_left_out(read):
+    assert as_rows(read([HEADER, *DATA[:5], summed("Total", DATA), *DATA[5:]])) == DATA
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_among_very_many_counts_a_few_add_up_by_chance_and_make_no_total(seed):
+    counts = np.random.default_rng(seed).lognormal(1, 1, (1000, 10)).round() + 1
+    counts[:5, 0] = counts[:5, 1:].sum(axis=1)
+    assert not of_columns({f"gene {at}": it for at, it in enumerate(counts.tolist())}).left_out

@@ -196,7 +196,7 @@ def test_an_ambiguous_date_order_is_refused_until_the_user_says(read):
 
 def test_dates_that_may_begin_with_the_year_are_refused(read):
     refusal = read.refusal(beside_a_measure("v", ["25-01-02", "25-01-13", "25-02-28"]))
-    assert (refusal.code, "year_first" in refusal.message) == ("ambiguous_date", True)
+    assert (refusal.code, "year first" in refusal.message) == ("ambiguous_date", True)
 
 
 def test_dates_that_the_spreadsheet_took_the_wrong_way_round_are_mended(read):

@@ -139,3 +139,19 @@ def test_unquoted_thousands_in_most_rows_are_refused(read, last):
 )
 def test_spaces_and_tabs_separate_only_where_they_make_a_table(read, text, last):
     assert read(text)[-1] == last
+
+
+@pytest.mark.parametrize("cells", [["12 kg", "7 kg", "80 kg"], ["31 Jan 2024", "1 Feb 2024"]])
+def test_values_with_spaces_under_one_name_are_one_column(read, cells):
+    read("\n".join(["value", *cells]))
+    assert [list(each) for each in read.grid.columns] == [["value", *cells]]
+
+
+def test_a_ruler_below_aligned_names_is_no_header(read):
+    text = "Home town  size\n---------  ----\nNew York    1.5\nAyr          30\nEly           4\n"
+    assert read(text) == [["Home town", "size"], [], ["New York", 1.5], ["Ayr", 30], ["Ely", 4]]
+
+
+def test_columns_that_start_far_down_or_end_early_keep_their_rows(read):
+    rows = [[at, at + 0.5, *[7] * (at == 700)] for at in range(1200)]
+    assert read("a,b,c\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))[1:] == rows
