@@ -58,7 +58,8 @@ def _numeric_words(cells: Cells, plain: Flags, *, is_settled: bool) -> Flags:
     marked, with_unit = cells.of_style(Style.MARKED), cells.of_style(Style.OTHER_UNIT)
     unit = cells.texts.units.index(_commonest_unit(cells, with_unit))
     with_unit &= cells.texts.unit_codes == unit
-    if with_unit.sum() > _MOSTLY * cells.of_kind(WORD).sum():
+    is_shared = with_unit.sum() > _MOSTLY * cells.of_kind(WORD).sum()
+    if is_shared and (is_settled or with_unit.sum() >= _LEAST_MARKED):
         marked |= with_unit
     variety = _variety(cells, plain)
     if cells.of_style(Style.OPEN_ENDED).any():  # 1, 2 and 3+, unlike 0.31 and <0.05
@@ -101,7 +102,8 @@ def _are_part_numbers(cells: Cells) -> bool:
     others = cells.used(cells.of_kind(WORD))[1]
     alike = sum(re.fullmatch(r"\s*\d+([-./]\d\d?){2}\s*", text) is not None for text in others)
     are_versions = cells.of_style(Style.VERSION).sum() == dates
-    return bool(dates and (are_versions or dates < _NEARLY_ALL * (dates + alike)))
+    are_all_text = dates and not cells.is_stored_date.any()
+    return bool(are_all_text and (are_versions or dates < _NEARLY_ALL * (dates + alike)))
 
 
 def ticked(name: str, cells: Cells) -> Flags:

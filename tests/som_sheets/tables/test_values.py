@@ -73,7 +73,9 @@ def test_a_blank_among_numbers_is_never_zero(second, blank):
     assert (found.role, entries(found), found.blanks) == ("number", [1.5, None, 2.5, 4], 1)
 
 
-@pytest.mark.parametrize("cell", ["ask Sam", CellError("#DIV/0!"), "12E3", 1e300, date(2025, 1, 2)])
+@pytest.mark.parametrize(
+    "cell", ["ask Sam", "5 dozen", CellError("#DIV/0!"), "12E3", 1e300, date(2025, 1, 2)]
+)
 def test_a_slip_among_numbers_is_blank_and_its_cell_is_named(read, cell):
     table = read(beside_a_measure("v", [*measures(9, seed=1), cell]))
     assert entries(table.columns[1])[-1] is None
@@ -238,3 +240,7 @@ def test_rows_that_move_between_the_requests_are_refused(read, sheets):
 )
 def test_the_pattern_suits_the_values(second, cells, pattern):
     assert second(cells).pattern == pattern
+
+
+def test_a_text_like_a_version_among_stored_dates_is_a_date(second):
+    assert second([date(2025, 1, 2), date(2025, 3, 4), "5.5.25"]).role == "date"
