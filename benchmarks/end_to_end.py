@@ -65,7 +65,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         lines = [*long_file(Path(folder)), *wide_files(Path(folder))]
     with running() as stack:
-        lines.insert(2, jobs.against_json_floor(stack))
+        lines[2:2] = jobs.against_json_floor(stack)
     print(markdown_table(("Work", "Ours", "Against", "Ratio", "Target"), lines))
     print(f"\n{hardware()}")
 

@@ -1,5 +1,6 @@
 """Whole jobs against their floors and peers: `python -m benchmarks.jobs`. Needs Linux."""
 
+import gc
 import json
 import os
 import socket
@@ -30,8 +31,11 @@ def mapping_time(stack: Stack, book: Workbook, token: str) -> float:
     return stack.timed(lambda: stack.post(book, token, "analyze"))[0]
 
 
-def against_json_floor(stack: Stack) -> Row:
-    """The floor only parses Google's reply into an array and encodes the Rows tab, with `json`."""
+def against_json_floor(stack: Stack) -> Iterator[Row]:
+    """The floor only parses Google's reply into an array and encodes the Rows tab, with `json`.
+
+    Up to half of its time is the garbage collector's, by how full this process is.
+    """
     book, token = stack.new_book(shop_table(100_000))
     mapping_time(stack, book, token)
     largest_read = max(stack.sheets.log, key=lambda sent: (not sent.is_write, sent.seconds))
@@ -47,9 +51,16 @@ def against_json_floor(stack: Stack) -> Row:
         np.array(document.get("valueRanges", [document])[0]["values"], dtype=object)
         json.dumps(row_list)
 
-    turns = [(mapping_time(stack, book, token), best_times({"": floor}, 1)[""]) for _ in range(7)]
-    ours, theirs = map(min, zip(*turns, strict=True))
-    return compared("100,000 × 12 in the service", ours, theirs, "the JSON floor", "at most 2.5×")
+    def floor_without_collector() -> None:
+        gc.disable()
+        floor()
+        gc.enable()
+
+    floors = {"the JSON floor": floor, "the same, collector off": floor_without_collector}
+    turns = [(mapping_time(stack, book, token), *best_times(floors, 1).values()) for _ in range(7)]
+    ours, *theirs = map(min, zip(*turns, strict=True))
+    for against, other, target in zip(floors, theirs, ("at most 2.5×", ""), strict=True):
+        yield compared("100,000 × 12 in the service", ours, other, against, target)
 
 
 def mapping(stack: Stack) -> Iterator[Row]:
@@ -57,7 +68,7 @@ def mapping(stack: Stack) -> Iterator[Row]:
         book, token = stack.new_book(shop_table(rows))
         return min(mapping_time(stack, book, token) for _ in range(repeats))
 
-    yield against_json_floor(stack)
+    yield from against_json_floor(stack)
     small, large = own_time(10_000, 5), own_time(100_000, 5)
     book = list(stack.sheets.books.values())[-1]
     token, what = stack.sheets.token(book), "Map 100,000 × 12"
