@@ -36,6 +36,7 @@ from som_sheets.service.table_replies import analyze_reply, place_reply
 from som_sheets.tables.files import is_workbook
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.reading import read_table
+from som_sheets.tables.transactions.schemas import Reconciliation
 from som_sheets.text import short
 
 _source_argument = click.argument("source")
@@ -219,9 +220,27 @@ def _print_columns(reply: InspectReply) -> None:
     for decision in reply.decisions:
         if decision not in reply.notices:
             click.echo(plain(decision))
+    if reply.reconciliation:
+        _print_sum(reply.reconciliation)
     if reply.roll_up:
         option = f"--group-by {shlex.quote(reply.roll_up['group_by'])}"
         click.echo(plain(f"These rows look like transactions. To roll them up, add {option}"))
+
+
+def _print_sum(found: Reconciliation) -> None:
+    def figures(lines: int | None, amount: float | None) -> tuple[str, str]:
+        return f"{lines:,}" if lines else "", "" if amount is None else f"{amount:,.2f}"
+
+    parts = [(it.what, *figures(it.lines, it.amount)) for it in (*found.parts, found.source)]
+    if found.total is not None:
+        parts.append(("Customers’ total spend", *figures(None, found.total)))
+    _print_table(("Part", "Lines", "Amount"), parts)
+    if found.statuses:
+        statuses = [
+            (it.column, it.status, *figures(it.lines, it.amount), "yes" if it.counts else "no")
+            for it in found.statuses
+        ]
+        _print_table(("Column", "Status", "Lines", "Amount", "Counts"), statuses)
 
 
 def _print_segments(reply: PlaceReply) -> None:

@@ -173,7 +173,7 @@ def _topic(topic: str, texts: Sequence[str]) -> list[TableRow]:
 def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
     page.subsection(
         "From lines to rows",
-        f"The first part was rolled up to one row for each {quoted(rolled.group_by)}. "
+        f"The purchases, less their returns, became one row for each {quoted(rolled.group_by)}. "
         "The parts add up to the source.",
     )
     columns = [TableColumn("Part", 400), TableColumn("Lines", 110, "right", "#,##0")]
@@ -181,9 +181,23 @@ def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
         rolled.source.amount is not None
     )
     tallies = [*rolled.parts, rolled.source]
-    rows: list[TableRow] = [[part.what, part.lines, part.amount] for part in tallies]
+    rows: list[TableRow] = [[part.what, part.lines or None, part.amount] for part in tallies]
+    sums = 1 if rolled.total is None else 2
+    rows += [["Customers’ total spend", None, rolled.total]] * (sums - 1)
     body = draw_table(page, columns, [row[: len(columns)] for row in rows])
-    page.picture.style(Box(body.end_row - 1, LEFT, 1, body.columns), Style(bold=True))
+    page.picture.style(Box(body.end_row - sums, LEFT, sums, body.columns), Style(bold=True))
+    if rolled.statuses:
+        page.subsection("Statuses", "A line is rolled up only if all its statuses count.")
+        rows = [
+            [
+                f"{short(it.column)}: {short(it.status)}",
+                *(it.lines, it.amount)[: len(columns) - 1],
+                "Yes" if it.counts else "No",
+            ]
+            for it in rolled.statuses
+        ]
+        columns = [TableColumn("Status", 400), *columns[1:], TableColumn("Counts", 110, "center")]
+        draw_table(page, columns, rows)
 
 
 def _roles(columns: Sequence[Column]) -> Iterator[TableRow]:

@@ -67,7 +67,7 @@ def weighted(column: Column, choice: ColumnChoice) -> Column:
 
 def recipe_of(source: SourceColumn, found: Assignment) -> ColumnRecipe:
     notation = {name: getattr(source.notation, name) for name in Notation.model_fields}
-    if source.kind == "text" and (found.holds == "category" or found.rule == "roll_up"):
+    if source.kind == "text" and found.holds == "category":
         notation["keeps_case"] = source.spellings.merged.keeps_case
     return ColumnRecipe(
         **notation,

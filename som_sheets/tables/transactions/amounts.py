@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from som_sheets.errors import RefusalError
+from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats, Indices
 from som_sheets.tables.transactions import arithmetic
@@ -17,6 +17,7 @@ from som_sheets.tables.transactions.money import (
     Reading,
     is_converted,
     meaning,
+    names_a_total,
     netness,
     numbers_of,
 )
@@ -41,9 +42,21 @@ class Money(NamedTuple):
 
 
 class AmbiguousMoneyError(RefusalError):
-    def __init__(self, readings: Sequence[tuple[str, float, str]]) -> None:
-        ways = "; or ".join(f"{how}, {total:,.2f} in all ({fix})" for how, total, fix in readings)
-        super().__init__("ambiguous_amount", f"The spend can be read in two ways: {ways}.")
+    def __init__(self, *ways: tuple[str, Floats, dict[str, str] | str]) -> None:
+        """Each has its words, its lines' worth, and the options or the advice that choose it."""
+        told, alternatives = [], []
+        for how, worth, fix in ways:
+            label = f"{how}, {np.nansum(worth):,.2f} in all"
+            if isinstance(fix, dict):
+                alternatives.append(Alternative(label, fix))
+                fix = " ".join(f'--{part} "{short(name)}"' for part, name in fix.items())
+            told.append(f"{label} ({fix})")
+        super().__init__(
+            "ambiguous_amount",
+            f"The spend can be read in two ways. Choose {', or '.join(told)}.",
+            options=["amount", "price", "quantity"],
+            alternatives=alternatives,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +163,7 @@ def per_basket(values: Mapping[str, Floats], baskets: Baskets) -> frozenset[str]
     """The columns that hold a basket's figure, on one of its lines or on all of them."""
     found = set()
     for name, each in values.items():
-        is_total = words.TOTAL.within(name) or words.BASKET.within(name)
-        least = 1 if is_total or meaning(name) not in _MONEY else ENOUGH_BASKETS
+        least = 1 if names_a_total(name) or meaning(name) not in _MONEY else ENOUGH_BASKETS
         is_repeated = not words.LINE.within(name) and baskets.repeats(each) >= least
         if meaning(name) != "price" and (is_repeated or baskets.has_once(~np.isnan(each))):
             found.add(name)
@@ -197,14 +209,7 @@ def find_money(
         return Money(quantity=quantity)
     units = {each.name: each.notation.unit for each in columns}
     whole = Figures({each.name: numbers_of(each) for each in columns}, baskets, sample.per_basket)
-    rivals = _rivals(readings, quantity, named, evidence, units)
-    if len(rivals) > 1:
-        raise AmbiguousMoneyError(
-            [(str(it), _total(it, whole), option) for it, option in list(rivals.items())[:2]]
-        )
-    reading = next(iter(rivals))
-    if evidence.is_per_basket(reading) and not named.keys() & {"amount", "price"}:
-        _require_basket_total(reading, evidence, whole)
+    reading = _sole(readings, quantity, named, evidence, whole, units)
     price = _price(reading, named, equations)
     refund = _refund(reading, evidence)
     once = sample.per_basket & {reading.column, reading.discount, refund}
@@ -269,13 +274,7 @@ def _readings(
             is_amount = quantity and not words.UNIT.within(name)
             is_amount = is_amount and _is_per_item(name, quantity, by.sample) is False
             found.append(Reading(name, None if is_amount else quantity))
-    bases = {replace(it, discount=None): it for it in found}
-    found += [
-        replace(it.reading, quantity=base.quantity)
-        for it in by.equations
-        for base in bases
-        if base.column == it.reading.column and base.quantity == it.reading.quantity
-    ]
+    found += [it.reading for it in by.equations if Reading(it.reading.column) in found]
     return list(dict.fromkeys(found))
 
 
@@ -302,71 +301,61 @@ def _by_values(
     return [Reading(rest[0], quantity if is_price else None)], quantity
 
 
-def _rivals(
+def _sole(
     readings: Readings,
     quantity: str | None,
     named: Mapping[str, str],
     by: Evidence,
+    whole: Figures,
     units: Mapping[str, str],
-) -> dict[Reading, str]:
-    """The readings that remain and differ, each with the option that chooses it."""
-    first, values = readings[0], by.sample.values
-    readings = [first, *(it for it in readings[1:] if not by.are_same(it, first))]
-    is_proved = _is_in_an_equation(first, readings, by)
-    is_price = bool(first.quantity) or meaning(first.column) == "price"
-    if len(readings) > 1 or is_proved or "amount" in named:
-        return {each: _option(each) for each in readings}
-    if not is_price:
-        is_per_item = _is_per_item(first.column, quantity, by.sample)
-        readings += [Reading(first.column, quantity)] if is_per_item else []
-    elif not quantity and "price" not in named:
-        unknown = [name for name in values if meaning(name) == "unknown"]
-        counts = [name for name in unknown if arithmetic.may_count_items(values[name])]
-        if len(counts) == 1 and np.nanmax(values[counts[0]]) > 1:
-            return {
-                first: _option(first),
-                Reading(first.column, counts[0]): _flag("quantity", *counts),
-            }
-    discounts = [it for it in values if meaning(it) == "discount" and np.nansum(np.abs(values[it]))]
-    if is_price and discounts and netness(first.column) < 1:
-        name = min(
-            discounts, key=lambda it: (it in by.sample.per_basket, not words.AMOUNT.within(it))
+) -> Reading:
+    """The reading that remains, or a refusal where another would do as well."""
+    first, sample = readings[0], by.sample
+    name, values = first.column, sample.values
+
+    def way(one: Reading, **fix: str) -> tuple[str, Floats, dict[str, str]]:
+        return (
+            str(one),
+            whole.worth(one),
+            fix or {"price" if one.quantity else "amount": one.column},
         )
-        found = arithmetic.discount_units(name, values[name], by.sample.worth(first), units[name])
-        advice = f"add {{}} to the header {short(name)}"
-        return {
-            each: advice.format("%" if each.discount_unit == "percent" else "“amount”")
-            for each in arithmetic.discounted(first, [name], found)
-        }
-    return {each: _option(each) for each in readings}
 
-
-def _option(reading: Reading) -> str:
-    return _flag("price" if reading.quantity else "amount", reading.column)
-
-
-def _flag(part: str, name: str) -> str:
-    return f"choose {short(name)} as the {part}, with --{part}"
-
-
-def _total(reading: Reading, whole: Figures) -> float:
-    return float(np.nansum(whole.worth(reading)))
-
-
-def _require_basket_total(reading: Reading, by: Evidence, whole: Figures) -> None:
-    """The same figure on all lines of a basket might also be the price of each."""
-    name, sample = reading.column, by.sample
-    values, sizes = sample.values[name], sample.baskets.sizes.astype(float)
-    if not (
-        words.TOTAL.within(name)
-        or words.BASKET.within(name)
-        or not sample.baskets.repeats(values)
-        or _is_in_an_equation(reading, [], by)
-        or arithmetic.grows_with(sample.baskets.max(values), sizes)
-    ):
-        once = f"{short(name)} once a basket", _total(reading, whole), _flag("amount", name)
-        each = f"{short(name)} on every line", np.nansum(whole.values[name]), _flag("price", name)
-        raise AmbiguousMoneyError([once, each])
+    if rivals := [it for it in readings if it is not first and not by.are_same(it, first)]:
+        raise AmbiguousMoneyError(way(first), way(rivals[0]))
+    if "amount" in named or _is_in_an_equation(first, readings, by):
+        return first
+    if not (first.quantity or meaning(name) == "price" or "price" in named):
+        if _is_per_item(name, quantity, sample):
+            raise AmbiguousMoneyError(way(first), way(Reading(name, quantity)))
+        # The same figure on all lines of a basket might also be the price of each.
+        is_repeated = by.is_per_basket(first) and sample.baskets.repeats(values[name])
+        sizes = sample.baskets.sizes.astype(float)
+        if is_repeated and not (
+            names_a_total(name) or arithmetic.grows_with(sample.baskets.max(values[name]), sizes)
+        ):
+            once = f"{first} once a basket", *way(first)[1:]
+            raise AmbiguousMoneyError(
+                once, (f"{first} on every line", whole.values[name], {"price": name})
+            )
+        return first
+    unknown = [it for it in values if meaning(it) == "unknown" and np.nansum(values[it] > 1)]
+    counts = [it for it in unknown if arithmetic.may_count_items(values[it])]
+    if not quantity and "price" not in named and len(counts) == 1:
+        raise AmbiguousMoneyError(way(first), way(Reading(name, counts[0]), quantity=counts[0]))
+    discounts = [it for it in values if meaning(it) == "discount" and np.nansum(np.abs(values[it]))]
+    if not discounts or netness(name) > 0:
+        return first
+    off = min(discounts, key=lambda it: (it in sample.per_basket, not words.AMOUNT.within(it)))
+    found = arithmetic.discount_units(off, values[off], sample.worth(first), units[off])
+    less = list(arithmetic.discounted(first, [off], found))
+    if len(less) > 1:
+        raise AmbiguousMoneyError(
+            *(
+                (str(it), whole.worth(it), f"add {word} to the header {short(off)}")
+                for it, word in zip(less, ("“amount”", "%"), strict=True)
+            )
+        )
+    return less[0]
 
 
 def _price(reading: Reading, named: Mapping[str, str], equations: list[Equation]) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import numpy as np
 
-from som_sheets.errors import RefusalError
+from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.decisions import DecisionLog
@@ -124,6 +124,11 @@ def _require_one_currency(column: StatusColumn, lines: Lines, saved: dict[str, V
         for key, status in enumerate(column.verdicts)
         if (having := is_used & (column.keys == key)).any()
     }
+
+    def only(kept: str) -> dict[str, object]:
+        setting = {"column": column.source.name, "counts": False}
+        return {"statuses": [setting | {"status": it} for it in used if it != kept]}
+
     mapped = {words.fold(status) for status, verdict in saved.items() if counts(verdict)}
     if len(mapped.union(map(words.fold, used))) > 1:
         totals = listed(
@@ -136,6 +141,10 @@ def _require_one_currency(column: StatusColumn, lines: Lines, saved: dict[str, V
             f"{short(column.source.name)} has {problem}, so the amounts cannot be added: {totals}. "
             "Convert them, or leave the other currencies out with --skip-status. If the amounts "
             "are already in one currency, ignore that column.",
+            options=["statuses"],
+            alternatives=[]
+            if mapped
+            else [Alternative(f"Only {short(it)}", only(it)) for it in used],
         )
 
 

@@ -56,6 +56,10 @@ def meaning(name: str) -> Meaning:
     return next((found for applies, found in rules if applies), "unknown")
 
 
+def names_a_total(name: str) -> bool:
+    return words.TOTAL.within(name) or words.BASKET.within(name)
+
+
 def netness(name: str) -> int:
     """1 where a header says after discounts or before tax, -1 for the opposite, else 0."""
     direction = says(name, words.EXCLUDING) - says(name, words.INCLUDING)

@@ -27,7 +27,7 @@ from som_sheets.tables.transactions.finding import (
     find_date,
     has_digits,
 )
-from som_sheets.tables.transactions.money import Reading, meaning, numbers_of
+from som_sheets.tables.transactions.money import Reading, meaning, names_a_total, numbers_of
 from som_sheets.tables.transactions.personal import personal
 from som_sheets.tables.transactions.schemas import Method, RollUpColumns, Suggestion
 from som_sheets.tables.transactions.statuses import StatusColumn, as_first_saved, status_column
@@ -70,6 +70,7 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
                 "missing_column",
                 f"The saved result rolls transactions up, and this table lacks its {_noun(part)} "
                 f"column. Give that column its former header, or name it with the option {part}.",
+                options=[part],
             )
         parts[part] = found
     if parts and "group_by" not in parts:
@@ -77,6 +78,7 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
             "no_group",
             f"The option {next(iter(parts))} belongs to a roll-up. Also name the column of the "
             "customer with group_by.",
+            options=["group_by"],
         )
     for name in parts.values():
         if len(uses := [part for part in parts if parts[part] == name]) > 1 and uses != [
@@ -87,6 +89,7 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
                 "two_roles",
                 f"Column {names.letters[name]} cannot be both the {_noun(uses[0])} and the "
                 f"{_noun(uses[1])}. Choose another column for one of them.",
+                options=uses,
             )
     return parts
 
@@ -110,6 +113,7 @@ def plan_roll_up(
                 "not_a_number",
                 f"Column {names.letters[name]} holds dates, so it cannot be the {part}. "
                 "Choose a column of numbers.",
+                options=[part],
             )
     method = like.method if like else Method()
     ignored = [name for name, it in chosen.items() if it.role == "ignore"]
@@ -242,7 +246,7 @@ def _saved_money(
     once = {names.by_name(it) or it for it in method.per_basket}
     once |= {name} if like.amount_style.per_basket else set()
     if like.method:  # The mapped table may have had no basket of several lines.
-        is_total = "amount" in parts and (words.TOTAL.within(name) or words.BASKET.within(name))
+        is_total = "amount" in parts and names_a_total(name)
         totals = [it for it in (is_total and not price and name, discount, refund) if it]
         once |= per_basket({it: numbers_of(columns[it]) for it in totals}, baskets)
     reading = Reading(name, None if "amount" in parts else quantity, discount, method.discount_unit)

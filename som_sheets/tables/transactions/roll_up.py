@@ -102,7 +102,11 @@ def rolled_up(
 
 
 def _recipe(recipe: TableRecipe, plan: Plan, statuses: list[StatusColumn]) -> TableRecipe:
-    money, recipe = plan.money, recipe.model_copy(deep=True)
+    money, recipe, customer = plan.money, recipe.model_copy(), plan.columns[plan.parts.group_by]
+    case = {"keeps_case": customer.spellings.merged.keeps_case}
+    recipe.columns = [
+        it.model_copy(update=case) if it.name == customer.name else it for it in recipe.columns
+    ]
     recipe.roll_up = plan.parts
     recipe.amount_style = AmountStyle(per_basket=plan.parts.amount in money.per_basket)
     recipe.method = Method(

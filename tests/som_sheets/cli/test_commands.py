@@ -185,6 +185,15 @@ def test_a_result_opens_on_its_report_and_takes_sales_with_a_renamed_column(tmp_
     assert placed["segments"] == mapped["segments"]
 
 
+def test_inspecting_a_roll_up_prints_its_sum_and_statuses(tmp_path):
+    rows = "a,10,Paid\nb,20,Paid\nc,35,Paid\na,7,Void\nb,100,Held\n"
+    (tmp_path / "sales.csv").write_text(f"Customer,Amount,Status\n{rows}")
+    flags = "--group-by Customer --count-status void --skip-status Status=Held"
+    printed = " ".join(invoke("inspect", tmp_path / "sales.csv", *flags.split()).stdout.split())
+    assert "total spend 72.00" in printed
+    assert "Held 1 100.00 no Status Paid 3 65.00 yes Status Void 1 7.00 yes" in printed
+
+
 def test_a_cell_too_long_for_excel_is_named(tmp_path):
     rows = "".join(f"{n},{n * n % 7},{'long text ' * 4000 * (n == 3)}\n" for n in range(9))
     (tmp_path / "long.csv").write_text(f"x,y,remark\n{rows}")

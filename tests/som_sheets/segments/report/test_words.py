@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from som_sheets.segments.result import Segment
-from som_sheets.tables.transactions.schemas import LineTotal, Reconciliation
+from som_sheets.tables.transactions.schemas import LineTotal, Reconciliation, StatusTotal
 from tests.som_sheets.segments.report.made_up import amounts, made_up
 
 
@@ -82,7 +82,11 @@ def test_a_roll_up_reconciles_with_its_source(report_of):
         LineTotal(code="returns", what="Returns", lines=4, amount=-20),
     ]
     source = LineTotal(code="all", what="All lines", lines=904, amount=1480.5)
-    rolled = Reconciliation(group_by="Customer", groups=90, source=source, parts=parts)
+    void = StatusTotal(column="State", status="Void", lines=3, amount=7, counts=False)
+    rolled = Reconciliation(
+        group_by="Customer", groups=90, source=source, parts=parts, total=1480.5, statuses=[void]
+    )
     report = report_of(replace(analysis, table=replace(analysis.table, reconciliation=rolled)))
     assert texts(report.line("Returns")) == ["Returns", "4", "-20.00"]
     assert texts(report.line("All lines")) == ["All lines", "904", "1,480.50"]
+    assert texts(report.line("State: Void")) == ["State: Void", "3", "7.00", "No"]

@@ -117,6 +117,7 @@ def test_two_readings_are_refused_with_their_totals_until_an_option_settles_it(
     assert error.code == "ambiguous_amount"
     assert all(f"{each:,.2f}" in error.message for each in totals)
     assert f"--{next(iter(option))}" in error.message
+    assert option in [each.options for each in error.alternatives]
     assert total(columns, **option) == pytest.approx(totals[0])
     assert read_frame(frame(columns)).suggestion.is_sure
 
@@ -155,6 +156,7 @@ def test_currencies_are_not_added():
     assert refusal(columns).code == "mixed_currencies"
     skipped = total(columns, statuses=[{"status": "EUR", "counts": False}])
     assert skipped == pytest.approx(VALUE[currency == "USD"].sum())
+    assert skipped in [total(columns, **each.options) for each in refusal(columns).alternatives]
     assert total(columns, ignore=["Ccy"]) == pytest.approx(VALUE.sum())
 
     recipe = read_frame(frame(columns | {"Ccy": "USD"}), group_by="A").recipe
