@@ -185,6 +185,7 @@ def find_money(
     sample = Figures(values, Baskets.of(baskets.of_line[lines]))
     sample = replace(sample, per_basket=per_basket(values, sample.baskets))
     money = [it for it in values if meaning(it) in _MONEY or it in named.values()]
+    money = money or [it for it in values if meaning(it) == "fee"]
     money = [it for it in money if it != named.get("quantity") and np.nansum(np.abs(values[it]))]
     money = sorted(money, key=lambda name: meaning(name) == "unknown")[:_MOST_COLUMNS]
     quantities = [named["quantity"]] if "quantity" in named else _quantities(sample)
@@ -226,7 +227,8 @@ def _quantities(sample: Figures) -> list[str]:
     def rank(name: str) -> tuple[object, ...]:
         is_small, size = arithmetic.may_count_items(values[name]), np.nansum(np.abs(values[name]))
         if found:
-            return name in sample.per_basket, not words.QUANTITY.within(name), -size
+            is_bare, is_named = words.QUANTITY.whole(name), words.QUANTITY.within(name)
+            return name in sample.per_basket, not is_bare, not is_named, -size
         return not is_small, size
 
     return sorted(found or others, key=rank)[:_MOST_QUANTITIES]
@@ -267,8 +269,9 @@ def _readings(
     prices = {it.column for it in products}
     results = {it.result for it in by.equations if it.reading.quantity}
     found = list(products)
+    summed = "amount" if "amount" in map(meaning, money) else "flow"
     for name in money:
-        if name in results or (name not in prices and meaning(name) in ("amount", "flow")):
+        if name in results or (name not in prices and meaning(name) == summed):
             found.append(Reading(name))
         elif name not in prices and meaning(name) == "price":
             is_amount = quantity and not words.UNIT.within(name)
@@ -324,29 +327,31 @@ def _sole(
         raise AmbiguousMoneyError(way(first), way(rivals[0]))
     if "amount" in named or _is_in_an_equation(first, readings, by):
         return first
-    if not (first.quantity or meaning(name) == "price" or "price" in named):
-        if _is_per_item(name, quantity, sample):
-            raise AmbiguousMoneyError(way(first), way(Reading(name, quantity)))
-        # The same figure on all lines of a basket might also be the price of each.
-        is_repeated = by.is_per_basket(first) and sample.baskets.repeats(values[name])
-        sizes = sample.baskets.sizes.astype(float)
-        if is_repeated and not (
-            names_a_total(name) or arithmetic.grows_with(sample.baskets.max(values[name]), sizes)
-        ):
+    is_price = first.quantity or meaning(name) == "price" or "price" in named
+    if not is_price and _is_per_item(name, quantity, sample):
+        raise AmbiguousMoneyError(way(first), way(Reading(name, quantity)))
+    # The same figure on all lines of a basket might also be the price of each.
+    if not is_price and by.is_per_basket(first) and sample.baskets.repeats(values[name]):
+        totals, sizes = sample.baskets.max(values[name]), sample.baskets.sizes.astype(float)
+        if not (names_a_total(name) or arithmetic.grows_with(totals, sizes)):
             once = f"{first} once a basket", *way(first)[1:]
-            raise AmbiguousMoneyError(
-                once, (f"{first} on every line", whole.values[name], {"price": name})
-            )
-        return first
-    unknown = [it for it in values if meaning(it) == "unknown" and np.nansum(values[it] > 1)]
-    counts = [it for it in unknown if arithmetic.may_count_items(values[it])]
-    if not quantity and "price" not in named and len(counts) == 1:
+            each = f"{first} on every line", whole.values[name], {"price": name}
+            raise AmbiguousMoneyError(once, each)
+    measured = [it for it in values if not _is_flag(values[it]) and np.nansum(np.abs(values[it]))]
+    counts = [
+        it
+        for it in measured
+        if (meaning(it) == "unknown" and arithmetic.may_count_items(values[it]))
+        or (meaning(it) in ("unknown", "other") and words.PER.within(name))
+    ]
+    if is_price and not quantity and "price" not in named and len(counts) == 1:
         raise AmbiguousMoneyError(way(first), way(Reading(name, counts[0]), quantity=counts[0]))
-    discounts = [it for it in values if meaning(it) == "discount" and np.nansum(np.abs(values[it]))]
-    if not discounts or netness(name) > 0:
+    discounts = [it for it in measured if meaning(it) == "discount"]
+    if not discounts or netness(name) >= bool(is_price):
         return first
     off = min(discounts, key=lambda it: (it in sample.per_basket, not words.AMOUNT.within(it)))
-    found = arithmetic.discount_units(off, values[off], sample.worth(first), units[off])
+    gross = sample.baskets.sum(sample.worth(first))[sample.baskets.of_line]
+    found = arithmetic.discount_units(off, values[off], gross, units[off])
     less = list(arithmetic.discounted(first, [off], found))
     if len(less) > 1:
         raise AmbiguousMoneyError(
@@ -387,4 +392,4 @@ def _refund(reading: Reading, by: Evidence) -> str | None:
 
 
 def _is_flag(values: Floats) -> bool:
-    return bool(np.nanmax(np.abs(values), initial=0) == 1)
+    return bool(np.nansum(values) and np.isin(np.nan_to_num(values), (0, 1)).all())

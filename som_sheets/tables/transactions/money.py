@@ -44,14 +44,17 @@ def meaning(name: str) -> Meaning:
     is_rate = words.tokens(name) == ("rate",) or (is_money and words.UNIT.within(name))
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
     sides = [side for side, listed in _SIDES.items() if listed.within(name)]
+    is_measure = words.MEASURE.within(name) or words.CLASS.ends(name)
+    is_back = words.FLOW.within(name) or words.REFUND.within(name)
     rules: tuple[tuple[object, Meaning], ...] = (
         (words.SIDE_AMOUNT.within(name), "other"),
+        (is_back and is_measure and not (is_money or words.QUANTITY.within(name)), "other"),
         (words.FLOW.within(name) or words.FLOW.paired(name), "flow"),
         *((not (is_money and is_qualified), side) for side in sides),
         (is_rate or (words.PRICE.within(name) and not is_total), "price"),
         (words.QUANTITY.within(name) or words.tokens(name)[-1:] == ("count",), "quantity"),
         (is_money, "amount"),
-        (words.MEASURE.within(name) or words.CLASS.ends(name), "other"),
+        (is_measure or words.LINE.whole(name), "other"),
     )
     return next((found for applies, found in rules if applies), "unknown")
 

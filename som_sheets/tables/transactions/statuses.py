@@ -70,11 +70,12 @@ def judge(status: str, beside: Sequence[str] = ()) -> Verdict:
         return any(_pattern(*lists).fullmatch(words.spaced(other)) for other in beside)
 
     has_failed = _says(text, "failed") or _says(text, "succeeded", negated=True)
-    is_cancelled, is_refund = _says(text, "cancelled"), _says(text, "refund")
+    is_cancelled, was_refunded = _says(text, "cancelled"), _says(text, "refunded")
+    is_refund = was_refunded or _says(text, "refund")
     is_part, is_typed = _says(text, "partly"), is_beside("sale", "invoice", "payment", "debit")
     rules: tuple[tuple[object, Verdict], ...] = (
         (_says(text, "credit_note") and not (has_failed or is_cancelled), "return"),
-        (is_refund and is_typed and not has_failed, "return"),
+        (is_refund and is_typed and not (has_failed or was_refunded), "return"),
         (has_failed and (is_refund or is_cancelled), "sale"),  # "Refund declined"
         (is_part, "sale"),
         (is_refund, "refunded"),
@@ -95,11 +96,12 @@ def status_column(column: SourceColumn, saved: Sequence[str] = ()) -> StatusColu
     statuses = column.spellings.merged.names
     if words.CURRENCY.within(name) or all(re.fullmatch(CURRENCY, it.upper()) for it in statuses):
         return StatusColumn(column, column.keys, dict.fromkeys(statuses, "sale"), is_currency=True)
-    verdicts = {status: judge(status, [*statuses, *saved]) for status in statuses}
     is_named = words.STATUS.within(name)
-    is_other = words.METHOD.within(name) or words.PRODUCT.ends(name) or words.REMARK.within(name)
-    if words.CUSTOMER.within(name) or words.NAME.within(name) or (is_other and not is_named):
+    is_other = words.NAME.within(name) or words.PRODUCT.ends(name) or words.REMARK.within(name)
+    if words.CUSTOMER.within(name) or (is_other and not is_named):
         return None
+    beside = [] if words.METHOD.within(name) else [*statuses, *saved]  # Credit may be a card.
+    verdicts = {status: judge(status, beside) for status in statuses}
     is_telling = any(
         verdict == "return" or (verdict != "sale" and not _may_name_goods(words.spaced(status)))
         for status, verdict in verdicts.items()
@@ -114,7 +116,7 @@ def _may_name_goods(text: str) -> bool:
 def _flags(column: SourceColumn) -> StatusColumn | None:
     """A column such as "Returned" with yes and no, or "Cancelled at" with dates."""
     header = words.spaced(column.name.lower())
-    if not (word := _pattern("cancelled", "refund").search(header)):
+    if not (word := _pattern("cancelled", "refunded", "refund").search(header)):
         return None
     fillers = words.FLAG.words | words.DATE.words | words.EVENT.words | words.BASKET.words
     if not fillers.issuperset(words.tokens(header.replace(word[0], " "))):

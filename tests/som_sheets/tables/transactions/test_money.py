@@ -150,6 +150,22 @@ def test_an_amount_stands_where_the_price_was_cut_off():
     assert total(columns | {"SALES": VALUE}) == pytest.approx(VALUE.sum())
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"Units in stock": LINES.order % 50 + 20},
+        {"Promo": LINES.order % 2},
+        {"Return days": LINES.order % 2 + 30},
+        {"Credit limit": LINES.order % 9 * 500},
+        {"Customer lifetime value": VALUE.groupby(LINES.customer).transform("sum")},
+    ],
+)
+def test_other_numbers_do_not_enter_the_spend(other):
+    assert total({"Qty": LINES.quantity, "Price": LINES.price} | other) == pytest.approx(
+        VALUE.sum()
+    )
+
+
 def test_currencies_are_not_added():
     currency = np.where(LINES.order % 4, "USD", "EUR")
     columns = {"Amount": VALUE, "Ccy": currency}

@@ -50,6 +50,8 @@ def test_a_status_under_which_the_sale_stands(status):
         ("Cancelled at", None, "2025-03-01", 100),
         ("Type", "Invoice", "Credit Note", 50),
         ("Type", "Sale", "Return", 50),
+        ("Type", "Sale", "Returned", 100),
+        ("Payment", "OK", "Failed", 100),
         ("Type", "Invoice", "Payment", 100),
         ("Type", "Sale", "Payment", 150),
         ("Payment type", "Debit", "Credit", 150),
