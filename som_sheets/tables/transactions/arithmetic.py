@@ -136,13 +136,15 @@ def discount_units(name: str, values: Floats, gross: Floats, unit: str) -> list[
     """What a discount may be in, where no equation shows it."""
     is_given = np.abs(values) > 0
     given = np.abs(values[is_given])
-    if unit not in ("", "%") or words.AMOUNT.within(name) or (values < 0).any():
+    if unit == "%":
+        return ["fraction"]
+    if unit or words.AMOUNT.within(name) or (values < 0).any():
         return ["line"]
     if given.max() <= 1:
         return ["fraction"]
-    if says(name, words.PERCENT) or (
-        given.max() <= 100 and (given > np.abs(gross[is_given])).any()
-    ):
+    if says(name, words.PERCENT):
         return ["percent"]
-    may_be_percent = given.max() <= 100 and not (given % 0.5).any()
-    return ["line", "percent"] if may_be_percent else ["line"]
+    if given.max() > 100 or (given % 0.5).any():
+        return ["line"]
+    exceeds = (given > np.abs(gross[is_given])) & (gross[is_given] != 0)
+    return ["percent"] if exceeds.mean() > 1 - MOST else ["line", "percent"]
