@@ -29,10 +29,6 @@ class DecisionLog:
         self.decisions.append(sentence)
         self.notices.append(sentence)
 
-    def extend(self, other: "DecisionLog") -> None:
-        self.decisions += other.decisions
-        self.notices += other.notices
-
 
 def rows_named(rows: Indices) -> str:
     """Such as "row 4" or "rows 1–3, 7 and 9"."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -38,7 +39,6 @@ class Column:
     levels: Sequence[str] = ()  # match those of two tables by `words.tidy`, then by `words.fold`
     ticks: Flags | None = None  # (n_rows, n_levels)
     cells: Sequence[Value] = ()  # as in the source, made on demand; "" for an empty one
-    blanks: int = 0
     pattern: str | None = None  # a number pattern that suits the values, such as "#,##0.00"
     transform: Transform | None = None  # the user's choice; None leaves it to the encoding
     weight: float = 1.0
@@ -53,27 +53,24 @@ class Column:
             return self.codes < 0
         return np.asarray(self._cells().kinds == EMPTY)
 
-    def with_blanks_counted(self) -> "Column":
-        return replace(self, blanks=int(np.count_nonzero(self.blank_rows())))
+    @property
+    def blanks(self) -> int:
+        return int(np.count_nonzero(self.blank_rows()))
 
     def take(self, rows: Indices) -> "Column":
         """Those rows, with only the levels that they use."""
         if self.values is not None:
-            return replace(self, values=self.values[rows]).with_blanks_counted()
+            return replace(self, values=self.values[rows])
         if self.codes is None:
-            return replace(self, cells=self._cells().take(rows)).with_blanks_counted()
+            return replace(self, cells=self._cells().take(rows))
         codes, ticks = self.codes[rows], self.ticks
         used = np.bincount(codes + 1, minlength=len(self.levels) + 1)[1:] > 0
         if ticks is not None:
             used = np.asarray(ticks[rows].any(axis=0))
             ticks = ticks[rows][:, used]
-        return replace(
-            self,
-            codes=np.append(np.cumsum(used) - 1, -1)[codes],
-            levels=[level for level, is_used in zip(self.levels, used, strict=True) if is_used],
-            ticks=ticks,
-            ordered=int(used[: self.ordered].sum()),
-        ).with_blanks_counted()
+        codes = np.append(np.cumsum(used) - 1, -1)[codes]
+        levels, ordered = list(compress(self.levels, used)), int(used[: self.ordered].sum())
+        return replace(self, codes=codes, levels=levels, ticks=ticks, ordered=ordered)
 
     def _cells(self) -> Cells:
         return self.cells if isinstance(self.cells, Cells) else Cells.of(self.cells)

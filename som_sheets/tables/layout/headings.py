@@ -15,6 +15,7 @@ from som_sheets.tables.words import fold
 
 _MOST_ROWS, _MOST_RUNS, _SAMPLE = 60, 20, 20  # that are looked at
 _FULL_SHARE = 0.75  # of the usual width, for a row of data
+_NARROW_PERCENTILE = 25  # of the widths of a sparse table's rows
 _LONG_SERIES = 5  # numbers, which are in order by chance too rarely
 _YEAR_STEPS = 1, 5, 10
 _ALIKE_SHARE = 0.3  # of the rows below, for a series to be data like them
@@ -55,7 +56,7 @@ def _is_series(outline: Outline, row: int, is_below_words: bool) -> bool:
     numbers = outline.figures[has_number, row]
     patterns = [_are_years] if is_below_words else [_are_years, _are_even, _are_rising]
     pattern = next((each for each in patterns if each(numbers)), None)
-    if not pattern or not len(others) or len(numbers) <= is_below_words:
+    if not pattern or not len(others) or len(numbers) < (2 if is_below_words else 1):
         return False
     below = outline.figures[:, others[:: len(others) // _SAMPLE + 1]][has_number].T
     if np.mean(list(map(pattern, below))) > _ALIKE_SHARE:
@@ -106,7 +107,7 @@ def find_header(
         raise RefusalError(
             "unclear_header",
             f"Row {numbers[first]} has both words and numbers above columns of numbers, so it "
-            f"could be the header or data. Set the header row to it, or to 0 for none.",
+            "could be the header or data. Set the header row to it, or to 0 for none.",
             options=["header_row"],
         )
     return None, first
@@ -115,7 +116,9 @@ def find_header(
 def first_row(outline: Outline) -> int:
     """Of a table that may have no header: the first row that is not a title."""
     is_sparse_data = (outline.values > 0) & (outline.names == 0)
-    is_sparse_data &= outline.width >= np.percentile(outline.width[outline.bulk], 25)
+    is_sparse_data &= outline.width >= np.percentile(
+        outline.width[outline.bulk], _NARROW_PERCENTILE
+    )
     is_sparse_data[: outline.run_start(outline.bulk[0])] = False
     return int((is_sparse_data | (2 * outline.width > outline.usual_width)).argmax())
 

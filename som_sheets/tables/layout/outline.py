@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.layout.totals import named_like_totals
 from som_sheets.tables.values.cells import Cells
-from som_sheets.tables.values.forms import AMOUNT, EMPTY, NUMBER, WORD, Style
+from som_sheets.tables.values.forms import AMOUNT, EMPTY, NUMBER, WORD, Kinds, Style
 from som_sheets.tables.values.numbers import LARGEST
 
 POINTED_SHARE = 0.25  # of the largest table's cells, for the cursor to pick another
@@ -33,14 +33,12 @@ class Outline:
         self.run_starts, run_ends = stretches(self.width > 0)
         self.bulk = self._bulk(run_ends, first_chosen, cursor)
         self.usual_width = float(np.median(self.width[self.bulk]))
-        # Each column's commonest kind, where a tie goes to the values.
-        in_bulk, order = kinds[:, self.bulk], np.array([EMPTY, *range(NUMBER, AMOUNT + 1), WORD])
-        counts = [np.count_nonzero(in_bulk == kind, axis=1) * (kind > EMPTY) for kind in order]
-        self.types = order[np.argmax(counts, axis=0)].astype(np.int8)
+        self.types = _commonest(kinds[:, self.bulk])
         is_valued = (self.types > WORD)[:, None]
         suits = is_valued & ((kinds == self.types[:, None]) | (kinds == NUMBER))
         self.values = _count(suits)  # cells that suit their value column
-        self.names = _count(is_valued & (kinds >= WORD) & ~suits & ~self._stand_ins())
+        could_name = is_valued & (kinds >= WORD) & ~suits & ~self._stand_ins()
+        self.names = _count(could_name)  # cells that could only name theirs
 
     def _bulk(self, ends: Indices, first_chosen: int, cursor: int | None) -> Indices:
         """Rows that are surely data: the lower part of the largest run, or of the cursor's."""
@@ -115,6 +113,13 @@ def places(flags: Flags) -> Indices | slice:
 
 def row_texts(columns: Iterable[Cells], row: int) -> list[str]:
     return [" ".join(cells.text(row).split()) for cells in columns]
+
+
+def _commonest(kinds: Kinds) -> Kinds:
+    """Each column's kind. Blanks do not count, and a tie goes to the values."""
+    order = np.array([EMPTY, *range(NUMBER, AMOUNT + 1), WORD], np.int8)
+    counts = [np.count_nonzero(kinds == kind, axis=1) * (kind > EMPTY) for kind in order]
+    return np.asarray(order[np.argmax(counts, axis=0)])
 
 
 def _count(cells: Flags) -> NDArray[np.int32]:

@@ -31,7 +31,7 @@ def build(
     made = partial(made, found.trained, rule=found.rule, is_unnamed=source.is_unnamed)
     if found.holds == "text":
         cells = _with_whole_numbers(source.cells) if is_text else source.cells
-        return weighted(made(cells=cells, blanks=int(source.blank.sum())), choice)
+        return weighted(made(cells=cells), choice)
     if found.holds == "category":
         codes, levels, ordered, ticks, merged = levels_of(source, found.boxes)
         if found.role != "ignore":
@@ -39,13 +39,12 @@ def build(
         column = made(codes=codes, levels=levels, ticks=ticks, ordered=ordered)
         if ordered and found.rule == "levels":
             column = replace(column, reason=f"It has {ordered} levels in an order.")
-        return weighted(column.with_blanks_counted(), choice)
+        return weighted(column, choice)
     if source.doubt and found.role != "ignore":
         raise source.doubt
     values = np.full(len(source.rows), np.nan) if source.kind == "text" else source.known_values()
     pattern = "yyyy-mm-dd" if source.kind == "date" else pattern_for(values, source.notation.unit)
-    blanks = int(np.count_nonzero(np.isnan(values)))
-    return weighted(made(values=values, pattern=pattern, blanks=blanks), choice)
+    return weighted(made(values=values, pattern=pattern), choice)
 
 
 def _with_whole_numbers(cells: Cells) -> Cells:

@@ -66,8 +66,7 @@ def features(
 
 
 def _feature(name: str, values: Floats, reason: str) -> Column:
-    column = Column(name, "", "number", reason, "number", True, values, pattern=pattern_for(values))
-    return column.with_blanks_counted()
+    return Column(name, "", "number", reason, "number", True, values, pattern=pattern_for(values))
 
 
 def per_customer(
@@ -77,12 +76,12 @@ def per_customer(
     column, customers = column.take(lines), Baskets(groups)
     if column.values is not None and column.holds == "date":
         values = customers.max(column.values)
-        return replace(column, values=values, reason="The customer's latest.").with_blanks_counted()
+        return replace(column, values=values, reason="The customer's latest.")
     if column.values is not None:
         sizes = customers.sum(~column.blank_rows())
         values = customers.sum(column.values) / np.where(sizes > 0, sizes, np.nan)
         column = replace(column, values=values, reason="The mean of the customer's lines.")
-        return replace(column, pattern=pattern_for(values)).with_blanks_counted()
+        return replace(column, pattern=pattern_for(values))
     codes = column.codes
     if codes is None:
         keys = raw_keys(source)[lines]

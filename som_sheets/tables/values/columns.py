@@ -168,7 +168,7 @@ def _with_values(column: SourceColumn, content: Content, wanted: str | None) -> 
         if wanted != "number" and not content.unit:
             days = date_columns.from_numbers(values, column.name, must=wanted == "date")
             found, values = (found, values) if days is None else ("dates", days)
-    if found != "numbers" and column.notation.blank_codes:
+    if found != "numbers" and column.notation.blank_codes:  # A flag's 0 is no code.
         column = column.noting(blank_codes=[])
     values = date_columns.without_placeholders(values) if found == "dates" else values
     return replace(column, content=found, values=values)
