@@ -44,7 +44,7 @@ def assert_same(result, reply, rows):
 
 @pytest.mark.parametrize(("rows", "options", "flags"), CASES)
 def test_analyze_and_place_agree(service, rows, options, flags):
-    rest = service.run("analyze", **add(service, rows), **options)
+    rest = service.run("analyze", **add(service, rows, "t"), **options)
     path = write_csv(Path("t.csv"), rows)
     command = reply_of("analyze", path, *flags.split(), "--out", "r.xlsx")
     assert without(command, "tabs", "api") == without(rest, "tabs", "api")
@@ -52,7 +52,7 @@ def test_analyze_and_place_agree(service, rows, options, flags):
     assert command["api"] == {"reads": 0, "writes": 0, "bytes_sent": 0}
 
     new = [row[:2] + row[3:] for row in rows[:40]] if len(rows[0]) > 4 else rows[:200]
-    rest_placed = service.run("place", **add(service, new))
+    rest_placed = service.run("place", **add(service, new, "new"))
     placed = reply_of("place", write_csv(Path("new.csv"), new), "--result", "r.xlsx")
     assert without(placed, "tabs", "api", "message") == without(
         rest_placed, "tabs", "api", "message"
