@@ -1,7 +1,7 @@
-"""Which reading of the money is the spend: after discounts, and without tax and shipping."""
+"""Finds the columns of money: it lists the readings, and refuses where two of them remain."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats, Indices
 from som_sheets.tables.transactions import arithmetic
-from som_sheets.tables.transactions.arithmetic import MOST, Equation
+from som_sheets.tables.transactions.arithmetic import Equation
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, Baskets, is_constant_within
 from som_sheets.tables.transactions.money import (
     Figures,
@@ -21,14 +21,12 @@ from som_sheets.tables.transactions.money import (
     netness,
     numbers_of,
 )
+from som_sheets.tables.transactions.rules import Evidence, Readings, best, is_in_an_equation
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.text import short
 
 _SAMPLE = 2000  # baskets
 _MOST_COLUMNS, _MOST_QUANTITIES = 12, 3
-_NEAR = 0.5, 1.5  # times another reading, as unstated discounts and taxes leave it
-_OFTEN_SAME = 0.2  # of the baskets
-_EXTRAS = frozenset({"tax", "surcharge", "fee"})
 _MONEY = ("amount", "price", "flow", "unknown")
 
 
@@ -57,106 +55,6 @@ class AmbiguousMoneyError(RefusalError):
             options=["amount", "price", "quantity"],
             alternatives=alternatives,
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    sample: Figures
-    equations: list[Equation]
-    has_currencies: bool
-
-    def totals(self, reading: Reading) -> Floats:
-        return np.abs(self.sample.baskets.sum(self.sample.worth(reading)))
-
-    def ratios(self, one: Reading, other: Reading) -> Floats:
-        above, below = self.totals(one), self.totals(other)
-        both = (above > 0) & (below > 0)
-        is_same = np.abs(above - below) <= arithmetic.tolerance(above, self.sample.baskets.sizes)
-        return np.where(is_same[both], 1, above[both] / below[both]) if both.any() else np.zeros(1)
-
-    def are_same(self, one: Reading, other: Reading) -> bool:
-        return bool((self.ratios(one, other) == 1).all())
-
-    def are_near(self, one: Reading, other: Reading) -> bool:
-        ratios = self.ratios(one, other)
-        is_near = (_NEAR[0] <= ratios) & (ratios <= _NEAR[1])
-        return bool(is_near.mean() >= MOST or np.mean(ratios == 1) >= _OFTEN_SAME)
-
-    def is_per_basket(self, reading: Reading) -> bool:
-        return not reading.quantity and reading.column in self.sample.per_basket
-
-
-Readings = Sequence[Reading]
-
-
-def _is_filled(one: Reading, among: Readings, by: Evidence) -> bool:
-    filled = {each: np.count_nonzero(by.totals(each)) for each in among}
-    is_flow = meaning(one.column) == "flow"  # Of money in and money out, the commoner is spend.
-    return bool(filled[one] >= max(filled.values()) * (1 if is_flow else 1 / 2))
-
-
-def _is_before_fees(one: Reading, among: Readings, by: Evidence) -> bool:
-    """A payment service's net amount is what the seller keeps, not what the customer spent."""
-    return not any(_is_payout(it) and it.reading.column == one.column for it in by.equations)
-
-
-def _is_payout(equation: Equation) -> bool:
-    return equation.terms == {"fee"} and words.NET.within(equation.reading.column)
-
-
-def _is_without_extras(one: Reading, among: Readings, by: Evidence) -> bool:
-    totals = [it.result for it in by.equations if it.terms & _EXTRAS and not _is_payout(it)]
-    return not any(by.are_same(one, Reading(total)) for total in totals)
-
-
-def _is_after_discounts(one: Reading, among: Readings, by: Evidence) -> bool:
-    sources = [it.reading for it in by.equations if it.reading.discount and it.reading in among]
-    return not any(by.are_same(one, replace(it, discount=None)) for it in sources)
-
-
-def _is_not_marked_down(one: Reading, among: Readings, by: Evidence) -> bool:
-    """Another reading that is sometimes equal, and otherwise lower, has discounts taken off."""
-    others = [it for it in among if one.quantity or not it.quantity]
-    others = [it for it in others if not words.PAID.within(it.column) and by.are_near(it, one)]
-    return not any(it.max() == 1 > it.min() for it in (by.ratios(other, one) for other in others))
-
-
-def _is_written_out(one: Reading, among: Readings, by: Evidence) -> bool:
-    """A product gives way to the column that holds it, or holds it with unstated changes."""
-    columns = [it for it in among if not it.quantity and not it.discount]
-    least = MOST * np.count_nonzero(by.totals(one))
-    if one in columns:
-        return True
-    columns = [it for it in columns if np.count_nonzero(by.totals(it)) >= least]
-    return not any(
-        by.are_same(it, one) or (by.are_near(it, one) and not by.is_per_basket(it))
-        for it in columns
-    )
-
-
-def _is_in_an_equation(one: Reading, among: Readings, by: Evidence) -> bool:
-    linked = [it for it in by.equations if it.reading.quantity or it.reading.discount or it.terms]
-    return any(one == it.reading or one.column == it.result for it in linked)
-
-
-# In order, each rule keeps the readings that it scores highest.
-RULES: dict[str, Callable[[Reading, Readings, Evidence], float]] = {
-    "not_a_cost": lambda one, *_: not words.COST.within(one.column),
-    "filled": _is_filled,
-    "one_currency": lambda one, _, by: by.has_currencies and is_converted(one.column),
-    "before_fees": _is_before_fees,
-    "without_extras": _is_without_extras,
-    "after_discounts": _is_after_discounts,
-    "not_marked_down": _is_not_marked_down,
-    "written_out": _is_written_out,
-    "named_net": lambda one, _, by: min(netness(one.column), not by.is_per_basket(one)),
-    "in_an_equation": _is_in_an_equation,
-    "of_a_line": lambda one, _, by: not by.is_per_basket(one),
-    "named_net_basket": lambda one, *_: netness(one.column),
-    "named_money": lambda one, *_: meaning(one.column) != "unknown",
-    "not_a_payment": lambda one, *_: not words.PAID.within(one.column),
-    "not_converted": lambda one, *_: not is_converted(one.column),
-}
 
 
 def per_basket(values: Mapping[str, Floats], baskets: Baskets) -> frozenset[str]:
@@ -203,14 +101,11 @@ def find_money(
     is_guessed = not readings
     if is_guessed:
         readings, quantity = _by_values(money, quantity, customers[lines], sample)
-    for rule in RULES.values():
-        scores = [rule(each, readings, evidence) for each in readings]
-        readings = [it for it, score in zip(readings, scores, strict=True) if score == max(scores)]
-    if not readings:
+    if not (remaining := best(readings, evidence)):
         return Money(quantity=quantity)
     units = {each.name: each.notation.unit for each in columns}
     whole = Figures({each.name: numbers_of(each) for each in columns}, baskets, sample.per_basket)
-    reading = _sole(readings, quantity, named, evidence, whole, units)
+    reading = _sole(remaining, quantity, named, evidence, whole, units)
     price = _price(reading, named, equations)
     refund = _refund(reading, evidence)
     once = sample.per_basket & {reading.column, reading.discount, refund}
@@ -325,7 +220,7 @@ def _sole(
 
     if rivals := [it for it in readings if it is not first and not by.are_same(it, first)]:
         raise AmbiguousMoneyError(way(first), way(rivals[0]))
-    if "amount" in named or _is_in_an_equation(first, readings, by):
+    if "amount" in named or is_in_an_equation(first, readings, by):
         return first
     is_price = first.quantity or meaning(name) == "price" or "price" in named
     if not is_price and _is_per_item(name, quantity, sample):

@@ -27,6 +27,7 @@ from som_sheets.tables.transactions.schemas import (
 from som_sheets.tables.transactions.statuses import StatusColumn, counts
 from som_sheets.text import counted, listed, short
 
+_MOST_LISTED = 12  # statuses
 # The heading of each part, and the reason for leaving its lines out.
 _PARTS: dict[PartCode, tuple[str, str]] = {
     "no_customer": ("No customer", "a line with no customer"),
@@ -211,13 +212,14 @@ def _report(found: Reconciliation, plan: Plan, log: DecisionLog) -> None:
     if rest := told(*_PARTS):
         log.warn(f"Not rolled up: {rest}.")
     if found.statuses:
-        kept, skipped = (
-            listed((f"“{short(it.status)}”" for it in found.statuses if it.counts == wanted), 12)
-            for wanted in (True, False)
-        )
+        kept = dict.fromkeys(f"“{short(it.status)}”" for it in found.statuses if it.counts)
+        skipped = [
+            f"“{short(it.status)}” in {short(it.column)}" for it in found.statuses if not it.counts
+        ]
         log.warn(
-            f"Statuses that count: {kept or 'none'}. Statuses that do not: {skipped or 'none'}. "
-            "Each can be counted or skipped (--count-status, --skip-status)."
+            f"Statuses that count: {listed(kept, _MOST_LISTED) or 'none'}. Those that do not: "
+            f"{listed(skipped, _MOST_LISTED) or 'none'}. Each can be counted or skipped "
+            "(--count-status, --skip-status)."
         )
     if plan.fills:
         log.decide(
