@@ -156,8 +156,8 @@ def _find_rows(recalled: Recalled, saved: RunSettings, model: Model, found: _Fou
             is_numbered and now.sum() < len(before)
         ):
             recalled.dropped.append(
-                f"Some of the rows to {_ROW_OPTIONS[option]} have changed or gone. Name them again "
-                "if they are still there."
+                f"Some of the rows to {_ROW_OPTIONS[option]} were not found, since they or the "
+                "columns have changed. Name them again if they are still there."
             )
 
 

@@ -29,6 +29,9 @@ class DecisionLog:
         self.decisions.append(sentence)
         self.notices.append(sentence)
 
+    def restate(self, sentence: str) -> None:
+        self.warn(Restatement(sentence))
+
 
 def rows_named(rows: Indices) -> str:
     """Such as "row 4" or "rows 1–3, 7 and 9"."""

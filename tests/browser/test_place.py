@@ -10,6 +10,7 @@ from tests.browser.table_sidebars import (
     open_sidebar,
     people,
     refused,
+    sales,
     type_in,
     unfold,
 )
@@ -79,3 +80,17 @@ def test_a_column_that_is_refused_can_be_ignored(view, book, mapped):
     refused(view, "must hold numbers")
     view.sidebar.get_by_label("Role of Age").select_option("ignore")
     finish(view, "Placed 8 rows")
+
+
+def test_a_roll_up_column_under_another_header_can_be_named(view, book, service):
+    header, *lines = sales()
+    by_hand.add_tab(book, "Sales", [header, *lines])
+    service.run("analyze", tab="Sales", group_by="Customer ID")
+    by_hand.add_tab(book, "New", [["Buyer", *header[1:]], *lines[2:12]])
+    open_sidebar(view, "New", PLACE)
+    refused(view, "customer column")
+    expect(view.sidebar.locator("#status")).not_to_contain_text("group_by")
+    expect(view.sidebar.locator("[name=group_by]")).to_have_attribute("aria-invalid", "true")
+    view.sidebar.locator("[name=group_by]").select_option("Buyer")
+    expect(view.sidebar.locator("#sum .whole")).to_contain_text("10")
+    finish(view, "Placed 5 customers")

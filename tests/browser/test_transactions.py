@@ -10,6 +10,7 @@ from tests.browser.table_sidebars import (
     found,
     open_sidebar,
     readings,
+    refused,
     role,
     sales,
     set_weight,
@@ -37,6 +38,8 @@ def test_the_main_button_maps_customers_and_the_sum_is_shown_first(view):
     cancelled = view.sidebar.locator("#statuses tr", has_text="Cancelled")
     expect(cancelled).to_have_text(f"Cancelled44{worth('Cancelled')}")
     expect(cancelled.get_by_role("checkbox")).not_to_be_checked()
+    expect(view.sidebar.locator("#formula")).to_contain_text("Quantity × Unit price")
+    expect(view.sidebar.locator("#notes")).to_be_hidden()
     assert readings(view) == 1
     finish(view, "Mapped 30 customers")
 
@@ -82,3 +85,37 @@ def test_a_range_without_the_customer_asks_and_does_not_map_lines(view):
     view.sidebar.locator("#accept").click()
     expect(view.sidebar.locator("#status .error")).to_contain_text("names the customer")
     expect(view.sidebar.locator("[name=group_by]")).to_have_attribute("aria-invalid", "true")
+
+
+def test_a_tick_for_a_status_outside_the_range_waits_for_it(view):
+    view.sidebar.locator("#statuses").get_by_label("Cancelled").check()
+    type_in(view, "Table on", "A4:G15")
+    found(view, "6 customers")
+    expect(view.sidebar.locator("#unused")).to_contain_text("Cancelled")
+    type_in(view, "Table on", "")
+    expect(view.sidebar.locator("#sum .spend")).to_contain_text(worth("Paid", "Cancelled"))
+
+
+def test_two_readings_of_the_spend_are_settled_with_one_click(view, book):
+    rows = [[*line[:3], line[4], 7 + at * 37 % 101] for at, line in enumerate(sales()[1:])]
+    by_hand.add_tab(book, "Two", [["Customer ID", "Invoice", "Date", "Amount", "Value"], *rows])
+    view.catch_up()
+    view.open_tab("Two")
+    refused(view, "two ways")
+    expect(view.sidebar.locator("#status")).not_to_contain_text("--")
+    total = f"{sum(row[4] for row in rows):,.2f}"
+    view.sidebar.get_by_role("button", name=f"Value, {total}").click()
+    expect(view.sidebar.locator("#sum .spend")).to_contain_text(total)
+    expect(view.sidebar.locator("[name=amount]")).to_have_value("Value")
+    finish(view, "Mapped 30 customers")
+
+
+def test_one_of_several_currencies_is_chosen_with_one_click(view, book):
+    rows = [[*line[:3], line[4], "USD" if line[6] == "Web" else "EUR"] for line in sales()[1:]]
+    by_hand.add_tab(book, "Two", [["Customer ID", "Invoice", "Date", "Amount", "Currency"], *rows])
+    view.catch_up()
+    view.open_tab("Two")
+    refused(view, "several currencies")
+    view.sidebar.get_by_role("button", name="Only USD").click()
+    expect(view.sidebar.locator("#statuses").get_by_label("EUR")).not_to_be_checked()
+    finish(view, "Mapped 12 customers")

@@ -8,7 +8,7 @@ from som_sheets.schemas import Options
 from som_sheets.service.jobs import JOBS
 
 
-def refusal(job, **options):
+def refusal(job, /, **options):
     with pytest.raises(RefusalError) as raised:
         JOBS[job].checked({"spreadsheet_id": "a", **options})
     return raised.value

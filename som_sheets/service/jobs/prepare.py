@@ -129,7 +129,7 @@ def _loosened(settings: Settings, found: Fitted) -> Iterator[tuple[Settings, str
             yield settings | {"column_settings": others}, f"The role of {each['column']}"
         others = [each for each in columns if each not in typed]
         yield settings | {"column_settings": others}, "The choice of numbers and dates"
-    if blamed and settings["roll_up"]:
+    if settings["roll_up"] and set(blamed) & set(PARTS):
         for part in PARTS[1:]:
             if part in settings:
                 fewer = {name: it for name, it in settings.items() if name != part}

@@ -139,7 +139,7 @@ def _require_one_currency(column: StatusColumn, lines: Lines, saved: dict[str, V
         raise RefusalError(
             "mixed_currencies",
             f"{short(column.source.name)} has {problem}, so the amounts cannot be added: {totals}. "
-            "Convert them, or leave the other currencies out with --skip-status. If the amounts "
+            "Convert them, or leave the other currencies out (--skip-status). If the amounts "
             "are already in one currency, ignore that column.",
             options=["statuses"],
             alternatives=[]

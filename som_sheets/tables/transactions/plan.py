@@ -69,15 +69,15 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
             raise RefusalError(
                 "missing_column",
                 f"The saved result rolls transactions up, and this table lacks its {_noun(part)} "
-                f"column. Give that column its former header, or name it with the option {part}.",
+                f"column. Give that column its former header, or choose it ({_flag(part)}).",
                 options=[part],
             )
         parts[part] = found
     if parts and "group_by" not in parts:
         raise RefusalError(
             "no_group",
-            f"The option {next(iter(parts))} belongs to a roll-up. Also name the column of the "
-            "customer with group_by.",
+            f"The {next(iter(parts))} belongs to a roll-up. Also name the column of the customer "
+            "(--group-by).",
             options=["group_by"],
         )
     for name in parts.values():
@@ -92,6 +92,10 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
                 options=uses,
             )
     return parts
+
+
+def _flag(part: str) -> str:
+    return f"--{part.replace('_', '-')}"
 
 
 def _noun(part: str) -> str:

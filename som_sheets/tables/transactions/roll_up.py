@@ -156,8 +156,10 @@ def _reconcile(
         *(tally(code, what, sizes[code], sums[code]) for code, (what, _) in _PARTS.items()),
     ]
     everything = "All lines, less refunds" if ledger.refunded else "All lines"
+    once = ", once a basket" * (plan.parts.amount in plan.money.per_basket)
     found = Reconciliation(
         **plan.parts.model_dump(),
+        formula=f"{plan.money.reading}{once}" if plan.money.reading else None,
         groups=len(firsts),
         source=tally("all", everything, len(amounts), amounts.sum() - ledger.refunded),
         parts=[it for it in parts if it.lines or it.amount or it.code == "purchases"],
@@ -196,27 +198,26 @@ def _report(found: Reconciliation, plan: Plan, log: DecisionLog) -> None:
             if part.code in codes
         )
 
-    reading = plan.money.reading
-    once = ", once a basket," * (found.amount in plan.money.per_basket)
+    comma = "," * (found.amount in plan.money.per_basket)
     uses = [
         f"{short(found.basket)} as the basket" if found.basket else "each line as a basket",
-        f"{reading}{once} as the amount" if reading else "no amount",
+        f"{found.formula}{comma} as the amount" if found.formula else "no amount",
         f"{short(found.date)} as the date" if found.date else "no date",
     ]
-    log.warn(
+    log.restate(
         f"{counted(found.parts[0].lines, 'line')} became {counted(found.groups, 'customer')} by "
         f"{short(found.group_by)}, with {listed(uses)}."
     )
     if taken_off := told("returns", "refunds"):
-        log.warn(f"The spend is {found.total:,.2f}, after {taken_off}.")
+        log.restate(f"The spend is {found.total:,.2f}, after {taken_off}.")
     if rest := told(*_PARTS):
-        log.warn(f"Not rolled up: {rest}.")
+        log.restate(f"Not rolled up: {rest}.")
     if found.statuses:
         kept = dict.fromkeys(f"“{short(it.status)}”" for it in found.statuses if it.counts)
         skipped = [
             f"“{short(it.status)}” in {short(it.column)}" for it in found.statuses if not it.counts
         ]
-        log.warn(
+        log.restate(
             f"Statuses that count: {listed(kept, _MOST_LISTED) or 'none'}. Those that do not: "
             f"{listed(skipped, _MOST_LISTED) or 'none'}. Each can be counted or skipped "
             "(--count-status, --skip-status)."

@@ -53,6 +53,7 @@ class Reconciliation(RollUpColumns):
     """The lines and amounts of `parts` add up to `source`. The first part is the purchases."""
 
     groups: int  # the customers who are mapped
+    formula: str | None = None  # of a line's amount, such as "Qty × Price less Discount"
     source: LineTotal
     parts: list[LineTotal]
     total: float | None = None  # the spend that is mapped: the purchases less their returns
