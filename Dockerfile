@@ -12,4 +12,6 @@ RUN python -m compileall -q .
 
 USER 65534
 ENV PORT=8080
+# With a malloc arena for each of 16 threads, freed memory is seldom used again.
+ENV MALLOC_ARENA_MAX=2
 CMD ["gunicorn", "-c", "python:som_sheets.service.gunicorn_settings", "app:app"]

@@ -44,6 +44,12 @@ def reviews(rows: int) -> Rows:
     return table_of({**ratings(rows), "review": texts(rows, 500)})
 
 
+def numbers_and_reviews() -> Rows:
+    numbers = np.random.default_rng(0).normal(size=(9, 500_000)).tolist()
+    columns = {f"measure {at}": cells for at, cells in enumerate(numbers)}
+    return table_of({**columns, "review": texts(500_000, MAX_TEXT_BYTES // 500_000 - 5)})
+
+
 def long_levels() -> Rows:
     return table_of({**ratings(200), "kind": texts(10, 50_000) * 20})
 
@@ -78,6 +84,7 @@ TABLES: dict[str, tuple[Callable[[], Rows], dict[str, Any]]] = {
     "300,000 reviews, past the limit on text": (lambda: reviews(300_000), {}),
     f"{_REVIEWS_INSIDE:,} reviews, just inside it": (lambda: reviews(_REVIEWS_INSIDE), {}),
     "The same reviews as labels": (lambda: reviews(_REVIEWS_INSIDE), {"label": ["C"]}),
+    "500,000 × 10, long numbers and all the text allowed": (numbers_and_reviews, {}),
     "200 long cells": (lambda: table_of({**ratings(200), "text": texts(200, 50_000)}), {}),
     "200 long labels": (
         lambda: table_of({**ratings(200), "text": texts(200, 50_000)}),

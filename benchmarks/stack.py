@@ -17,6 +17,7 @@ from local_sheets.workbook import Workbook
 from tests.processes import listening
 
 KEY = "a-key-for-benchmarks"
+ENVIRONMENT = {"SOM_SERVICE_KEY": KEY, "MALLOC_ARENA_MAX": "2"}  # as in the Dockerfile
 
 
 @dataclass
@@ -78,7 +79,7 @@ def running(quota: int | None = None) -> Iterator[Stack]:
     compile_packages()
     with (
         LocalSheets(quota=quota) as sheets,
-        listening("serve", SOM_SHEETS_URL=sheets.url, SOM_SERVICE_KEY=KEY) as (process, url),
+        listening("serve", SOM_SHEETS_URL=sheets.url, **ENVIRONMENT) as (process, url),
     ):
         yield Stack(sheets, process, url)
 

@@ -41,6 +41,10 @@ class RefusalError(Exception):
         self.options = tuple(options)
         self.alternatives = tuple(alternatives)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can cross from a worker process."""
+        return type(self), (self.code, self.message), vars(self)
+
 
 def invalid_request(
     error: ValidationError, model: type[BaseModel], body: object = None

@@ -33,11 +33,13 @@ class OccupiedUnits:
         # A narrow type makes this a radix sort.
         order = winners.astype(np.min_scalar_type(numbers[-1])).argsort(kind="stable")
         bounds = [0, *hits.cumsum().tolist()]
-        ordered = points.take(order, axis=0).astype(float, copy=False)
-        leading = ordered[:, :_COVARIANCE_AXES]
-        products = [(own := leading[start:end]).T.dot(own) for start, end in pairwise(bounds)]
-        means = np.add.reduceat(ordered, bounds[:-1]) / hits[:, None]
-        return cls(numbers, hits.astype(float), means, np.array(products) / hits[:, None, None])
+        means, products = [], []
+        for start, end in pairwise(bounds):  # A copy of all rows in double precision is large.
+            own = points.take(order[start:end], axis=0).astype(float, copy=False)
+            means.append(own.sum(axis=0) / len(own))
+            products.append((leading := own[:, :_COVARIANCE_AXES]).T.dot(leading))
+        mean_products = np.array(products) / hits[:, None, None]
+        return cls(numbers, hits.astype(float), np.array(means), mean_products)
 
     @cached_property
     def mixture(self) -> Mixture:

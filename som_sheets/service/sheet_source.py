@@ -23,7 +23,7 @@ from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.forms import WORD
 from som_sheets.tables.values.texts import LONGEST_VALUE
 
-MAX_TEXT_BYTES = 80_000_000  # With this much, the service still needs under 900 MB.
+MAX_TEXT_BYTES = 60_000_000  # With this much, the service still needs under 900 MB.
 _NUMBER_BYTES = 25  # the most that JSON spends on a cell besides its text
 _NEAR = 2000  # rows: of a longer stretch above a selection, only the top is read
 _MARGIN = 100  # rows for titles, headers and notes

@@ -1,3 +1,4 @@
+import pickle
 import re
 
 import pytest
@@ -64,3 +65,9 @@ def test_no_field_of_any_job_is_refused_in_the_validators_words(job):
         assert name in refused.options
         assert " must be " in refused.message or " is not valid" in refused.message
         assert not re.search(r"\w\.\w|[a-z]_[a-z]+ must|[Ii]nput should", refused.message)
+
+
+def test_a_refusal_survives_pickling():
+    error = RefusalError("too_large", "Take fewer rows.", 413, options=["range"])
+    again = pickle.loads(pickle.dumps(error))
+    assert (str(again), vars(again)) == (str(error), vars(error))

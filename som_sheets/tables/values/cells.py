@@ -1,12 +1,13 @@
 """One column's cells as arrays. Work on text is done once for each distinct text."""
 
 import math
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cached_property
-from itertools import compress, islice, repeat
+from itertools import repeat
 from numbers import Integral, Real
 from typing import Any, overload
 
@@ -34,20 +35,17 @@ class Cells(Sequence[Value]):
 
     @classmethod
     def of(cls, stored: Sequence[Value]) -> "Cells":
-        length = len(stored)
-        numbers, codes = np.full(length, np.nan), np.full(length, -1, np.intp)
-        head, tail = set(map(type, stored[:_HEAD])), set(map(type, islice(stored, _HEAD, None)))
-        if head | tail == {str}:
-            rows, strings = np.arange(len(stored)), stored
-        else:
-            mixed = stored if tail - {int, float} else stored[:_HEAD]
-            is_text = list(map(isinstance, mixed, repeat((str, bool))))
-            rows, strings = np.flatnonzero(is_text), list(compress(mixed, is_text))
+        numbers, codes = np.full(len(stored), np.nan), np.full(len(stored), -1, np.intp)
+        if (below := _only_numbers(stored[_HEAD:])) is not None:
+            numbers[_HEAD:], stored = below, stored[:_HEAD]
+        rows, strings, types = np.arange(len(stored)), stored, set(map(type, stored))
+        if types != {str}:
+            is_text = np.fromiter(map(isinstance, stored, repeat((str, bool))), bool)
             objects = np.fromiter(stored, object, len(stored))
-            objects[rows] = np.nan
-            numbers[:] = objects
-            if bool in head | tail:
-                strings = [str(each).upper() if type(each) is bool else each for each in strings]
+            numbers[rows[~is_text]] = objects[~is_text]
+            rows, strings = rows[is_text], objects[is_text].tolist()
+        if bool in types:
+            strings = [str(each).upper() if type(each) is bool else each for each in strings]
         found, places = distinct(strings)
         texts = Texts.parse(found)  # type: ignore[arg-type]
         codes[rows] = np.where(texts.kinds[places] == EMPTY, -1, places)
@@ -166,9 +164,10 @@ class Cells(Sequence[Value]):
         return len(self.codes)
 
     def __iter__(self) -> Iterator[Value]:
-        codes, places = np.unique(self.codes[self.codes >= 0], return_inverse=True)
-        cells = np.full(len(self), "", object)
-        cells[self.codes >= 0] = self.texts.strings[codes].astype(object)[places]
+        codes, strings = self.used()
+        per_text = np.empty(len(self.texts), object)
+        per_text[codes] = strings
+        cells = self.spread(per_text, "")
         whole = (self.numbers == np.floor(self.numbers)) & (np.abs(self.numbers) < EXACT_INTEGERS)
         other = ~whole & ~np.isnan(self.numbers)
         cells[whole], cells[other] = self.numbers[whole].astype(np.int64), self.numbers[other]
@@ -184,6 +183,15 @@ class Cells(Sequence[Value]):
         if math.isnan(number := float(self.numbers[at])):
             return self.text(at)
         return int(number) if number.is_integer() and abs(number) < EXACT_INTEGERS else number
+
+
+def _only_numbers(stored: Sequence[Any]) -> Floats | None:
+    try:
+        numbers = np.frombuffer(array("d", stored))
+    except TypeError:
+        return None
+    has_checkboxes = ((numbers == 0) | (numbers == 1)).any() and bool in map(type, stored)
+    return None if has_checkboxes else numbers
 
 
 def _moment(item: date | time | timedelta) -> tuple[str, float]:

@@ -57,7 +57,7 @@ class Texts:
     def parse(cls, strings: list[str]) -> "Texts":
         bare = list(map(str.strip, strings))
         if max(map(len, bare), default=0) > LONGEST_VALUE:
-            bare = [text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE) for text in bare]
+            bare = [text if len(text) <= LONGEST_VALUE else _abridged(text) for text in bare]
         joined = "\0".join(bare)
         if joined.count("\0") >= len(bare):
             joined = "\0".join(text.replace("\0", " ") for text in bare)
@@ -92,6 +92,11 @@ def distinct(items: Iterable[T]) -> tuple[list[T], Indices]:
     first_seen: dict[T, int] = {}
     firsts = np.fromiter(map(first_seen.setdefault, items, count()), np.intp)
     return list(first_seen), (np.cumsum(firsts == np.arange(len(firsts))) - 1)[firsts]
+
+
+def _abridged(text: str) -> str:
+    """Only an error with its explanation, or a scale's end with its name, can be this long."""
+    return text[:LONGEST_VALUE] + "…" if text[0] in "#0123456789" else "…word"
 
 
 def _form(shape: str) -> Form:
