@@ -85,6 +85,9 @@ TABLES: dict[str, tuple[Callable[[], Rows], dict[str, Any]]] = {
     f"{_REVIEWS_INSIDE:,} reviews, just inside it": (lambda: reviews(_REVIEWS_INSIDE), {}),
     "The same reviews as labels": (lambda: reviews(_REVIEWS_INSIDE), {"label": ["C"]}),
     "500,000 × 10, long numbers and all the text allowed": (numbers_and_reviews, {}),
+    "The same, the text allowed as labels": (numbers_and_reviews, {"label": ["J"]}),
+    "The same, the text allowed as 500,000 customers": (numbers_and_reviews, {"group_by": "J"}),
+    "The same, the text allowed as 500,000 levels": (numbers_and_reviews, {"overlay": ["J"]}),
     "200 long cells": (lambda: table_of({**ratings(200), "text": texts(200, 50_000)}), {}),
     "200 long labels": (
         lambda: table_of({**ratings(200), "text": texts(200, 50_000)}),

@@ -18,6 +18,7 @@ from som_sheets.tables.values.numbers import number_form
 
 T = TypeVar("T")
 LONGEST_VALUE = 60  # characters
+_BLOCK = 20_000  # texts
 
 # Full-width forms and typographic marks, each to one plain character so that positions hold.
 _PLAIN_MARKS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -55,27 +56,13 @@ class Texts:
 
     @classmethod
     def parse(cls, strings: list[str]) -> "Texts":
-        bare = list(map(str.strip, strings))
-        if max(map(len, bare), default=0) > LONGEST_VALUE:
-            bare = [text if len(text) <= LONGEST_VALUE else _abridged(text) for text in bare]
-        joined = "\0".join(bare)
-        if joined.count("\0") >= len(bare):
-            joined = "\0".join(text.replace("\0", " ") for text in bare)
-        if not joined.isascii():
-            joined = joined.translate(_PLAIN_MARKS)
-        shaped = _LEADING_ZERO.sub(b"\xff", joined.encode()).translate(_TO_SHAPE).decode()
-        shapes, shape_codes = distinct(shaped.split("\0") if bare else [])
-        forms, form_codes = distinct(map(_form, shapes))
-        codes = form_codes[shape_codes]
-        units, unit_codes = distinct(["", *(form.unit for form in forms)])
-        kinds, styles = np.array([form[:2] for form in forms], np.int16).reshape(-1, 2)[codes].T
-        first, second = _figures(joined, forms, codes)
-        has_reader = np.array([form.reader is not None for form in forms], bool)[codes]
-        invalid = has_reader & np.isnan(first) & np.isnan(second)  # such as the 30th of February
-        kinds[invalid], styles[invalid] = WORD, Style.USUAL
+        """In blocks, since parsing copies each text a few times."""
+        units = {"": 0}
+        starts = range(0, max(len(strings), 1), _BLOCK)
+        blocks = [_parsed(strings[at : at + _BLOCK], units) for at in starts]
+        kinds, styles, unit_codes, first, second = map(np.concatenate, zip(*blocks, strict=True))
         compact = np.array(strings, np.dtypes.StringDType())
-        unit_of_text = unit_codes[1:].astype(np.int32)[codes]
-        return cls(compact, kinds.astype(np.int8), styles, unit_of_text, units, first, second)
+        return cls(compact, kinds, styles, unit_codes, list(units), first, second)
 
     def take(self, codes: Indices) -> "Texts":
         forms = self.kinds[codes], self.styles[codes], self.unit_codes[codes]
@@ -94,9 +81,27 @@ def distinct(items: Iterable[T]) -> tuple[list[T], Indices]:
     return list(first_seen), (np.cumsum(firsts == np.arange(len(firsts))) - 1)[firsts]
 
 
-def _abridged(text: str) -> str:
-    """Only an error with its explanation, or a scale's end with its name, can be this long."""
-    return text[:LONGEST_VALUE] + "…" if text[0] in "#0123456789" else "…word"
+def _parsed(strings: list[str], units: dict[str, int]) -> tuple[NDArray[Any], ...]:
+    """The arrays of `Texts`. New units are added to `units`."""
+    bare = list(map(str.strip, strings))
+    if max(map(len, bare), default=0) > LONGEST_VALUE:
+        bare = [text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE) for text in bare]
+    joined = "\0".join(bare)
+    if joined.count("\0") >= len(bare):
+        joined = "\0".join(text.replace("\0", " ") for text in bare)
+    if not joined.isascii():
+        joined = joined.translate(_PLAIN_MARKS)
+    shaped = _LEADING_ZERO.sub(b"\xff", joined.encode()).translate(_TO_SHAPE).decode()
+    shapes, shape_codes = distinct(shaped.split("\0") if bare else [])
+    forms, form_codes = distinct(map(_form, shapes))
+    codes = form_codes[shape_codes]
+    kinds, styles = np.array([form[:2] for form in forms], np.int16).reshape(-1, 2)[codes].T
+    first, second = _figures(joined, forms, codes)
+    has_reader = np.array([form.reader is not None for form in forms], bool)[codes]
+    invalid = has_reader & np.isnan(first) & np.isnan(second)  # such as the 30th of February
+    kinds[invalid], styles[invalid] = WORD, Style.USUAL
+    unit_codes = np.array([units.setdefault(form.unit, len(units)) for form in forms], np.int32)
+    return kinds.astype(np.int8), styles, unit_codes[codes], first, second
 
 
 def _form(shape: str) -> Form:

@@ -98,3 +98,11 @@ def test_another_unit_is_refused_by_name(mapped, same, other):
         values([other.format(154)], like=recipe)
     assert caught.value.code == "other_unit"
     assert all(it in caught.value.message for it in ("B2", other.replace("{}", "").strip()))
+
+
+def test_a_long_column_is_read_alike_from_end_to_end():
+    cells = [f"{at}.5" for at in range(45_000)]
+    cells[-1], cells[-2], cells[7] = "€1.25", "€2.25", "$3.25"
+    expected = [at + 0.5 for at in range(45_000)]
+    expected[-1], expected[-2], expected[7] = 1.25, 2.25, None
+    assert values(cells) == expected
