@@ -87,7 +87,7 @@ TABLES: dict[str, tuple[Callable[[], Rows], dict[str, Any]]] = {
     "500,000 × 10, long numbers and all the text allowed": (numbers_and_reviews, {}),
     "The same, the text allowed as labels": (numbers_and_reviews, {"label": ["J"]}),
     "The same, the text allowed as 500,000 customers": (numbers_and_reviews, {"group_by": "J"}),
-    "The same, the text allowed as 500,000 levels": (numbers_and_reviews, {"overlay": ["J"]}),
+    "100,000 reviews as the levels of an overlay": (lambda: reviews(100_000), {"overlay": ["C"]}),
     "200 long cells": (lambda: table_of({**ratings(200), "text": texts(200, 50_000)}), {}),
     "200 long labels": (
         lambda: table_of({**ratings(200), "text": texts(200, 50_000)}),

@@ -14,6 +14,7 @@ from som_sheets.tables.model import Column
 from som_sheets.tables.words import fold
 
 _MOST_MEAN_SHIFT = 0.25  # standard deviations by which extreme values may move a mean
+_MOST_COUNTS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -116,10 +117,12 @@ class Summariser:
         levels, winners = levels[known], self.winners[known]
         rand = adjusted_rand(self.segments[known], levels)
         totals = np.bincount(levels)
-        counts = cross_table(winners, levels, (self.n_units, len(totals)))
-        return Agreement(
-            rand, _guessed_right(counts, totals) / len(levels), totals.max() / len(levels)
-        )
+        right, step = 0.0, max(1, _MOST_COUNTS // len(totals))
+        for first in range(0, self.n_units, step):  # Units × levels may be too large at once.
+            rows = (winners >= first) & (winners < first + step)
+            shape = min(step, self.n_units - first), len(totals)
+            right += _guessed_right(cross_table(winners[rows] - first, levels[rows], shape), totals)
+        return Agreement(rand, right / len(levels), totals.max() / len(levels))
 
 
 def _guessed_right(counts: Indices, totals: Indices) -> float:

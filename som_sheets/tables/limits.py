@@ -5,6 +5,7 @@ from som_sheets.errors import RefusalError
 MIN_ROWS = 3
 MAX_ROWS = 500_000
 MAX_CELLS = 5_000_000
+MAX_LEVELS = 100_000  # of one category
 
 # A file may hold as much as a spreadsheet. Each check runs before the memory would be spent.
 GRID_ROWS, GRID_COLUMNS, GRID_CELLS = 1_000_000, 18_278, 10_000_000

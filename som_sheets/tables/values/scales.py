@@ -8,7 +8,7 @@ import numpy as np
 
 from som_sheets.tables import words
 from som_sheets.tables.values.numbers import UNIT
-from som_sheets.tables.values.texts import Texts
+from som_sheets.tables.values.texts import LONGEST_VALUE, Texts
 
 _FEWEST_STEPS, _MOST_STEPS = 3, 30
 _MOST_OFF_SCALE = 2  # such as "Don't know"
@@ -20,7 +20,9 @@ _FIGURE_OR_WORDS = re.compile(r"(^-?\d+(?:\.\d+)?|\d+)|(\D+)")
 
 def in_order(levels: Sequence[str]) -> tuple[list[int], int]:
     """The levels' places in order, and how many of the first lie on a scale."""
-    natural = sorted(range(len(levels)), key=lambda at: (_natural(levels[at]), levels[at]))
+    natural = sorted(
+        range(len(levels)), key=lambda at: (_natural(levels[at][:LONGEST_VALUE]), levels[at])
+    )
     if not _FEWEST_STEPS <= len(levels) <= _MOST_STEPS:
         return natural, 0
     answers = list(map(words.plain, levels))

@@ -1,8 +1,8 @@
 """Which texts of a column are one thing spelt twice. Ids and levels both follow this."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.values.cells import Cells
+from som_sheets.tables.values.texts import distinct
 from som_sheets.text import number_text
 
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -22,7 +23,7 @@ _ABBREVIATED = words.YES | words.NO | words.SEX
 
 class Merged(NamedTuple):
     names: list[str]  # each thing's commonest full spelling, in the order of the texts
-    places: dict[str, int]  # of each text's thing
+    places: Indices  # of each text's thing
     variants: list[list[str]]  # the spellings of the things that have several, the name first
     keeps_case: bool
 
@@ -43,41 +44,47 @@ def of_cells(cells: Cells, blank: Flags, keeps_case: bool = False) -> Spellings:
     rows = np.flatnonzero(~blank)
     sizes, firsts = np.bincount(places[rows]), np.full(len(strings), len(cells))
     np.minimum.at(firsts, places[rows], rows)
-    counts: Counter[str] = Counter()
-    for place in np.argsort(firsts)[: np.count_nonzero(sizes)].tolist():
-        counts[strings[place]] += int(sizes[place])
-    merged = merge(counts, keeps_case)
-    keys = np.full(len(cells), -1, np.intp)
-    keys[rows] = np.array([merged.places.get(text, -1) for text in strings], np.intp)[places[rows]]
+    order = np.argsort(firsts)[: np.count_nonzero(sizes)]
+    merged = merge([strings[place] for place in order.tolist()], sizes[order], keeps_case)
+    things, keys = np.full(len(strings), -1), np.full(len(cells), -1, np.intp)
+    things[order] = merged.places
+    keys[rows] = things[places[rows]]
     return Spellings(keys, merged)
 
 
-def merge(counts: Mapping[str, int], keeps_case: bool = False) -> Merged:
+def merge(texts: list[str], counts: Indices, keeps_case: bool = False) -> Merged:
     """`counts` has the number of cells with each text."""
-    keys = {text: _whole(words.tidy(text)) for text in counts}
-    tidy_counts: Counter[str] = Counter()
-    for text, key in keys.items():
-        tidy_counts[key] += counts[text]
-    keeps_case = keeps_case or _case_counts(tidy_counts)
-    if not keeps_case:
-        keys = {text: key.casefold() for text, key in keys.items()}
-    initials = _initials(set(keys.values()))
-    groups: dict[str, list[str]] = defaultdict(list)
-    for text, key in keys.items():
-        groups[initials.get(key, key)].append(text)
-    for group in groups.values():
-        group.sort(key=lambda text: (keys[text] in initials, -counts[text], text))
-    spelt = [list(dict.fromkeys(" ".join(it.split()) for it in each)) for each in groups.values()]
-    places = {text: at for at, group in enumerate(groups.values()) for text in group}
-    variants = [each for each in spelt if len(each) > 1]
-    return Merged([_whole(each[0]) for each in spelt], places, variants, keeps_case)
+    keys = _respelt(texts, lambda text: _whole(words.tidy(text)))
+    folded = _respelt(keys, str.casefold)
+    if not keeps_case and len(set(folded)) < len(set(keys)):
+        tidy_texts, places = distinct(keys)
+        keeps_case = _case_counts(dict(zip(tidy_texts, np.bincount(places, counts), strict=True)))
+    keys = keys if keeps_case else folded
+    initials = _initials(set(keys))
+    places = distinct(map(initials.get, keys, keys))[1]
+    spelt = _respelt(texts, lambda text: " ".join(text.split()))
+    groups: dict[int, list[int]] = defaultdict(list)
+    for at in np.flatnonzero(np.bincount(places)[places] > 1).tolist():
+        groups[places[at]].append(at)
+    named_by = np.unique(places, return_index=True)[1]
+    for place, group in groups.items():
+        group.sort(key=lambda at: (keys[at] in initials, -counts[at], texts[at]))
+        named_by[place] = group[0]
+    variants = (list(dict.fromkeys(spelt[at] for at in group)) for group in groups.values())
+    names = [_whole(spelt[at]) for at in named_by.tolist()]
+    return Merged(names, places, [each for each in variants if len(each) > 1], keeps_case)
+
+
+def _respelt(texts: list[str], respell: Callable[[str], str]) -> list[str]:
+    """Texts that stay the same are not held twice."""
+    return [old if new == old else new for old, new in zip(texts, map(respell, texts), strict=True)]
 
 
 def _whole(text: str) -> str:
     return text.partition(".")[0] if "." in text and _WHOLE.fullmatch(text) else text
 
 
-def _case_counts(counts: Mapping[str, int]) -> bool:
+def _case_counts(counts: Mapping[str, float]) -> bool:
     """Whether texts that differ only in case are different things, as AA, Aa and aa are."""
     by_fold: dict[str, list[str]] = defaultdict(list)
     for text in counts:

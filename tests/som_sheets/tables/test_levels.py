@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from som_sheets.errors import RefusalError
+from som_sheets.tables.values import levels
 from tests.som_sheets.tables.tables import column, entries, measures, of_columns
 
 
@@ -50,3 +52,10 @@ def test_an_option_with_a_comma_is_one_option_also_in_new_rows(long):
     table = of_columns({"x": measures(40), "v": cells})
     assert entries(column(table, "v")) == ticked
     assert entries(category([f"Speed, {long}"], table.recipe)) == [[long, "Speed"]]
+
+
+def test_a_category_with_too_many_levels_is_refused(monkeypatch):
+    monkeypatch.setattr(levels, "MAX_LEVELS", 20)
+    columns = {"x": measures(21), "id": [f"K{at}" for at in range(21)]}
+    with pytest.raises(RefusalError, match="Column B has 21 different values"):
+        of_columns(columns, overlay=["id"])
