@@ -29,7 +29,9 @@ def draw_findings(page: Page, analysis: Analysis) -> None:
     indent, label = page.across(16), page.across(130)
     columns = page.columns - 2 * indent - label
     for topic, text in _findings(analysis):
-        row = page.rows(font_of(_FINDING).height(text, columns * page.column_pixels) + 6).row
+        height = font_of(_FINDING).height(text, columns * page.column_pixels)
+        height = max(height, font_of(_TOPIC).height(topic, label * page.column_pixels))
+        row = page.rows(height + 6).row
         page.write(Box(row, LEFT + indent, 1, label), topic, _TOPIC)
         page.write(Box(row, LEFT + indent + label, 1, columns), text, _FINDING)
     card = Box(top, LEFT, page.rows(4).end_row - top, page.columns)
@@ -63,7 +65,7 @@ def _findings(analysis: Analysis) -> Iterator[tuple[str, str]]:
             yield "Differences", f"The segments differ most in {names}."
     for overlay in analysis.overlays[:2]:
         yield (
-            font_of(_TOPIC).fit(overlay.summary.name, 120),
+            font_of(_TOPIC).fit(overlay.summary.name, 120, 2),
             " ".join(overlay_sentences(analysis, overlay)),
         )
     if remarks := " ".join(_remarks(analysis)):

@@ -14,7 +14,7 @@ from som_sheets.tables.layout.finding import Layout, find_layout
 from som_sheets.tables.layout.header import named_columns
 from som_sheets.tables.layout.named_rows import UserRows, user_rows
 from som_sheets.tables.layout.outline import places
-from som_sheets.tables.layout.rows import RULES
+from som_sheets.tables.layout.rows import RULES, group_rows
 from som_sheets.tables.model import LeftOut
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.recipe import TableRecipe
@@ -53,7 +53,8 @@ def read_body(
     chosen = user_rows(columns, layout.body, options, like)
     hidden = np.isin(grid.rows, np.array(grid.filtered_rows, np.intp))
     data, left_out = _sort_out(layout, grid.rows, chosen, hidden & options.visible_only, log)
-    columns = _trimmed(columns, layout, data)
+    headings = group_rows(layout)[0]
+    columns = _trimmed(columns, layout, data | headings)
     limits.check_table(size := int(data.sum()), len(columns))
 
     numbers = grid.rows[layout.body]
@@ -71,7 +72,10 @@ def read_body(
         log.warn(Restatement(f"{fact} {advice}"))
     read = _taken(columns, layout.body)
     kept = _taken(columns, data) if left_out else read.copy()
-    kept[0] = _with_groups(kept[0], log)
+    if headings.any():
+        kept[0] = _under_headings(columns[0], headings, data, log)
+    else:
+        kept[0] = _with_groups(kept[0], log)
     header_row = None if layout.header is None else int(grid.rows[layout.header])
     return Body(header_row, area, kept, read, left_out, chosen, filtered)
 
@@ -112,6 +116,14 @@ def _taken(columns: list[SourceColumn], chosen: Flags) -> list[SourceColumn]:
     rows = places(chosen)
     numbers = columns[0].rows[rows]
     return [replace(each, cells=each.cells.take(rows), rows=numbers) for each in columns]
+
+
+def _under_headings(
+    column: SourceColumn, headings: Flags, data: Flags, log: DecisionLog
+) -> SourceColumn:
+    log.warn(f"Each row takes its {short(column.name)} from the heading above it.")
+    above = np.maximum.accumulate(np.where(headings, np.arange(len(headings)), 0))
+    return replace(column, cells=column.cells.take(above[data]), rows=column.rows[data])
 
 
 def _with_groups(column: SourceColumn, log: DecisionLog) -> SourceColumn:

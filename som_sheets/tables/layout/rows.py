@@ -16,6 +16,19 @@ _ENOUGH_ROWS = 10  # to show what a row of data always has
 _UNNAMED_SHARE = 1 / 3  # of the rows, up to which one without a label may be a total
 
 
+def group_rows(layout: Layout) -> tuple[Flags, Flags]:
+    """Headings and totals, where the first column holds nothing else, as in accounts."""
+    outline = layout.outline
+    named = layout.body & (outline.kinds[0] != EMPTY)
+    lines = layout.body & ~named
+    headings = named & (outline.width == 1) & (outline.kinds[0] == WORD)
+    totals = named & (outline.width > 1)
+    lead_lines = np.count_nonzero(headings[:-1] & lines[1:])
+    are_totals = 2 * np.count_nonzero(outline.total_names[totals]) >= totals.sum()
+    is_grouped = lead_lines >= 2 and are_totals and headings.argmax() < lines.argmax()
+    return headings & is_grouped, totals & is_grouped
+
+
 def _notes(layout: Layout, rows: Flags) -> Flags:
     """Lone texts anywhere, and whatever is unlike the table below its last proper row."""
     outline, width, has_values = layout.outline, layout.outline.width, layout.outline.values > 0
@@ -56,6 +69,7 @@ def _closing_lines(layout: Layout, rows: Flags) -> Flags:
 RULES: dict[str, Callable[[Layout, Flags], Flags]] = {
     "formulas filled down below the data": lambda layout, _: layout.outline.filled_down,
     "the header again": lambda layout, _: layout.repeats,
+    "the heading or total of a group": lambda layout, _: np.logical_or(*group_rows(layout)),
     "a note, or a name without values": _notes,
     "a total or average of other rows": _totals,
     "a closing line unlike the rows above": _closing_lines,

@@ -257,3 +257,14 @@ def test_every_row_of_a_header_may_be_repeated_on_each_page(read):
 def test_a_word_that_stands_in_for_a_number_is_a_name_only_above_all_values(read, word):
     assert names(read([["Pupil", word], *numbered(1)])) == ["Pupil", word]
     assert read([["Item Z", word, 41.5], *numbered(2)]).header_row is None
+
+
+@pytest.mark.parametrize("has_totals", [True, False])
+def test_lines_under_a_heading_belong_to_it(read, has_totals):
+    groups = {"Oak Ltd": [5.5, 7], "Elm and Ash and Fir of Ely": [9.25], "Yew": [1.5, 2, 40]}
+    rows = [["", "Item", "Amount"]]
+    for name, amounts in groups.items():
+        rows += [[name], *(["", "Tea", amount] for amount in amounts)]
+        rows += [[f"Total for {name}", "", sum(amounts)]] * has_totals
+    expected = [[name, "Tea", amount] for name in groups for amount in groups[name]]
+    assert as_rows(read(rows)) == expected
