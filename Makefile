@@ -24,7 +24,7 @@ check-install: .venv/dev-installed
 # The service's pins. The excluded packages serve local runs only.
 requirements: .venv/dev-installed
 	$(BIN)/pip install --quiet uv
-	printf '%s\n' chardet clevercsv narwhals python-calamine quickjs-ng rich xlsxwriter > .venv/local-only.txt
+	printf '%s\n' chardet clevercsv narwhals openpyxl python-calamine quickjs-ng rich xlsxwriter > .venv/local-only.txt
 	$(BIN)/uv pip compile pyproject.toml --excludes .venv/local-only.txt --python-version 3.11 \
 		--universal --no-annotate --custom-compile-command 'make requirements' -q -o requirements.txt
 
