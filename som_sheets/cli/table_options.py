@@ -114,6 +114,16 @@ def roll_up_options(command: Command) -> Command:
         click.option("--quantity", metavar="COL", help="Each line's quantity, for a roll-up."),
         click.option("--price", metavar="COL", help="One item's price, for a roll-up."),
         click.option("--date", metavar="COL", help="The date of purchase, for a roll-up."),
+        click.option(
+            "--amount-per",
+            type=click.Choice(["line", "basket"]),
+            help="What an amount that repeats on a basket's lines is for.",
+        ),
+        click.option(
+            "--discount",
+            type=click.Choice(["money", "percent"]),
+            help="How a column of discounts comes off.",
+        ),
         _repeated("--count-status", "count_status", "[COL=]STATUS", "Roll up lines that have it."),
         _repeated("--skip-status", "skip_status", "[COL=]STATUS", "Leave out lines that have it."),
     )

@@ -79,6 +79,12 @@ class TableOptions(Options):
     quantity: ColumnName | None = Field(None, description="The column of each line's quantity.")
     price: ColumnName | None = Field(None, description="The column of the price of one item.")
     date: ColumnName | None = Field(None, description="The column of the date of purchase.")
+    amount_per: Literal["line", "basket"] | None = Field(
+        None, description="Whether an amount that is the same on a basket's lines counts on each."
+    )
+    discount: Literal["money", "percent"] | None = Field(
+        None, description="How a column of discounts comes off, where the table does not show it."
+    )
     statuses: list[StatusSetting] = Field(
         [], description="Each setting says whether the lines with one status count in a roll-up."
     )

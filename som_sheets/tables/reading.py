@@ -17,7 +17,13 @@ from som_sheets.tables.roles.assigning import Assignment, assign_roles
 from som_sheets.tables.roles.building import build, recipe_of
 from som_sheets.tables.roles.choices import ColumnChoice, Names, choices
 from som_sheets.tables.transactions.customers import FEATURES
-from som_sheets.tables.transactions.plan import PART_ROLES, named_parts, plan_roll_up, suggest
+from som_sheets.tables.transactions.plan import (
+    PART_ROLES,
+    Request,
+    named_parts,
+    plan_roll_up,
+    suggest,
+)
 from som_sheets.tables.transactions.roll_up import rolled_up
 from som_sheets.tables.values.columns import SourceColumn, read_values
 from som_sheets.tables.values.forms import WORD
@@ -43,7 +49,7 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
 
     sources = read_values(body.columns, options, grid.usual_mark, wanted, saved)
     found = assign_roles(sources, roles, saved)
-    plan = plan_roll_up(named, found, chosen, like, names) if named else None
+    plan = plan_roll_up(found, Request(options, like, names, chosen, named)) if named else None
     if plan:
         found = {_as_used(it, role, options): role for it, role in plan.roles.items()}
     columns = [
@@ -73,7 +79,7 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         filtered_rows=body.filtered_rows,
     )
     if plan:
-        table = rolled_up(table, plan, chosen, options, like, names, log)
+        table = rolled_up(table, plan, log)
     elif not like and (suggestion := suggest(found)):
         table = replace(table, suggestion=suggestion)
         log.notices.append(suggestion.message)

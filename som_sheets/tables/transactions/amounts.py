@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from shlex import quote
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,10 @@ import numpy as np
 from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats, Indices
+from som_sheets.tables.options import TableOptions
 from som_sheets.tables.transactions import arithmetic
-from som_sheets.tables.transactions.arithmetic import Equation
-from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, Baskets, is_constant_within
+from som_sheets.tables.transactions.arithmetic import equal_pairs, may_count_items
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets, agreement
 from som_sheets.tables.transactions.money import (
     Figures,
     Reading,
@@ -20,14 +22,18 @@ from som_sheets.tables.transactions.money import (
     names_a_total,
     netness,
     numbers_of,
+    says,
 )
-from som_sheets.tables.transactions.rules import Evidence, Readings, best, is_in_an_equation
+from som_sheets.tables.transactions.rules import Evidence, best
+from som_sheets.tables.transactions.schemas import DiscountUnit
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.text import short
 
 _SAMPLE = 2000  # baskets
 _MOST_COLUMNS, _MOST_QUANTITIES = 12, 3
 _MONEY = ("amount", "price", "flow", "unknown")
+_NOT_GOODS = words.TAX, words.SURCHARGE, words.FEE, words.PERCENT
+_Way = tuple[str, Floats, dict[str, str]]  # its words, its lines' worth, the options that choose it
 
 
 class Money(NamedTuple):
@@ -36,36 +42,59 @@ class Money(NamedTuple):
     price: str | None = None
     refund: str | None = None
     per_basket: frozenset[str] = frozenset()
-    is_guessed: bool = False  # from the values alone
+    per_line: frozenset[str] = frozenset()  # though they are the same on a basket's lines
+    tied: frozenset[str] = frozenset()  # the columns that hold the spend, or a part of it
+
+    def parts(self) -> dict[str, str]:
+        amount = self.reading.column if self.reading and self.reading.column != self.price else None
+        parts = {"amount": amount, "quantity": self.quantity, "price": self.price}
+        return {part: name for part, name in parts.items() if name}
 
 
 class AmbiguousMoneyError(RefusalError):
-    def __init__(self, *ways: tuple[str, Floats, dict[str, str] | str]) -> None:
-        """Each has its words, its lines' worth, and the options or the advice that choose it."""
-        told, alternatives = [], []
-        for how, worth, fix in ways:
-            label = f"{how}, {np.nansum(worth):,.2f} in all"
-            if isinstance(fix, dict):
-                alternatives.append(Alternative(label, fix))
-                fix = " ".join(f'--{part} "{short(name)}"' for part, name in fix.items())
-            told.append(f"{label} ({fix})")
+    def __init__(self, column: str, *ways: _Way) -> None:
+        self.column = column
+        found = [Alternative(f"{how}, {np.nansum(it):,.2f} in all", fix) for how, it, fix in ways]
+        told = [
+            f"{label} (--{option.replace('_', '-')} {quote(short(str(value)))})"
+            for label, fix in found
+            for option, value in fix.items()
+        ]
         super().__init__(
             "ambiguous_amount",
-            f"The spend can be read in two ways. Choose {', or '.join(told)}.",
+            f"The spend can be read in more than one way. Choose {', or '.join(told)}.",
             options=["amount", "price", "quantity"],
-            alternatives=alternatives,
+            alternatives=found,
         )
 
 
 def per_basket(values: Mapping[str, Floats], baskets: Baskets) -> frozenset[str]:
     """The columns that hold a basket's figure, on one of its lines or on all of them."""
-    found = set()
-    for name, each in values.items():
-        least = 1 if names_a_total(name) or meaning(name) not in _MONEY else ENOUGH_BASKETS
-        is_repeated = not words.LINE.within(name) and baskets.repeats(each) >= least
-        if meaning(name) != "price" and (is_repeated or baskets.has_once(~np.isnan(each))):
-            found.add(name)
-    return frozenset(found)
+    return frozenset(
+        name
+        for name, each in values.items()
+        if meaning(name) != "price"
+        and (
+            baskets.has_once(~np.isnan(each))
+            or (not words.LINE.within(name) and baskets.repeats(each))
+        )
+    )
+
+
+def repeated_total(columns: Sequence[SourceColumn], customers: Indices, days: Floats) -> str | None:
+    """Where baskets have no id: an amount that repeats on a customer's lines as a total would."""
+    for column in sorted(columns, key=lambda it: (not names_a_total(it.name), words.fold(it.name))):
+        name, values = column.name, numbers_of(column)
+        if meaning(name) != "amount" or words.LINE.within(name):
+            continue
+        lines = (np.abs(values) > 0) & (customers >= 0) & ~np.isnan(days)
+        who, day, value = customers[lines], days[lines], values[lines]
+        if (same := equal_pairs(who, day, value)) < (1 if names_a_total(name) else ENOUGH_BASKETS):
+            continue
+        share, chance = same / equal_pairs(who, day), equal_pairs(value) / equal_pairs(0 * who)
+        if share > 1 / 2 if days.any() else names_a_total(name) and share > 3 * chance:
+            return name
+    return None
 
 
 def find_money(
@@ -73,80 +102,87 @@ def find_money(
     named: Mapping[str, str],
     customers: Indices,
     baskets: Baskets,
-    *,
+    options: TableOptions,
     has_currencies: bool = False,
 ) -> Money:
-    """`columns` are the numbers that may be used, and `named` the parts that the user named."""
+    """`columns` are the numbers that may be used, and `named` the parts that are known."""
     columns = sorted(columns, key=lambda each: words.fold(each.name))
+    whole = Figures({each.name: numbers_of(each) for each in columns}, baskets)
     lines = np.flatnonzero(baskets.of_line % (len(baskets.sizes) // _SAMPLE + 1) == 0)
-    values = {each.name: numbers_of(each)[lines] for each in columns}
+    values = {name: each[lines] for name, each in whole.values.items()}
     sample = Figures(values, Baskets.of(baskets.of_line[lines]))
-    sample = replace(sample, per_basket=per_basket(values, sample.baskets))
-    money = [it for it in values if meaning(it) in _MONEY or it in named.values()]
-    money = money or [it for it in values if meaning(it) == "fee"]
-    money = [it for it in money if it != named.get("quantity") and np.nansum(np.abs(values[it]))]
+    once = per_basket(values, sample.baskets)
+    used = [name for name in values if np.nansum(np.abs(values[name]))]
+    money = [it for it in used if meaning(it) in _MONEY or it in named.values()]
+    money = money or [it for it in used if meaning(it) == "fee"]
     money = sorted(money, key=lambda name: meaning(name) == "unknown")[:_MOST_COLUMNS]
-    quantities = [named["quantity"]] if "quantity" in named else _quantities(sample)
+    quantities = [named["quantity"]] if "quantity" in named else _quantities(used, values, once)
     products = [Reading(name, each) for name in money for each in quantities if name != each]
     # A line's amount may be the same on all lines of a basket by chance.
-    plain = arithmetic.equations(replace(sample, per_basket=frozenset()), products, money)
-    sample = replace(sample, per_basket=sample.per_basket - {it.result for it in plain})
+    once -= {it.result for it in arithmetic.equations(sample, products, money)}
+    sample, whole = replace(sample, per_basket=once), replace(whole, per_basket=once)
     equations = arithmetic.equations(sample, [*products, *map(Reading, money)], money)
-    quantity = _quantity(quantities, equations, named, sample)
+
+    # The quantity is a factor, or is named so. Beside a price, an "amount" of a few is one too.
+    factors = [it.reading.quantity for it in equations if meaning(it.result) != "price"]
+    has_price = "price" in named or "price" in map(meaning, used)
+    ranked = [it for it in quantities if it in factors or it == named.get("quantity")]
+    ranked += [it for it in quantities if meaning(it) == "quantity"]
+    counts = [it for it in quantities if may_count_items(values[it]) and not _is_flag(values[it])]
+    ranked += [it for it in counts if has_price and meaning(it) == "amount"]
+    quantity = next(
+        (it for it in ranked if it not in (named.get("amount"), named.get("price"))), None
+    )
     equations = [it for it in equations if it.reading.quantity in (None, quantity)]
-    evidence = Evidence(sample, equations, has_currencies)
-
     money = [name for name in money if name != quantity]
-    readings = _readings(money, quantity, named, evidence)
-    is_guessed = not readings
-    if is_guessed:
-        readings, quantity = _by_values(money, quantity, customers[lines], sample)
-    if not (remaining := best(readings, evidence)):
-        return Money(quantity=quantity)
+    by = Evidence(sample, equations, has_currencies)
+    if not (readings := _readings(money, quantity, named, by)):
+        # With no telling header, the one column that changes from line to line must be the money.
+        varying = [name for name in money if agreement(customers[lines], values[name]) < MOST]
+        counts = [name for name in varying if may_count_items(values[name])]
+        if len(rest := [it for it in varying if it not in counts]) != 1 or len(counts) > 1:
+            return Money(quantity=quantity)
+        quantity = quantity or next(iter(counts), None)
+        readings = _forms(rest[0], quantity, sample)[:1]
+
+    by = replace(by, readings=readings)
+    reading = _sole(by, quantity, named, whole)
+    name = reading.column
+    is_price = bool(reading.quantity) or name == named.get("price")
+    per_line = frozenset(
+        [name] if is_price or _is_per_line(reading, by, named, options, whole) else []
+    )
+    by = replace(by, sample=replace(sample, per_basket=once - per_line))
     units = {each.name: each.notation.unit for each in columns}
-    whole = Figures({each.name: numbers_of(each) for each in columns}, baskets, sample.per_basket)
-    reading = _sole(remaining, quantity, named, evidence, whole, units)
-    price = _price(reading, named, equations)
-    refund = _refund(reading, evidence)
-    once = sample.per_basket & {reading.column, reading.discount, refund}
-    once -= {reading.column} if reading.quantity or price == reading.column else set()
-    return Money(reading, quantity, price, refund, once, is_guessed)
+    reading = _less_discount(
+        reading, by, options, replace(whole, per_basket=once - per_line), units
+    )
+
+    products = [it.reading for it in equations if it.result == name and it.reading.quantity]
+    factor = min(products, key=lambda it: bool(it.discount)).column if products else None
+    price = named.get("price", name if reading.quantity else factor)
+    tied = {it.column for it in readings} | {it for it in used if meaning(it) == "tax"}
+    for result, source, terms in equations:
+        is_money = source.discount and source.discount_unit in ("line", "item")
+        tied |= {result, source.column, *terms, *([source.discount or ""] if is_money else [])}
+    refund = _refund(name, by)
+    return Money(
+        reading, quantity, price, refund, once - per_line, once & per_line, frozenset(tied)
+    )
 
 
-def _quantities(sample: Figures) -> list[str]:
+def _quantities(names: list[str], values: Mapping[str, Floats], once: frozenset[str]) -> list[str]:
     """Those that a header names or, failing that, small whole numbers. The likeliest is first."""
-    values = {name: each for name, each in sample.values.items() if np.nansum(np.abs(each))}
-    found = [name for name in values if meaning(name) == "quantity"]
-    others = [name for name in values if meaning(name) in ("unknown", "amount", "other")]
+    found = [name for name in names if meaning(name) == "quantity"]
+    others = [name for name in names if meaning(name) in ("unknown", "amount", "other")]
 
     def rank(name: str) -> tuple[object, ...]:
-        is_small, size = arithmetic.may_count_items(values[name]), np.nansum(np.abs(values[name]))
-        if found:
-            is_bare, is_named = words.QUANTITY.whole(name), words.QUANTITY.within(name)
-            return name in sample.per_basket, not is_bare, not is_named, -size
-        return not is_small, size
+        size = np.nansum(np.abs(values[name]))
+        if not found:
+            return not may_count_items(values[name]), size
+        return name in once, not words.QUANTITY.whole(name), not words.QUANTITY.within(name), -size
 
     return sorted(found or others, key=rank)[:_MOST_QUANTITIES]
-
-
-def _quantity(
-    quantities: list[str], equations: list[Equation], named: Mapping[str, str], sample: Figures
-) -> str | None:
-    has_price = "price" in named or "price" in map(meaning, sample.values)
-    factors = [it.reading.quantity for it in equations if meaning(it.result) != "price"]
-    ranked = [name for name in quantities if name in factors] + [
-        name
-        for name in quantities
-        if meaning(name) == "quantity"
-        or name == named.get("quantity")
-        # Beside a price, an "amount" of a few is a quantity.
-        or (
-            has_price
-            and meaning(name) == "amount"
-            and arithmetic.may_count_items(sample.values[name])
-        )
-    ]
-    return next((it for it in ranked if it not in (named.get("amount"), named.get("price"))), None)
 
 
 def _readings(
@@ -157,130 +193,151 @@ def _readings(
         return [Reading(named["amount"])]
     products = [it.reading for it in by.equations if it.reading.quantity]
     if "price" in named:
-        own = [it for it in products if it.column == named["price"]]
-        return sorted(own, key=lambda it: not it.discount)[:1] or [
-            Reading(named["price"], quantity)
-        ]
-    prices = {it.column for it in products}
-    results = {it.result for it in by.equations if it.reading.quantity}
-    found = list(products)
+        own = [it for it in products if it.column == named["price"] and it.discount]
+        return own[:1] or [Reading(named["price"], quantity)]
+    found = products + [Reading(it.result) for it in by.equations if it.reading.quantity]
     summed = "amount" if "amount" in map(meaning, money) else "flow"
-    for name in money:
-        if name in results or (name not in prices and meaning(name) == summed):
-            found.append(Reading(name))
-        elif name not in prices and meaning(name) == "price":
-            is_amount = quantity and not words.UNIT.within(name)
-            is_amount = is_amount and _is_per_item(name, quantity, by.sample) is False
-            found.append(Reading(name, None if is_amount else quantity))
+    others = [name for name in money if all(it.column != name for it in found)]
+    for name in (it for it in others if meaning(it) in (summed, "price")):
+        found.append(_forms(name, quantity, by.sample)[0])
     found += [it.reading for it in by.equations if Reading(it.reading.column) in found]
     return list(dict.fromkeys(found))
 
 
-def _is_per_item(name: str, quantity: str | None, sample: Figures) -> bool | None:
+def _forms(name: str, quantity: str | None, sample: Figures) -> list[Reading]:
+    """As an amount or as a price, or both where the header and the values leave it open."""
     if not quantity or name in sample.per_basket:
-        return None
-    return arithmetic.is_per_item(sample.values[name], sample.values[quantity])
+        return [Reading(name)]
+    values, counts = sample.values[name], sample.values[quantity]
+    by_values, is_price = arithmetic.is_per_item(values, counts), meaning(name) == "price"
+    if is_price and words.UNIT.within(name):
+        per_item = [True]
+    elif meaning(name) != "unknown" and not (is_price and words.LINE.within(name)):
+        per_item = [is_price] if by_values is None else [is_price, by_values]
+    elif by_values is not None:
+        per_item = [by_values]
+    else:  # Some tools give a whole line's amount as "Item price". That leaves no part of a cent.
+        cents = 100 * values[counts > 0] / counts[counts > 0]
+        is_uneven = (np.abs(cents - cents.round()) > arithmetic.CENT).any()
+        per_item = [True] if is_uneven and words.PRODUCT.within(name) else [is_price, not is_price]
+    return [Reading(name, quantity if it else None) for it in dict.fromkeys(per_item)]
 
 
-def _by_values(
-    money: list[str], quantity: str | None, customers: Indices, sample: Figures
-) -> tuple[list[Reading], str | None]:
-    """With no telling header, the one column that changes from line to line must be the money."""
-    values = sample.values
-    varying = [name for name in money if not is_constant_within(customers, values[name])]
-    counts = [name for name in varying if arithmetic.may_count_items(values[name])]
-    rest = [name for name in varying if name not in counts]
-    if len(rest) != 1 or len(counts) > 1:
-        return [], quantity
-    quantity = quantity or next(iter(counts), None)
-    is_price = _is_per_item(rest[0], quantity, sample)
-    if quantity and is_price is None and rest[0] not in sample.per_basket:
-        is_price = not arithmetic.grows_with(values[rest[0]], values[quantity])
-    return [Reading(rest[0], quantity if is_price else None)], quantity
+def _sole(by: Evidence, quantity: str | None, named: Mapping[str, str], whole: Figures) -> Reading:
+    """The reading that the rules leave, or a refusal where another would do as well."""
+    first, *rivals = best(by)
+    name, values = first.column, by.sample.values
+    if not ({"amount", "price"} & set(named) or by.is_in_an_equation(first)):
+        rivals += _forms(name, quantity, by.sample)
+        if by.is_per_basket(first):  # An item's cost may be what the buyer paid before shipping.
+            costs = [it for it in by.readings if by.is_cost(it) and words.PRODUCT.within(it.column)]
+            rivals += costs
+        if meaning(name) == "price" and not quantity:  # Any count may be its quantity.
+            is_rate = words.PER.within(name)
+            counts = [
+                it for it in values if meaning(it) == "unknown" and may_count_items(values[it])
+            ]
+            counts += [it for it in values if is_rate and meaning(it) in ("unknown", "other")]
+            counts = [it for it in dict.fromkeys(counts) if not _is_flag(values[it])]
+            rivals += [Reading(name, it) for it in counts if len(counts) == 1]
+
+    def way(one: Reading) -> _Way:
+        fix = {"price" if one.quantity else "amount": one.column}
+        is_new = one.quantity and one.quantity != quantity
+        return str(one), whole.worth(one), {"quantity": one.quantity or ""} if is_new else fix
+
+    if rival := next((it for it in rivals if not by.are_same(it, first)), None):
+        raise AmbiguousMoneyError(name, way(first), way(rival))
+    return first
 
 
-def _sole(
-    readings: Readings,
-    quantity: str | None,
-    named: Mapping[str, str],
-    by: Evidence,
-    whole: Figures,
-    units: Mapping[str, str],
+def _is_per_line(
+    one: Reading, by: Evidence, named: Mapping[str, str], options: TableOptions, whole: Figures
+) -> bool:
+    """The same amount on all lines of a basket is its total, or else the value of each."""
+    name, baskets = one.column, by.sample.baskets
+    if name not in whole.per_basket or not (repeats := baskets.repeats(by.sample.values[name])):
+        return False
+    if options.amount_per:
+        return options.amount_per == "line"
+    is_sum = any(
+        it.result == name and it.reading.column not in whole.per_basket for it in by.equations
+    )
+    grows = arithmetic.grows_with(baskets.max(by.sample.values[name]), baskets.sizes.astype(float))
+    if "basket" in named:
+        is_plain = names_a_total(name) or grows
+    else:  # Equal lines may be separate purchases.
+        is_plain = (
+            "date" in named and repeats >= ENOUGH_BASKETS and (grows or words.BASKET.within(name))
+        )
+    if is_sum or is_plain or "amount" in named:
+        return not (is_sum or is_plain)
+    raise AmbiguousMoneyError(
+        name,
+        (f"{one} once a basket", whole.worth(one), {"amount_per": "basket"}),
+        (f"{one} on every line", whole.values[name], {"amount_per": "line"}),
+    )
+
+
+def _less_discount(
+    one: Reading, by: Evidence, options: TableOptions, whole: Figures, units: Mapping[str, str]
 ) -> Reading:
-    """The reading that remains, or a refusal where another would do as well."""
-    first, sample = readings[0], by.sample
-    name, values = first.column, sample.values
-
-    def way(one: Reading, **fix: str) -> tuple[str, Floats, dict[str, str]]:
-        return (
-            str(one),
-            whole.worth(one),
-            fix or {"price" if one.quantity else "amount": one.column},
-        )
-
-    if rivals := [it for it in readings if it is not first and not by.are_same(it, first)]:
-        raise AmbiguousMoneyError(way(first), way(rivals[0]))
-    if "amount" in named or is_in_an_equation(first, readings, by):
-        return first
-    is_price = first.quantity or meaning(name) == "price" or "price" in named
-    if not is_price and _is_per_item(name, quantity, sample):
-        raise AmbiguousMoneyError(way(first), way(Reading(name, quantity)))
-    # The same figure on all lines of a basket might also be the price of each.
-    if not is_price and by.is_per_basket(first) and sample.baskets.repeats(values[name]):
-        totals, sizes = sample.baskets.max(values[name]), sample.baskets.sizes.astype(float)
-        if not (names_a_total(name) or arithmetic.grows_with(totals, sizes)):
-            once = f"{first} once a basket", *way(first)[1:]
-            each = f"{first} on every line", whole.values[name], {"price": name}
-            raise AmbiguousMoneyError(once, each)
-    measured = [it for it in values if not _is_flag(values[it]) and np.nansum(np.abs(values[it]))]
-    counts = [
-        it
-        for it in measured
-        if (meaning(it) == "unknown" and arithmetic.may_count_items(values[it]))
-        or (meaning(it) in ("unknown", "other") and words.PER.within(name))
-    ]
-    if is_price and not quantity and "price" not in named and len(counts) == 1:
-        raise AmbiguousMoneyError(way(first), way(Reading(name, counts[0]), quantity=counts[0]))
-    discounts = [it for it in measured if meaning(it) == "discount"]
-    if not discounts or netness(name) >= bool(is_price):
-        return first
-    off = min(discounts, key=lambda it: (it in sample.per_basket, not words.AMOUNT.within(it)))
-    gross = sample.baskets.sum(sample.worth(first))[sample.baskets.of_line]
-    found = arithmetic.discount_units(off, values[off], gross, units[off])
-    less = list(arithmetic.discounted(first, [off], found))
-    if len(less) > 1:
-        raise AmbiguousMoneyError(
-            *(
-                (str(it), whole.worth(it), f"add {word} to the header {short(off)}")
-                for it, word in zip(less, ("“amount”", "%"), strict=True)
-            )
-        )
-    return less[0]
+    """A discount comes off unless an equation or a header shows that it is off already."""
+    name, values = one.column, whole.values
+    offs = [it for it in values if meaning(it) == "discount" and not _is_flag(values[it])]
+    offs = [it for it in offs if np.nansum(np.abs(values[it]))]
+    is_settled = any(
+        (it.result == name and it.reading.discount) or (it.reading == one and it.terms)
+        for it in by.equations
+    )
+    is_gross = bool(one.quantity or options.price) or meaning(name) == "price" or netness(name) < 0
+    is_net = netness(name) > 0 or (
+        not is_gross and says(name, words.TOTAL, words.PAID, words.REVENUE)
+    )
+    is_net = bool(options.amount) or (is_net and not words.SUBTOTAL.within(name))
+    if not offs or one.discount or is_settled or (is_net and not options.discount):
+        return one
+    off = min(offs, key=lambda it: (it in whole.per_basket, not words.AMOUNT.within(it)))
+    gross = whole.baskets.sum(whole.worth(one))[whole.baskets.of_line]
+    ways: dict[Reading, dict[str, str]] = (
+        {} if is_gross or options.discount else {one: {"amount": name}}
+    )
+    for unit in _discount_units(off, values[off], gross, units[off], options.discount):
+        fix = {"discount": "money" if unit == "line" else "percent"}
+        ways[replace(one, discount=off, discount_unit=unit)] = fix
+    if len(ways) > 1:
+        raise AmbiguousMoneyError(name, *((str(it), whole.worth(it), ways[it]) for it in ways))
+    return next(iter(ways))
 
 
-def _price(reading: Reading, named: Mapping[str, str], equations: list[Equation]) -> str | None:
-    if "price" in named or reading.quantity:
-        return named.get("price", reading.column)
-    factors = [it for it in equations if it.result == reading.column and it.reading.quantity]
-    factors.sort(key=lambda it: (bool(it.terms), bool(it.reading.discount)))
-    return factors[0].reading.column if factors else None
+def _discount_units(
+    name: str, values: Floats, gross: Floats, unit: str, chosen: str | None
+) -> list[DiscountUnit]:
+    """What a discount may be in, where no equation shows it."""
+    is_given = np.abs(values) > 0
+    given, gross = np.abs(values[is_given]), np.abs(gross[is_given])
+    rate: DiscountUnit = "fraction" if given.max() <= 1 else "percent"
+    is_money = unit or words.AMOUNT.within(name) or (values < 0).any()
+    if chosen or unit == "%":
+        return ["line" if chosen == "money" else rate]
+    if not is_money and (rate == "fraction" or says(name, words.PERCENT)):
+        return [rate]
+    if is_money or given.max() > 100 or (given % 0.5).any():
+        return ["line"]
+    return [rate] if np.mean((given > gross) & (gross > 0)) > 1 - MOST else ["line", rate]
 
 
-def _refund(reading: Reading, by: Evidence) -> str | None:
-    """The column of what went back, unless the reading is already net of it."""
-    values, name = by.sample.values, reading.column
-    if any(it.result == name and "refund" in it.terms for it in by.equations):
+def _refund(name: str, by: Evidence) -> str | None:
+    """The column of what went back, unless the amount is already net of it."""
+    values = by.sample.values
+    if any(it.result == name and "refund" in map(meaning, it.terms) for it in by.equations):
         return None
     if meaning(name) == "flow":
         return next((it for it in values if it != name and meaning(it) == "flow"), None)
+    found = [it for it in values if meaning(it) == "refund"]
+    found = [it for it in found if not any(each.within(it) for each in _NOT_GOODS)]
     found = [
-        it
-        for it in values
-        if meaning(it) == "refund"
-        and not any(
-            each.within(it) for each in (words.TAX, words.SURCHARGE, words.FEE, words.PERCENT)
-        )
-        and (words.AMOUNT.within(it) or words.QUANTITY.within(it) or not _is_flag(values[it]))
+        it for it in found if says(it, words.AMOUNT, words.QUANTITY) or not _is_flag(values[it])
     ]
     is_alike = {it: is_converted(it) == is_converted(name) for it in found}
     return min(found, key=lambda it: (words.QUANTITY.within(it), not is_alike[it]), default=None)

@@ -1,30 +1,29 @@
 """What the numbers show: which columns are worked out from which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple, get_args
 
 import numpy as np
 
-from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats, Indices
-from som_sheets.tables.transactions.money import Figures, Reading, meaning, says
+from som_sheets.tables.transactions.baskets import MOST, Baskets
+from som_sheets.tables.transactions.money import Figures, Reading, meaning
 from som_sheets.tables.transactions.schemas import DiscountUnit
 
-MOST = 0.9  # of the baskets, for an equation to hold
 CENT = 0.0101
 _ROUNDING = 0.001  # of an amount, since unit prices and rates are rounded too
 _NO_CENTS_FROM = 200  # Whole amounts of this size are rounded to 1, as yen are.
 _MOST_TERMS = 6
 _PROBE = 30  # baskets, on which most equations already fail
-_UNLIKELY = 0.01
 _FEW_ITEMS = 12
 _CLEAR_RATIO, _CLEAR_COUNT = 3, 10
+_LEAST_FOR_A_SLOPE = 30
 
 
 class Equation(NamedTuple):
-    """The column `result` is the reading, plus or minus columns with the meanings in `terms`."""
+    """The column `result` is the reading, plus or minus the columns in `terms`."""
 
     result: str
     reading: Reading
@@ -43,15 +42,17 @@ def equations(
     subsets = np.array(sorted(product((0, 1), repeat=len(sides)), key=sum))
     signed = [terms[it] * (-1 if meaning(it) == "refund" else 1) for it in sides]
     added = subsets @ np.reshape(signed, (len(sides), len(figures.baskets.sizes)))
-    discounts = [name for name in names if meaning(name) == "discount"]
-    rates = [np.nan_to_num(figures.values[it]) for it in names if meaning(it) == "tax"]
-    rates = [np.zeros(1), *(rate / (100 if rate.max() > 1 else 1) for rate in rates)]
+    offs = list(product([it for it in names if meaning(it) == "discount"], get_args(DiscountUnit)))
+    rates: dict[tuple[str, ...], Floats] = {(): np.zeros(1)}
+    for name in (it for it in names if meaning(it) == "tax"):
+        rate = np.nan_to_num(figures.values[name])
+        rates[(name,)] = rate / (100 if rate.max() > 1 else 1)
     targets = {name: np.abs(total(figures.of_lines(name))) for name in results}
     found = []
     for reading in readings:
-        variants = [reading, *discounted(reading, discounts, get_args(DiscountUnit))]
+        variants = [reading, *(replace(reading, discount=it, discount_unit=u) for it, u in offs)]
         lines = list(map(figures.worth, variants))
-        starts = np.abs([total(each * (1 + rate)) for rate in rates for each in lines])
+        starts = np.abs([total(each * (1 + rate)) for rate in rates.values() for each in lines])
         is_telling = starts[0] > 0
         if reading.quantity:  # Where it is 1, a price and an amount look alike.
             is_telling &= total(np.abs(figures.values[reading.quantity]) != 1) > 0
@@ -60,17 +61,10 @@ def equations(
             rows = np.flatnonzero(is_telling & (target > 0))
             slack = tolerance(target[rows], figures.baskets.sizes[rows])
             if best := _best_sum(target[rows], starts[:, rows], added[:, rows], slack):
-                rate, variant = divmod(best[0], len(variants))
-                used = [meaning(it) for it, on in zip(sides, subsets[best[1]], strict=True) if on]
-                found.append(Equation(result, variants[variant], frozenset(used + ["tax"] * rate)))
+                rated, variant = divmod(best[0], len(variants))
+                used = frozenset((*compress(sides, subsets[best[1]]), *list(rates)[rated]))
+                found.append(Equation(result, variants[variant], used))
     return found
-
-
-def discounted(
-    reading: Reading, discounts: Sequence[str], units: Sequence[DiscountUnit]
-) -> Iterator[Reading]:
-    for name, unit in product(discounts, units):
-        yield replace(reading, discount=name, discount_unit=unit)
 
 
 def tolerance(amounts: Floats, lines: Indices) -> Floats:
@@ -98,53 +92,32 @@ def may_count_items(values: Floats) -> bool:
     return len(known) > 0 and not (known % 1).any() and bool(1 <= np.median(known) <= _FEW_ITEMS)
 
 
+def equal_pairs(*keys: Floats | Indices) -> int:
+    """How many pairs of lines are equal in all those keys."""
+    sizes = Baskets.of(*(np.unique_inverse(each)[1] for each in keys)).sizes
+    return int(sizes @ (sizes - 1)) // 2
+
+
 def is_per_item(money: Floats, quantity: Floats) -> bool | None:
     """Whether money is a price or an amount, if its values tell.
 
     A price recurs beside different quantities. An amount does so only once it is divided by the
-    quantity, and that division leaves whole cents more often than it would by chance.
+    quantity, and it grows with the quantity.
     """
     both = (money > 0) & (quantity > 0)
     money, quantity = money[both], quantity[both]
-
-    def recurrences(values: Floats) -> int:
-        alike, same = (np.unique_counts(it)[1] for it in (values, values + 1j * quantity))
-        return int((alike**2).sum() - (same**2).sum()) // 2
-
-    prices, amounts = recurrences(money), recurrences((money / quantity).round(2))
+    prices, amounts = (
+        equal_pairs(it) - equal_pairs(it, quantity) for it in (money, (money / quantity).round(2))
+    )
     if max(prices, amounts) > _CLEAR_RATIO * min(prices, amounts) + _CLEAR_COUNT:
         return prices > amounts
-    cents, chance = (money * (100 if (money % 1).any() else 1)).round(), 1.0
-    for count in np.unique(quantity[(quantity > 1) & (quantity % 1 == 0)]):
-        divides, has_count = cents % count == 0, quantity == count
-        if not divides[has_count].all():
-            return None
-        usual = (divides[~has_count].sum() + 1) / ((~has_count).sum() + 1)
-        chance *= max(usual, 1 / count) ** len(np.unique(cents[has_count]))
-    return False if chance < _UNLIKELY else None
+    return False if grows_with(money, quantity) else None
 
 
 def grows_with(money: Floats, count: Floats) -> bool:
-    """Whether it grows more like the count than not at all, on logarithmic scales."""
+    """Whether its log-log slope is over a third, and three standard errors over none."""
     both = (money > 0) & (count > 0)
-    if both.sum() < _CLEAR_RATIO or not np.ptp(count[both]):
-        return True
-    return bool(np.polyfit(np.log(count[both]), np.log(money[both]), 1)[0] > 1 / 3)
-
-
-def discount_units(name: str, values: Floats, gross: Floats, unit: str) -> list[DiscountUnit]:
-    """What a discount may be in, where no equation shows it."""
-    is_given = np.abs(values) > 0
-    given = np.abs(values[is_given])
-    if unit == "%":
-        return ["fraction"]
-    if unit or words.AMOUNT.within(name) or (values < 0).any():
-        return ["line"]
-    if given.max() <= 1:
-        return ["fraction"]
-    if says(name, words.PERCENT):
-        return ["percent"]
-    if given.max() > 100 or (given % 0.5).any():
-        return ["line"]
-    exceeds = (given > np.abs(gross[is_given])) & (gross[is_given] != 0)
-    return ["percent"] if exceeds.mean() > 1 - MOST else ["line", "percent"]
+    if both.sum() < _LEAST_FOR_A_SLOPE or not np.ptp(count[both]):
+        return False
+    (slope, _), covariance = np.polyfit(np.log(count[both]), np.log(money[both]), 1, cov=True)
+    return bool(slope > max(1 / 3, 3 * np.sqrt(covariance[0, 0])))

@@ -1,6 +1,6 @@
 """Which lines make one basket, and which fields belong to the whole basket."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.values.columns import SourceColumn
 
-NEARLY_ALL = 0.98
+NEARLY_ALL, MOST = 0.98, 0.9
 ENOUGH_BASKETS = 3  # of several lines, for a pattern in them to be more than chance
 
 
@@ -24,21 +24,14 @@ def variety(keys: Indices) -> int:
     return int(np.count_nonzero(np.bincount(keys[keys >= 0])))
 
 
-def is_constant_within(
-    groups: Indices, values: Floats | Indices, share: float = NEARLY_ALL
-) -> bool:
-    """Whether nearly all groups of several known values have only one. NaN is not known."""
-    lines = np.flatnonzero((groups >= 0) & ~np.isnan(values))
-    groups, values = groups[lines], values[lines]
+def agreement(groups: Indices, values: Floats | Indices) -> float:
+    """Of the groups with several known values, the share with only one. NaN and -1 are unknown."""
+    is_known = (groups >= 0) & (~np.isnan(values) if values.dtype == float else values >= 0)
+    groups, values = groups[is_known], values[is_known]
     sizes = np.bincount(groups)
     one = np.zeros(len(sizes))
     one[groups] = values
-    varied = variety(groups[values != one[groups]])
-    return bool((sizes > 1).any() and varied <= (1 - share) * np.count_nonzero(sizes > 1))
-
-
-def known(keys: Indices) -> Floats:
-    return np.where(keys < 0, np.nan, keys)
+    return 1 - variety(groups[values != one[groups]]) / max(1, int((sizes > 1).sum()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +52,7 @@ class Baskets:
 
     @cached_property
     def first_lines(self) -> Indices:
-        firsts = np.full(len(self.sizes), len(self.of_line))
-        np.minimum.at(firsts, self.of_line, np.arange(len(self.of_line)))
-        return firsts
+        return np.unique(self.of_line, return_index=True)[1]
 
     def sum(self, values: Floats | Flags) -> Floats:
         return np.bincount(self.of_line, np.nan_to_num(values), len(self.sizes)).astype(float)
@@ -79,7 +70,7 @@ class Baskets:
     def repeats(self, values: Floats) -> int:
         """How many baskets have one value on several lines; none if others have several values."""
         values = np.where(values == 0, np.nan, values)
-        is_repeated = is_constant_within(self.of_line, values)
+        is_repeated = agreement(self.of_line, values) >= NEARLY_ALL
         return int(np.count_nonzero(self.sum(~np.isnan(values)) > 1)) if is_repeated else 0
 
     def shared(self, totals: Floats, weights: Floats | None = None) -> Floats:
@@ -89,18 +80,8 @@ class Baskets:
         return (self.max(totals) / self.sum(weights))[self.of_line] * weights
 
 
-def carried_down(head: SourceColumn, customer: SourceColumn, date: SourceColumn | None) -> Indices:
-    """Each line's own place or, where only a basket's first line has its id, that line's."""
-    lines = np.arange(len(head.rows))
-    firsts = np.maximum.accumulate(np.where(head.blank, 0, lines))
-    is_bare = customer.blank
-    if date:
-        is_bare = is_bare & (date.blank | (date.values == date.values[firsts]))
-    return firsts if is_bare[head.blank].all() else lines
-
-
 def filled_in(
-    columns: list[SourceColumn], baskets: Baskets, always: list[SourceColumn]
+    columns: list[SourceColumn], baskets: Baskets, always: list[str]
 ) -> dict[str, Indices]:
     """For each field that only one line of a basket has: the line from which each line takes it.
 
@@ -108,23 +89,16 @@ def filled_in(
     must stand where the fields that all baskets have stand, or on enough first lines.
     """
     lines, is_long = np.arange(len(baskets.of_line)), baskets.sizes > 1
-    gaps = {each: ~each.blank for each in columns if is_long.any() and each.blank.any()}
+    gaps = {each.name: ~each.blank for each in columns if is_long.any() and each.blank.any()}
     usual = [filled for filled in gaps.values() if baskets.has_once(filled)]
     is_head = usual[0] if usual else lines == baskets.first_lines[baskets.of_line]
     sources = {}
-    for column, filled in gaps.items():
+    for name, filled in gaps.items():
         counts = baskets.sum(filled)[is_long]
-        is_plain = column in always or usual or counts.sum() >= ENOUGH_BASKETS
+        is_plain = name in always or usual or counts.sum() >= ENOUGH_BASKETS
         is_on_heads = is_head[filled & is_long[baskets.of_line]].all()
         if counts.max() == 1 and ((is_plain and is_on_heads) or baskets.has_once(filled)):
             source = baskets.first_lines.copy()
             source[baskets.of_line[filled]] = lines[filled]
-            sources[column.name] = source[baskets.of_line]
+            sources[name] = source[baskets.of_line]
     return sources
-
-
-def taken(column: SourceColumn, lines: Indices | None) -> SourceColumn:
-    if lines is None:
-        return column
-    values = column.values[lines] if len(column.values) else column.values
-    return replace(column, cells=column.cells.take(lines), values=values)

@@ -6,20 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from som_sheets.errors import RefusalError
-from som_sheets.tables.arrays import Floats, Indices
+from som_sheets.tables.arrays import Indices
 from som_sheets.tables.layout.header import distinct
 from som_sheets.tables.model import Column
 from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.roles.building import weighted
 from som_sheets.tables.roles.choices import ColumnChoice
 from som_sheets.tables.roles.profile import is_constant
-from som_sheets.tables.transactions.baskets import (
-    Baskets,
-    is_constant_within,
-    known,
-    raw_keys,
-    variety,
-)
+from som_sheets.tables.transactions.baskets import MOST, Baskets, agreement, raw_keys
 from som_sheets.tables.transactions.ledger import Ledger, Lines
 from som_sheets.tables.transactions.schemas import RollUpColumns
 from som_sheets.tables.values.calendar import date_text
@@ -35,7 +29,6 @@ BASKET_ITEMS = "Mean items a basket"
 SPEND = "Total spend"
 RECENCY = "Days since last purchase"
 FEATURES = (BASKETS, BASKET_VALUE, BASKET_ITEMS, SPEND, RECENCY)
-_OWN_SHARE = 0.9  # of the customers, who have only one value of a label that is their own
 
 
 def features(
@@ -51,7 +44,7 @@ def features(
     newest = np.fmax.reduce(latest, initial=np.nan if last_day is None else last_day)
     last_day = None if np.isnan(newest) else int(newest)
     until = "" if last_day is None else f" to {date_text(last_day)}"
-    each = f"distinct values of {short(names.basket)}" if names.basket else "lines"
+    each = f"distinct values of {short(names.basket)}" if names.basket else "purchases"
     has_money, counted = names.amount or names.price, short(names.quantity or "Lines")
     found = (
         (True, BASKETS, baskets, f"The customer's {each}."),
@@ -60,13 +53,12 @@ def features(
         (has_money, SPEND, spend, "The sum of the customer's amounts."),
         (names.date, RECENCY, newest - latest, f"From the last {short(names.date or '')}{until}."),
     )
-    return [
-        _feature(name, values, why) for is_known, name, values, why in found if is_known
-    ], last_day
-
-
-def _feature(name: str, values: Floats, reason: str) -> Column:
-    return Column(name, "", "number", reason, "number", True, values, pattern=pattern_for(values))
+    columns = [
+        Column(name, "", "number", why, "number", True, values, pattern=pattern_for(values))
+        for is_known, name, values, why in found
+        if is_known
+    ]
+    return columns, last_day
 
 
 def per_customer(
@@ -85,9 +77,7 @@ def per_customer(
     codes = column.codes
     if codes is None:
         keys = raw_keys(source)[lines]
-        repeats = np.count_nonzero(keys >= 0) > variety(groups[keys >= 0])
-        is_own = column.rule == "personal" or not repeats
-        if not (is_own or is_constant_within(groups, known(keys), _OWN_SHARE)):
+        if column.rule != "personal" and agreement(groups, keys) < MOST:
             return None
         # Ties go to the first in alphabetical order, whatever the order of the rows.
         texts = source.cells.texts.strings
@@ -95,16 +85,15 @@ def per_customer(
         is_text = (keys >= 0) & (keys < len(texts))
         codes = keys.copy()
         codes[is_text] = ranks[keys[is_text]]
-    rolled = column.take(_commonest(groups, codes, np.flatnonzero(codes >= 0)))
-    is_personal = column.rule == "personal"
-    return (
-        rolled if is_personal else replace(rolled, reason="The commonest in the customer's lines.")
+    reason = (
+        column.reason if column.rule == "personal" else "The commonest in the customer's lines."
     )
+    return replace(column.take(_commonest(groups, codes)), reason=reason)
 
 
-def _commonest(groups: Indices, codes: Indices, filled: Indices) -> Indices:
+def _commonest(groups: Indices, codes: Indices) -> Indices:
     """For each group, a line with its commonest code. A tie goes to the first code."""
-    lines = np.unique(groups, return_index=True)[1]
+    lines, filled = Baskets(groups).first_lines, np.flatnonzero(codes >= 0)
     pairs = groups[filled] * (codes.max(initial=0) + 1) + codes[filled]
     _, firsts, sizes = np.unique(pairs, return_index=True, return_counts=True)
     ranked = filled[firsts[np.argsort(-sizes, kind="stable")]]
@@ -117,25 +106,17 @@ def customer_columns(
     columns: Sequence[Column], chosen: Mapping[str, ColumnChoice], like: TableRecipe | None
 ) -> list[Column]:
     saved = {fold(column.name): column for column in like.rolled_columns} if like else {}
-    columns = [
-        each if each.letter else _with_choice(each, chosen.get(each.name, ColumnChoice()))
-        for each in columns
-    ]
-    names = distinct(column.name for column in columns)
-    columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
-    for at, column in enumerate(columns):
-        if recipe := saved.get(fold(column.name)):
-            if recipe.holds == column.holds:
-                columns[at] = replace(column, role=recipe.role, trained=recipe.trained)
+    found = []
+    for column, name in zip(columns, distinct(each.name for each in columns), strict=True):
+        if not column.letter and column.name in chosen:
+            column = _with_choice(column, chosen[column.name])
+        if (recipe := saved.get(fold(name))) and recipe.holds == column.holds:
+            column = replace(column, role=recipe.role, trained=recipe.trained)
         elif not like and column.role not in ("label", "ignore") and _never_varies(column):
-            columns[at] = replace(
-                column,
-                role="ignore",
-                rule="constant",
-                reason="It is the same for every customer.",
-                trained=False,
-            )
-    return columns
+            reason = "It is the same for every customer."
+            column = replace(column, role="ignore", rule="constant", reason=reason, trained=False)
+        found.append(replace(column, name=name))
+    return found
 
 
 def _with_choice(feature: Column, choice: ColumnChoice) -> Column:

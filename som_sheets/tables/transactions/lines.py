@@ -1,47 +1,34 @@
 """Each line's customer, value and status, as the plan reads them."""
 
-from dataclasses import astuple
-
 import numpy as np
 
 from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.decisions import DecisionLog
-from som_sheets.tables.options import TableOptions
-from som_sheets.tables.recipe import TableRecipe
-from som_sheets.tables.roles.choices import Names
-from som_sheets.tables.transactions.arithmetic import MOST
-from som_sheets.tables.transactions.baskets import Baskets
+from som_sheets.tables.transactions.baskets import MOST, Baskets
 from som_sheets.tables.transactions.ledger import Lines
 from som_sheets.tables.transactions.money import Figures, is_converted, numbers_of
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import Verdict
-from som_sheets.tables.transactions.statuses import StatusColumn, counts, with_settings
+from som_sheets.tables.transactions.statuses import StatusColumn, counts, with_setting
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.reporting import report_merges
 from som_sheets.text import counted, listed, short
 
 
-def lines_of(
-    plan: Plan, options: TableOptions, like: TableRecipe | None, names: Names, log: DecisionLog
-) -> tuple[Lines, list[StatusColumn], bool]:
+def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], bool]:
     """Also the statuses as they were judged, and whether purchases have a minus sign."""
-    parts, money = plan.parts, plan.money
+    parts, money, like, statuses = plan.parts, plan.money, plan.request.like, plan.statuses
     customer = plan.columns[parts.group_by]
     report_merges(customer.name, customer.spellings.merged, log)
     customers = _customer_keys(customer, log)
-    baskets = Baskets.of(plan.baskets.of_line, customers)
-    saved = like.method.verdicts if like and like.method else {}
-    saved = {names.by_name(name) or name: verdicts for name, verdicts in saved.items()}
-    statuses = [each.judging(saved.get(each.source.name, {})) for each in plan.statuses]
 
     def having(*verdicts: Verdict) -> Flags:
-        return np.asarray(np.any([nowhere, *(it.lines(*verdicts) for it in statuses)], axis=0))
+        return np.asarray(sum((it.lines(*verdicts) for it in statuses), 0 * customers) > 0)
 
-    nowhere = np.zeros(len(customers), bool)
     documents = Baskets.of(plan.documents.of_line, customers, having("return"))
-    amounts, quantities, refunds = _figures(plan, documents, options)
+    amounts, quantities, refunds = _figures(plan, documents)
     is_negative = not parts.quantity and bool(np.sum(amounts < 0) > np.sum(amounts > 0))
     is_negative = like.amount_style.is_negative if like else is_negative
     if is_negative and money.reading:
@@ -53,8 +40,8 @@ def lines_of(
     amounts = np.where(quantities < 0, -np.abs(amounts), amounts)
     is_sold = ~having("return", "refunded", "no_sale") & (amounts > 0)
     statuses = [_by_figures(each, is_sold, customers, amounts, refunds) for each in statuses]
-    statuses = [each.judging(saved.get(each.source.name, {})) for each in statuses]
-    statuses = with_settings(statuses, options.statuses, names)
+    for setting in plan.request.options.statuses:
+        statuses = with_setting(statuses, setting, plan.request.names)
     is_note = having("return")
     is_turned = is_note & (documents.sum(amounts * is_note) > 0)[documents.of_line]
     amounts = np.where(is_turned, -amounts, amounts)
@@ -62,7 +49,7 @@ def lines_of(
     amounts = np.where(is_bare_refund, -refunds, amounts)
     lines = Lines(
         customers,
-        baskets,
+        Baskets.of(plan.baskets.of_line, customers),
         amounts,
         quantities,
         plan.columns[parts.date].values if parts.date else np.full(len(customers), np.nan),
@@ -72,20 +59,19 @@ def lines_of(
         is_no_sale=having("no_sale"),
         may_be_ledger=not (parts.quantity or is_note.any()),
     )
-    if money.reading and not is_converted(money.reading.column):
-        for each in statuses:
-            if each.is_currency:
-                _require_one_currency(each, lines, saved.get(each.source.name, {}))
+    for each in statuses:
+        if each.is_currency and money.reading and not is_converted(money.reading.column):
+            _require_one_currency(each, lines)
     return lines, statuses, is_negative
 
 
-def _figures(plan: Plan, baskets: Baskets, options: TableOptions) -> tuple[Floats, Floats, Floats]:
+def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
     """The amounts, quantities and refunds. With no money, every line is worth 1."""
     money, reading, ones = plan.money, plan.money.reading, np.ones(len(baskets.of_line))
-    used = money.quantity, money.price, money.refund, *(astuple(reading)[:3] if reading else ())
+    used = money.quantity, money.price, money.refund, plan.parts.amount, plan.method.discount
     values = {name: numbers_of(plan.columns[name]) for name in used if name}
-    for name, each in values.items() if options.blank_codes else ():
-        values[name] = np.where(np.isin(each, options.blank_codes or []), np.nan, each)
+    if codes := plan.request.options.blank_codes:
+        values = {name: np.where(np.isin(it, codes), np.nan, it) for name, it in values.items()}
     quantities = np.nan_to_num(values[money.quantity], nan=1) if money.quantity else ones
     if money.quantity in plan.fills:
         quantities = baskets.shared(quantities)
@@ -105,7 +91,7 @@ def _by_figures(
     """A status such as "Refund" may mark a sale that was undone, or the line that undoes it."""
     changed: dict[str, Verdict] = {}
     for key, (status, verdict) in enumerate(column.verdicts.items()):
-        if verdict != "refunded" or key not in column.keys:
+        if verdict != "refunded" or status in column.saved or key not in column.keys:
             continue
         marked, marks = column.keys == key, customers + 1j * amounts.round(2)
         sales, sizes = np.unique_counts(marks[is_sold])
@@ -117,7 +103,7 @@ def _by_figures(
     return column.judging(changed)
 
 
-def _require_one_currency(column: StatusColumn, lines: Lines, saved: dict[str, Verdict]) -> None:
+def _require_one_currency(column: StatusColumn, lines: Lines) -> None:
     is_used = ~lines.is_no_sale & (lines.customers >= 0)
     used = {
         status: having
@@ -129,12 +115,13 @@ def _require_one_currency(column: StatusColumn, lines: Lines, saved: dict[str, V
         setting = {"column": column.source.name, "counts": False}
         return {"statuses": [setting | {"status": it} for it in used if it != kept]}
 
-    mapped = {words.fold(status) for status, verdict in saved.items() if counts(verdict)}
+    mapped = {words.fold(status) for status, verdict in column.saved.items() if counts(verdict)}
     if len(mapped.union(map(words.fold, used))) > 1:
         totals = listed(
             f"{np.nansum(lines.amounts[it]):,.2f} in that of {column.source.first_cell(it)}"
             for it in used.values()
         )
+        ways = [Alternative(f"Only {short(it)}", only(it)) for it in used]
         problem = "another currency than the map" if mapped else "several currencies"
         raise RefusalError(
             "mixed_currencies",
@@ -142,9 +129,7 @@ def _require_one_currency(column: StatusColumn, lines: Lines, saved: dict[str, V
             "Convert them, or leave the other currencies out (--skip-status). If the amounts "
             "are already in one currency, ignore that column.",
             options=["statuses"],
-            alternatives=[]
-            if mapped
-            else [Alternative(f"Only {short(it)}", only(it)) for it in used],
+            alternatives=[] if mapped else ways,
         )
 
 

@@ -19,6 +19,7 @@ Meaning = Literal[
     "other", "refund", "discount", "tax", "surcharge", "fee", "flow", "price", "quantity",
     "amount", "unknown",
 ]  # fmt: skip
+# What may be added to an amount or taken off it.
 _SIDES: dict[Meaning, words.Words] = {
     "refund": words.REFUND,
     "discount": words.DISCOUNT,
@@ -43,6 +44,7 @@ def meaning(name: str) -> Meaning:
     is_qualified = says(name, words.INCLUDING, words.EXCLUDING, words.NET, words.GROSS)
     is_rate = words.tokens(name) == ("rate",) or (is_money and words.UNIT.within(name))
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
+    is_price = words.PRICE.within(name) or (words.COST.within(name) and words.PRODUCT.within(name))
     sides = [side for side, listed in _SIDES.items() if listed.within(name)]
     is_measure = words.MEASURE.within(name) or words.CLASS.ends(name)
     is_back = words.FLOW.within(name) or words.REFUND.within(name)
@@ -51,7 +53,7 @@ def meaning(name: str) -> Meaning:
         (is_back and is_measure and not (is_money or words.QUANTITY.within(name)), "other"),
         (words.FLOW.within(name) or words.FLOW.paired(name), "flow"),
         *((not (is_money and is_qualified), side) for side in sides),
-        (is_rate or (words.PRICE.within(name) and not is_total), "price"),
+        (is_rate or (is_price and not is_total), "price"),
         (words.QUANTITY.within(name) or words.tokens(name)[-1:] == ("count",), "quantity"),
         (is_money, "amount"),
         (is_measure or words.LINE.whole(name), "other"),
@@ -107,8 +109,6 @@ class Figures:
             return values
         # A refund may go by the id of the basket that it undoes.
         is_negative = values < 0
-        if not is_negative.any():
-            return self.baskets.shared(values, weights)
         is_negative |= np.isnan(values) & (self.baskets.max(values) < 0)[self.baskets.of_line]
         return Baskets.of(self.baskets.of_line, is_negative).shared(values, weights)
 

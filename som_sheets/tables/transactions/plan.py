@@ -1,8 +1,8 @@
 """From the request and the columns to a plan for the roll-up, or to a suggestion of one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,22 +13,11 @@ from som_sheets.tables.options import Role, TableOptions
 from som_sheets.tables.recipe import Holds, TableRecipe
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.roles.choices import ColumnChoice, Names
-from som_sheets.tables.transactions.amounts import (
-    AmbiguousMoneyError,
-    Money,
-    find_money,
-    per_basket,
-)
-from som_sheets.tables.transactions.baskets import Baskets, carried_down, filled_in, raw_keys, taken
-from som_sheets.tables.transactions.finding import (
-    Roles,
-    customers_in,
-    find_basket,
-    find_date,
-    has_digits,
-)
+from som_sheets.tables.transactions import amounts, finding
+from som_sheets.tables.transactions.amounts import Money
+from som_sheets.tables.transactions.baskets import Baskets, filled_in, raw_keys
+from som_sheets.tables.transactions.finding import Roles
 from som_sheets.tables.transactions.money import Reading, meaning, names_a_total, numbers_of
-from som_sheets.tables.transactions.personal import personal
 from som_sheets.tables.transactions.schemas import Method, RollUpColumns, Suggestion
 from som_sheets.tables.transactions.statuses import StatusColumn, as_first_saved, status_column
 from som_sheets.tables.values.columns import SourceColumn
@@ -43,19 +32,30 @@ PART_ROLES: dict[str, Role] = {
     "date": "date",
 }
 _MOST_TRIED = 3  # ids, as the customer of a suggestion
+_PERSONAL = Assignment("label", "text", "personal", "It names or addresses someone.")
+_TIED = Assignment("overlay", "number", "tied", "It goes with the spend, which is trained on once.")
+
+
+class Request(NamedTuple):
+    options: TableOptions
+    like: TableRecipe | None
+    names: Names
+    chosen: Mapping[str, ColumnChoice]
+    named: Mapping[str, str]  # the columns of the parts
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    request: Request
     parts: RollUpColumns
+    method: Method
     columns: dict[str, SourceColumn]  # with the fields of a basket on all its lines
     fills: dict[str, Indices]  # the lines that those fields come from
     baskets: Baskets
     documents: Baskets  # the same, but a refund under its basket's id stands apart
     money: Money
     statuses: list[StatusColumn]
-    ignored: list[str]
-    roles: dict[SourceColumn, Assignment]
+    roles: Roles
 
 
 def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -> dict[str, str]:
@@ -81,10 +81,8 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
             options=["group_by"],
         )
     for name in parts.values():
-        if len(uses := [part for part in parts if parts[part] == name]) > 1 and uses != [
-            "basket",
-            "date",
-        ]:
+        uses = [part for part in parts if parts[part] == name]
+        if len(uses) > 1 and uses != ["basket", "date"]:
             raise RefusalError(
                 "two_roles",
                 f"Column {names.letters[name]} cannot be both the {_noun(uses[0])} and the "
@@ -102,14 +100,9 @@ def _noun(part: str) -> str:
     return "customer" if part == "group_by" else part
 
 
-def plan_roll_up(
-    named: Mapping[str, str],
-    found: Roles,
-    chosen: Mapping[str, ColumnChoice],
-    like: TableRecipe | None,
-    names: Names,
-) -> Plan:
+def plan_roll_up(found: Roles, request: Request) -> Plan:
     """Find the parts that are not named, and give the columns their roles in a roll-up."""
+    options, like, names, chosen, named = request
     columns = {each.name: each for each in found}
     for part, name in named.items():
         if PART_ROLES[part] == "number" and columns[name].kind == "date":
@@ -119,76 +112,99 @@ def plan_roll_up(
                 "Choose a column of numbers.",
                 options=[part],
             )
-    method = like.method if like else Method()
+    saved = like.method if like and like.method else Method()
+    is_current = not like or like.method is not None
     ignored = [name for name, it in chosen.items() if it.role == "ignore"]
-    ignored += filter(None, map(names.by_name, method.ignored if method else ()))
-    aside = {name for name, it in chosen.items() if it.role == "overlay"}.union(ignored)
-    free = {it: role for it, role in found.items() if it.name not in (*aside, *named.values())}
-    parts, baskets = _structure(columns, {} if like else free, named)
-    documents = _documents(columns, parts, baskets) if method else baskets
-    always = [columns[parts[it]] for it in ("group_by", "basket", "date") if it in parts]
-    fills = filled_in(list(found), documents, always) if method else {}
-    filled = {name: taken(each, fills.get(name)) for name, each in columns.items()}
-    judged = [it for it in found if it.name not in (*ignored, *parts.values())]
-    if method:
-        saved = {names.by_name(name): list(it) for name, it in method.verdicts.items()}
-        statuses = [status_column(filled[it.name], saved.get(it.name, ())) for it in judged]
+    ignored += filter(None, map(names.by_name, saved.ignored))
+    # What is only shown on the map, such as a discount, still counts in the sum.
+    shown = [name for name, it in chosen.items() if it.role == "overlay"]
+    aside = {name for name in shown if meaning(name) not in ("discount", "refund")}
+    aside.update(ignored, named.values())
+    free = {it: role for it, role in found.items() if it.name not in aside and not like}
+    parts, baskets = _structure(columns, free, named)
+    documents = _documents(columns, parts, baskets) if is_current else baskets
+    always = [name for part, name in parts.items() if PART_ROLES[part] != "number"]
+    fills = filled_in(list(found), documents, always) if is_current else {}
+    filled = columns | {name: _taken(columns[name], lines) for name, lines in fills.items()}
+
+    others = [filled[name] for name in columns if name not in (*ignored, *parts.values())]
+    verdicts = {names.by_name(name): it for name, it in saved.verdicts.items()}
+    if is_current:
+        judged = [status_column(it, verdicts.get(it.name, {})) for it in others]
     else:
-        statuses = [as_first_saved(it) for it in judged if found[it].role == "category"]
+        judged = [as_first_saved(it) for it in others if found[it].role == "category"]
+    statuses = list(filter(None, judged))
+
+    customers, numbers = raw_keys(filled[parts["group_by"]]), _numbers(columns, free, parts)
+    days = np.floor(filled[parts["date"]].values) if "date" in parts else np.zeros(len(customers))
+    total = saved.basket_total and _saved_column(saved.basket_total, names)
+    if not like and "basket" not in parts and baskets.sizes.max() == 1:
+        total = amounts.repeated_total(numbers, customers, days)
+    if total:
+        documents = Baskets.of(raw_keys(columns[total]), customers, np.unique_inverse(days)[1])
     if like:
         money = _saved_money(parts, columns, documents, like, names)
     else:
-        has_currencies = any(it and it.is_currency and len(it.verdicts) > 1 for it in statuses)
-        # What is only shown on the map, such as a discount, still counts in the sum.
-        free |= {it: found[it] for it in judged if meaning(it.name) in ("discount", "refund")}
-        customers = raw_keys(filled[parts["group_by"]])
-        numbers = _numbers(columns, free, parts)
-        money = find_money(numbers, named, customers, documents, has_currencies=has_currencies)
-        parts = _money_parts(money) | parts
+        has_currencies = any(it.is_currency and len(it.verdicts) > 1 for it in statuses)
+        money = amounts.find_money(numbers, parts, customers, documents, options, has_currencies)
+        parts = money.parts() | parts
+    if total:
+        total = total if total in money.per_basket else None
+        baskets = documents = documents if total else baskets
+    method = Method(
+        discount=money.reading and money.reading.discount,
+        discount_unit=money.reading.discount_unit if money.reading else "line",
+        refund=money.refund,
+        per_basket=sorted(money.per_basket - {parts.get("amount")}),
+        per_line=saved.per_line if like else sorted(money.per_line),
+        basket_total=total,
+        ignored=ignored,
+    )
+    roles, used = _roles(found, parts, money, request), RollUpColumns(**parts)
+    return Plan(request, used, method, filled, fills, baskets, documents, money, statuses, roles)
 
-    roles = dict(found)
-    unchosen = [it for it in judged if not chosen.get(it.name, ColumnChoice()).role]
-    for column in personal(
-        [it for it in unchosen if found[it].rule != "constant"], columns[parts["group_by"]]
-    ):
-        if column.name not in parts.values() and (not like or found[column].role == "label"):
-            roles[column] = Assignment(
-                "label", "text", "personal", "It names or addresses someone."
-            )
+
+def _roles(found: Roles, parts: Mapping[str, str], money: Money, request: Request) -> Roles:
+    columns, chosen = {each.name: each for each in found}, request.chosen
+    free = [it for it in found if it.name not in chosen or not chosen[it.name].role]
+    free = [it for it in free if found[it].rule != "constant" and it.name not in parts.values()]
+    free = [it for it in free if not request.like or found[it].role == "label"]
+    roles = {
+        **found,
+        **dict.fromkeys(finding.personal(free, columns[parts["group_by"]]), _PERSONAL),
+    }
+    roles |= {it: _TIED for it in free if it.name in money.tied and it.name not in chosen}
     for part, role in PART_ROLES.items():
         if part in parts:
             holds: Holds = "text" if role == "label" else "number" if role == "number" else "date"
             reason = f"The {_noun(part)} of the roll-up."
             roles[columns[parts[part]]] = Assignment(role, holds, "roll_up", reason)
-    found_statuses = list(filter(None, statuses))
-    return Plan(
-        RollUpColumns(**parts),
-        filled,
-        fills,
-        baskets,
-        documents,
-        money,
-        found_statuses,
-        ignored,
-        roles,
-    )
+    return roles
+
+
+def _taken(column: SourceColumn, lines: Indices) -> SourceColumn:
+    values = column.values[lines] if len(column.values) else column.values
+    return replace(column, cells=column.cells.take(lines), values=values)
 
 
 def _structure(
     columns: Mapping[str, SourceColumn], free: Roles, named: Mapping[str, str]
 ) -> tuple[dict[str, str], Baskets]:
     """The parts, with the basket and the date among them, and the baskets."""
-    customer = columns[named["group_by"]]
-    customers = raw_keys(customer)
-    basket = columns[named["basket"]] if "basket" in named else find_basket(free, customers)
+    customers = raw_keys(columns[named["group_by"]])
+    basket = columns.get(named.get("basket", "")) or finding.find_basket(free, customers)
     keys = raw_keys(basket) if basket else np.full(len(customers), -1)
-    baskets = Baskets.of(keys)
-    date = columns[named["date"]] if "date" in named else find_date(free, customers, baskets)
-    if (head := basket or date) and head.blank.any():
-        firsts = carried_down(head, customer, date)
-        baskets = Baskets.of(keys[firsts] if basket else firsts)
+    date = columns.get(named.get("date", "")) or finding.find_date(
+        free, customers, Baskets.of(keys)
+    )
+    if head := basket or date:
+        # Lines with no id, no customer and no other date go on the basket above them.
+        firsts = np.maximum.accumulate(np.where(head.blank, 0, np.arange(len(keys))))
+        is_bare = (customers < 0) & (not date or date.blank | (date.values == date.values[firsts]))
+        if is_bare[head.blank].all():
+            keys = keys[firsts] if basket else firsts
     found = {part: it.name for part, it in (("basket", basket), ("date", date)) if it}
-    return found | dict(named), baskets
+    return found | dict(named), Baskets.of(keys)
 
 
 def _documents(
@@ -202,7 +218,7 @@ def _documents(
     for name, column in columns.items():
         if column.kind == "number" and meaning(name) in ("quantity", "amount"):
             is_back |= column.values < 0
-        elif statuses := status_column(column):
+        elif statuses := status_column(column, {}):
             is_back |= statuses.lines("return")
     parted = Baskets.of(baskets.of_line, is_back)
     is_later = parted.max(days)[parted.of_line] > -baskets.max(-days)[baskets.of_line]
@@ -222,11 +238,14 @@ def _numbers(
     ] + [columns[name] for part, name in parts.items() if PART_ROLES[part] == "number"]
 
 
-def _money_parts(money: Money) -> dict[str, str]:
-    reading = money.reading
-    amount = reading.column if reading and reading.column != money.price else None
-    parts = {"amount": amount, "quantity": money.quantity, "price": money.price}
-    return {part: name for part, name in parts.items() if name}
+def _saved_column(name: str, names: Names) -> str:
+    if found := names.by_name(name):
+        return found
+    raise RefusalError(
+        "missing_column",
+        f"The saved result needs {short(name)} to work out the spend, and this table lacks it. "
+        "Give that column its former header, or add it empty.",
+    )
 
 
 def _saved_money(
@@ -239,20 +258,14 @@ def _saved_money(
     quantity, price, method = parts.get("quantity"), parts.get("price"), like.method or Method()
     if not (name := parts.get("amount", price)):
         return Money(quantity=quantity)
-    for needed in filter(None, (method.discount, method.refund)):
-        if not names.by_name(needed):
-            raise RefusalError(
-                "missing_column",
-                f"The saved result takes {short(needed)} off the spend, and this table lacks it. "
-                "Give that column its former header, or add it empty.",
-            )
-    discount, refund = (it and names.by_name(it) for it in (method.discount, method.refund))
+    discount, refund = (it and _saved_column(it, names) for it in (method.discount, method.refund))
     once = {names.by_name(it) or it for it in method.per_basket}
     once |= {name} if like.amount_style.per_basket else set()
     if like.method:  # The mapped table may have had no basket of several lines.
-        is_total = "amount" in parts and names_a_total(name)
-        totals = [it for it in (is_total and not price and name, discount, refund) if it]
-        once |= per_basket({it: numbers_of(columns[it]) for it in totals}, baskets)
+        is_total = "amount" in parts and names_a_total(name) and not price
+        totals = [it for it in (is_total and name, discount, refund) if it]
+        once |= amounts.per_basket({it: numbers_of(columns[it]) for it in totals}, baskets)
+    once -= set(method.per_line)
     reading = Reading(name, None if "amount" in parts else quantity, discount, method.discount_unit)
     return Money(reading, quantity, price, refund, frozenset(once))
 
@@ -260,27 +273,28 @@ def _saved_money(
 def suggest(found: Roles) -> Suggestion | None:
     """A roll-up by the id that repeats most like a customer's."""
     columns = {each.name: each for each in found}
-    for customer, is_named in islice(customers_in(found), _MOST_TRIED):
+    for customer, is_named in finding.customers_in(found)[:_MOST_TRIED]:
         free = {it: role for it, role in found.items() if it is not customer}
         parts, baskets = _structure(columns, free, {"group_by": customer.name})
-        if not (is_named or "basket" in parts or (has_digits(customer) and "date" in parts)):
+        if not (
+            is_named or "basket" in parts or (finding.has_digits(customer) and "date" in parts)
+        ):
             continue
+        numbers, keys = _numbers(columns, free, parts), raw_keys(customer)
         try:
-            money = find_money(_numbers(columns, free, parts), {}, raw_keys(customer), baskets)
-            has_money, is_plain = bool(money.reading), not money.is_guessed
-        except AmbiguousMoneyError:
-            money, has_money, is_plain = Money(), True, True
+            money = amounts.find_money(numbers, parts, keys, baskets, TableOptions())
+            has_money = money.reading is not None
+            is_plain = any(meaning(it) != "unknown" for it in money.tied) or len(money.tied) > 1
+        except amounts.AmbiguousMoneyError as error:
+            money, has_money, is_plain = Money(), True, meaning(error.column) != "unknown"
         if is_named or "basket" in parts or has_money:
-            groups, parts = int(customer.keys.max()) + 1, parts | _money_parts(money)
+            groups, parts = int(customer.keys.max()) + 1, parts | money.parts()
             if money.reading and money.reading.discount:  # A named amount is taken as it stands.
                 parts.pop("amount", None)
             return Suggestion(
                 **parts,
                 groups=groups,
-                is_sure=is_named
-                and has_money
-                and is_plain
-                and bool({"basket", "date"} & set(parts)),
+                is_sure=is_named and is_plain and ("basket" in parts or "date" in parts),
                 message=f"{short(customer.name)} repeats like a customer's id: {groups:,} of them "
                 f"in {len(customer.rows):,} rows. Group by it to map customers instead of lines.",
             )

@@ -1,6 +1,5 @@
 """From one row for each line of a purchase to one row for each customer."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,22 +7,13 @@ import numpy as np
 from som_sheets.tables.arrays import Indices
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.model import LeftOut, Table
-from som_sheets.tables.options import TableOptions
-from som_sheets.tables.recipe import ColumnRecipe, TableRecipe
-from som_sheets.tables.roles.choices import ColumnChoice, Names
+from som_sheets.tables.recipe import ColumnRecipe
 from som_sheets.tables.transactions.baskets import variety
 from som_sheets.tables.transactions.customers import customer_columns, features, per_customer
 from som_sheets.tables.transactions.ledger import Ledger, Lines, settle
 from som_sheets.tables.transactions.lines import lines_of
 from som_sheets.tables.transactions.plan import Plan
-from som_sheets.tables.transactions.schemas import (
-    AmountStyle,
-    LineTotal,
-    Method,
-    PartCode,
-    Reconciliation,
-    StatusTotal,
-)
+from som_sheets.tables.transactions.schemas import LineTotal, PartCode, Reconciliation, StatusTotal
 from som_sheets.tables.transactions.statuses import StatusColumn, counts
 from som_sheets.text import counted, listed, short
 
@@ -38,25 +28,17 @@ _PARTS: dict[PartCode, tuple[str, str]] = {
 }
 
 
-def rolled_up(
-    table: Table,
-    plan: Plan,
-    chosen: Mapping[str, ColumnChoice],
-    options: TableOptions,
-    like: TableRecipe | None,
-    names: Names,
-    log: DecisionLog,
-) -> Table:
-    lines, statuses, is_negative = lines_of(plan, options, like, names, log)
+def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
+    like = plan.request.like
+    lines, statuses, is_negative = lines_of(plan, log)
     has_method = not like or like.method is not None
     ledger = settle(lines, takes_returns_off=has_method and plan.money.reading is not None)
     kept = np.flatnonzero(ledger.kept)
     _, firsts, groups = np.unique(lines.customers[kept], return_index=True, return_inverse=True)
     groups, firsts = np.argsort(np.argsort(firsts))[groups], kept[np.sort(firsts)]
 
-    computed, last_day = features(
-        lines, ledger, groups, plan.parts, like.last_day if like else None
-    )
+    last_day = like.last_day if like else None
+    computed, last_day = features(lines, ledger, groups, plan.parts, last_day)
     label, others, parts = [], [], plan.parts.model_dump().values()
     for column in table.columns:
         if (fill := plan.fills.get(column.name)) is not None and column.role != "ignore":
@@ -65,7 +47,9 @@ def rolled_up(
             label.append(column.take(firsts))
         elif column.name not in parts and column.role != "ignore":
             others.append(per_customer(column, plan.columns[column.name], kept, groups))
-    columns = customer_columns([*label, *computed, *filter(None, others)], chosen, like)
+    columns = customer_columns(
+        [*label, *computed, *filter(None, others)], plan.request.chosen, like
+    )
 
     rows = table.source_rows
     first_rows = np.zeros(lines.customers.max() + 2, np.intp)
@@ -76,10 +60,18 @@ def rolled_up(
     leading[np.searchsorted(leading, rows[is_member])] = first_rows[lines.customers[is_member]]
     unused = {_PARTS[code][1]: part for code, part in ledger.parts.items() if code in _PARTS}
     unused["a line of a customer who returned everything"] = is_used & ~is_member
+    left_out = [LeftOut(why, rows[it]) for why, it in unused.items() if it.any()]
 
-    recipe = _recipe(table.recipe, plan, statuses)
-    recipe.method = recipe.method if has_method else None
-    recipe.amount_style.is_negative, recipe.last_day = is_negative, last_day
+    recipe, customer = table.recipe.model_copy(deep=True), plan.columns[plan.parts.group_by]
+    case = {"keeps_case": customer.spellings.merged.keeps_case}
+    recipe.columns = [
+        it.model_copy(update=case) if it.name == customer.name else it for it in recipe.columns
+    ]
+    verdicts = {each.source.name: each.verdicts for each in statuses}
+    recipe.method = plan.method.model_copy(update={"verdicts": verdicts}) if has_method else None
+    recipe.roll_up, recipe.last_day = plan.parts, last_day
+    recipe.amount_style.is_negative = is_negative
+    recipe.amount_style.per_basket = plan.parts.amount in plan.money.per_basket
     recipe.rolled_columns = [
         ColumnRecipe(name=each.name, role=each.role, holds=each.holds, trained=each.trained)
         for each in columns
@@ -88,10 +80,7 @@ def rolled_up(
         table,
         columns=columns,
         source_rows=rows[firsts],
-        left_out=[
-            *table.left_out,
-            *(LeftOut(why, rows[it]) for why, it in unused.items() if it.any()),
-        ],
+        left_out=[*table.left_out, *left_out],
         recipe=recipe,
         source=replace(table.source, leading_rows=leading),
         reconciliation=_reconcile(plan, lines, ledger, statuses, firsts, log),
@@ -100,25 +89,6 @@ def rolled_up(
             for column in table.columns
         ],
     )
-
-
-def _recipe(recipe: TableRecipe, plan: Plan, statuses: list[StatusColumn]) -> TableRecipe:
-    money, recipe, customer = plan.money, recipe.model_copy(), plan.columns[plan.parts.group_by]
-    case = {"keeps_case": customer.spellings.merged.keeps_case}
-    recipe.columns = [
-        it.model_copy(update=case) if it.name == customer.name else it for it in recipe.columns
-    ]
-    recipe.roll_up = plan.parts
-    recipe.amount_style = AmountStyle(per_basket=plan.parts.amount in money.per_basket)
-    recipe.method = Method(
-        discount=money.reading and money.reading.discount,
-        discount_unit=money.reading.discount_unit if money.reading else "line",
-        refund=money.refund,
-        per_basket=sorted(money.per_basket - {plan.parts.amount}),
-        verdicts={each.source.name: each.verdicts for each in statuses},
-        ignored=plan.ignored,
-    )
-    return recipe
 
 
 def _reconcile(
@@ -132,9 +102,6 @@ def _reconcile(
     def money(amount: float) -> float | None:
         return round(float(amount), 6) + 0.0 if plan.money.reading else None
 
-    def tally(code: PartCode, what: str, count: int, amount: float) -> LineTotal:
-        return LineTotal(code=code, what=what, lines=count, amount=money(amount))
-
     amounts = np.nan_to_num(lines.amounts)
     sums = {code: amounts[part].sum() for code, part in ledger.parts.items()}
     sizes = {code: int(part.sum()) for code, part in ledger.parts.items()}
@@ -143,25 +110,24 @@ def _reconcile(
     taken_off = total + ledger.refunded - sums["purchases"]
     sums["other_returns"] += sums.get("returns", 0) - taken_off
     buyers = variety(lines.customers[ledger.parts["purchases"]])
-    refunds = f"Refunds in {short(plan.money.refund or '')}"
+    sums |= {"returns": taken_off, "refunds": -ledger.refunded}
+    headings: dict[PartCode, str] = {
+        "purchases": f"Purchases of {counted(buyers, 'customer')}",
+        "returns": "Returns taken off",
+        "refunds": f"Refunds in {short(plan.money.refund or '')}",
+    }
     parts = [
-        tally(
-            "purchases",
-            f"Purchases of {counted(buyers, 'customer')}",
-            sizes["purchases"],
-            sums["purchases"],
-        ),
-        tally("returns", "Returns taken off", sizes.get("returns", 0), taken_off),
-        tally("refunds", refunds, 0, -ledger.refunded),
-        *(tally(code, what, sizes[code], sums[code]) for code, (what, _) in _PARTS.items()),
+        LineTotal(code=code, what=what, lines=sizes.get(code, 0), amount=money(sums[code]))
+        for code, what in (headings | {code: it[0] for code, it in _PARTS.items()}).items()
     ]
     everything = "All lines, less refunds" if ledger.refunded else "All lines"
+    whole = money(amounts.sum() - ledger.refunded)
     once = ", once a basket" * (plan.parts.amount in plan.money.per_basket)
     found = Reconciliation(
         **plan.parts.model_dump(),
         formula=f"{plan.money.reading}{once}" if plan.money.reading else None,
         groups=len(firsts),
-        source=tally("all", everything, len(amounts), amounts.sum() - ledger.refunded),
+        source=LineTotal(code="all", what=everything, lines=len(amounts), amount=whole),
         parts=[it for it in parts if it.lines or it.amount or it.code == "purchases"],
         total=money(total),
         statuses=[
@@ -199,8 +165,11 @@ def _report(found: Reconciliation, plan: Plan, log: DecisionLog) -> None:
         )
 
     comma = "," * (found.amount in plan.money.per_basket)
+    basket = "each line"
+    if total := plan.method.basket_total:
+        basket = f"a customer's lines with one {short(total)}{' on one day' * bool(found.date)}"
     uses = [
-        f"{short(found.basket)} as the basket" if found.basket else "each line as a basket",
+        f"{short(found.basket)} as the basket" if found.basket else f"{basket} as a basket",
         f"{found.formula}{comma} as the amount" if found.formula else "no amount",
         f"{short(found.date)} as the date" if found.date else "no date",
     ]

@@ -1,25 +1,18 @@
 """Which reading of the money is the spend: after discounts, and without tax and shipping."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats
-from som_sheets.tables.transactions import arithmetic
-from som_sheets.tables.transactions.arithmetic import MOST, Equation
-from som_sheets.tables.transactions.money import (
-    Figures,
-    Reading,
-    is_converted,
-    meaning,
-    netness,
-)
+from som_sheets.tables.transactions.arithmetic import Equation, tolerance
+from som_sheets.tables.transactions.baskets import MOST
+from som_sheets.tables.transactions.money import Figures, Reading, is_converted, meaning, netness
 
 _NEAR = 0.5, 1.5  # times another reading, as unstated discounts and taxes leave it
 _OFTEN_SAME = 0.2  # of the baskets
-_EXTRAS = frozenset({"tax", "surcharge", "fee"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +20,7 @@ class Evidence:
     sample: Figures
     equations: list[Equation]
     has_currencies: bool
+    readings: list[Reading] = field(default_factory=list)  # those that remain
 
     def totals(self, reading: Reading) -> Floats:
         return np.abs(self.sample.baskets.sum(self.sample.worth(reading)))
@@ -34,7 +28,7 @@ class Evidence:
     def ratios(self, one: Reading, other: Reading) -> Floats:
         above, below = self.totals(one), self.totals(other)
         both = (above > 0) & (below > 0)
-        is_same = np.abs(above - below) <= arithmetic.tolerance(above, self.sample.baskets.sizes)
+        is_same = np.abs(above - below) <= tolerance(above, self.sample.baskets.sizes)
         return np.where(is_same[both], 1, above[both] / below[both]) if both.any() else np.zeros(1)
 
     def are_same(self, one: Reading, other: Reading) -> bool:
@@ -45,84 +39,78 @@ class Evidence:
         is_near = (_NEAR[0] <= ratios) & (ratios <= _NEAR[1])
         return bool(is_near.mean() >= MOST or np.mean(ratios == 1) >= _OFTEN_SAME)
 
-    def is_per_basket(self, reading: Reading) -> bool:
-        return not reading.quantity and reading.column in self.sample.per_basket
+    def is_per_basket(self, one: Reading) -> bool:
+        is_total = one.column in self.sample.per_basket or words.BASKET.within(one.column)
+        return is_total and not one.quantity
+
+    def is_in_an_equation(self, one: Reading) -> bool:
+        links = [
+            it for it in self.equations if it.terms or it.reading != Reading(it.reading.column)
+        ]
+        return any(one == it.reading or one.column == it.result for it in links)
+
+    def is_cost(self, one: Reading) -> bool:
+        """It is the buyer's cost, not the seller's, if it adds up to what was charged."""
+        sums = [it.result for it in self.equations if it.reading.column == one.column]
+        return all(map(words.COST.within, [one.column, *sums]))
 
 
-Readings = Sequence[Reading]
-
-
-def _is_filled(one: Reading, among: Readings, by: Evidence) -> bool:
-    filled = {each: np.count_nonzero(by.totals(each)) for each in among}
+def _is_filled(one: Reading, by: Evidence) -> bool:
+    filled = {each: np.count_nonzero(by.totals(each)) for each in by.readings}
     is_flow = meaning(one.column) == "flow"  # Of money in and money out, the commoner is spend.
     return bool(filled[one] >= max(filled.values()) * (1 if is_flow else 1 / 2))
 
 
-def _is_before_fees(one: Reading, among: Readings, by: Evidence) -> bool:
-    """A payment service's net amount is what the seller keeps, not what the customer spent."""
-    return not any(_is_payout(it) and it.reading.column == one.column for it in by.equations)
+def _has_extras(one: Reading, by: Evidence) -> bool:
+    """Tax, shipping or fees are added, or a payment service's fee is taken off to leave a net."""
+    for result, reading, terms in by.equations:
+        extras = set(map(meaning, terms)) - {"refund"}
+        is_payout = extras == {"fee"} and words.NET.within(reading.column)
+        if extras and by.are_same(one, Reading(reading.column if is_payout else result)):
+            return True
+    return False
 
 
-def _is_payout(equation: Equation) -> bool:
-    return equation.terms == {"fee"} and words.NET.within(equation.reading.column)
-
-
-def _is_without_extras(one: Reading, among: Readings, by: Evidence) -> bool:
-    totals = [it.result for it in by.equations if it.terms & _EXTRAS and not _is_payout(it)]
-    return not any(by.are_same(one, Reading(total)) for total in totals)
-
-
-def _is_after_discounts(one: Reading, among: Readings, by: Evidence) -> bool:
-    sources = [it.reading for it in by.equations if it.reading.discount and it.reading in among]
-    return not any(by.are_same(one, replace(it, discount=None)) for it in sources)
-
-
-def _is_not_marked_down(one: Reading, among: Readings, by: Evidence) -> bool:
-    """Another reading that is sometimes equal, and otherwise lower, has discounts taken off."""
-    others = [it for it in among if one.quantity or not it.quantity]
+def _is_before_discounts(one: Reading, by: Evidence) -> bool:
+    """An equation takes one off, or another reading is sometimes equal and otherwise lower."""
+    less = [it.reading for it in by.equations if it.reading.discount and it.reading in by.readings]
+    others = [it for it in by.readings if one.quantity or not it.quantity]
     others = [it for it in others if not words.PAID.within(it.column) and by.are_near(it, one)]
-    return not any(it.max() == 1 > it.min() for it in (by.ratios(other, one) for other in others))
-
-
-def _is_written_out(one: Reading, among: Readings, by: Evidence) -> bool:
-    """A product gives way to the column that holds it, or holds it with unstated changes."""
-    columns = [it for it in among if not it.quantity and not it.discount]
-    least = MOST * np.count_nonzero(by.totals(one))
-    if one in columns:
-        return True
-    columns = [it for it in columns if np.count_nonzero(by.totals(it)) >= least]
-    return not any(
-        by.are_same(it, one) or (by.are_near(it, one) and not by.is_per_basket(it))
-        for it in columns
+    return any(by.are_same(one, replace(it, discount=None)) for it in less) or any(
+        it.max() == 1 > it.min() for it in (by.ratios(other, one) for other in others)
     )
 
 
-def is_in_an_equation(one: Reading, among: Readings, by: Evidence) -> bool:
-    linked = [it for it in by.equations if it.reading.quantity or it.reading.discount or it.terms]
-    return any(one == it.reading or one.column == it.result for it in linked)
+def _has_a_column(one: Reading, by: Evidence) -> bool:
+    """A product gives way to the column that holds it, or holds it with unstated changes."""
+    columns = [it for it in by.readings if it == Reading(it.column)]
+    least = MOST * np.count_nonzero(by.totals(one))
+    return one not in columns and any(
+        by.are_same(it, one) or (by.are_near(it, one) and not by.is_per_basket(it))
+        for it in columns
+        if np.count_nonzero(by.totals(it)) >= least
+    )
 
 
 # In order, each rule keeps the readings that it scores highest.
-RULES: dict[str, Callable[[Reading, Readings, Evidence], float]] = {
-    "not_a_cost": lambda one, *_: not words.COST.within(one.column),
+RULES: dict[str, Callable[[Reading, Evidence], float]] = {
+    "not_a_cost": lambda one, by: not by.is_cost(one),
     "filled": _is_filled,
-    "one_currency": lambda one, _, by: by.has_currencies and is_converted(one.column),
-    "before_fees": _is_before_fees,
-    "without_extras": _is_without_extras,
-    "after_discounts": _is_after_discounts,
-    "not_marked_down": _is_not_marked_down,
-    "written_out": _is_written_out,
-    "named_net": lambda one, _, by: min(netness(one.column), not by.is_per_basket(one)),
-    "in_an_equation": is_in_an_equation,
-    "of_a_line": lambda one, _, by: not by.is_per_basket(one),
-    "named_net_basket": lambda one, *_: netness(one.column),
-    "not_a_payment": lambda one, *_: not words.PAID.within(one.column),
-    "not_converted": lambda one, *_: not is_converted(one.column),
+    "one_currency": lambda one, by: by.has_currencies and is_converted(one.column),
+    "without_extras": lambda one, by: not _has_extras(one, by),
+    "after_discounts": lambda one, by: not _is_before_discounts(one, by),
+    "written_out": lambda one, by: not _has_a_column(one, by),
+    "named_net": lambda one, by: min(netness(one.column), not by.is_per_basket(one)),
+    "in_an_equation": lambda one, by: by.is_in_an_equation(one),
+    "of_a_line": lambda one, by: not by.is_per_basket(one),
+    "named_net_basket": lambda one, _: netness(one.column),
+    "not_a_payment": lambda one, _: not words.PAID.within(one.column),
+    "not_converted": lambda one, _: not is_converted(one.column),
 }
 
 
-def best(readings: Readings, by: Evidence) -> Readings:
+def best(by: Evidence) -> list[Reading]:
     for rule in RULES.values():
-        scores = [rule(each, readings, by) for each in readings]
-        readings = [it for it, score in zip(readings, scores, strict=True) if score == max(scores)]
-    return readings
+        scores = {each: rule(each, by) for each in by.readings}
+        by = replace(by, readings=[it for it in scores if scores[it] == max(scores.values())])
+    return by.readings

@@ -72,5 +72,7 @@ class Method(Message):
     discount_unit: DiscountUnit = "line"
     refund: str | None = None  # the column of amounts, or of items, that went back
     per_basket: list[str] = Field(default_factory=list)  # columns that count once a basket
+    per_line: list[str] = Field(default_factory=list)  # and that count on each, though they repeat
+    basket_total: str | None = None  # With the customer and the day, it stands for a basket's id.
     verdicts: dict[str, dict[str, Verdict]] = Field(default_factory=dict)  # by column and status
     ignored: list[str] = Field(default_factory=list)  # by the user, so no status of theirs counts

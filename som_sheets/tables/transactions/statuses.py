@@ -34,6 +34,7 @@ class StatusColumn:
     source: SourceColumn
     keys: Indices  # of each line's status, or -1
     verdicts: dict[str, Verdict]  # in the order of the keys
+    saved: Mapping[str, Verdict]  # those of a saved result
     is_currency: bool = False
 
     def lines(self, *verdicts: Verdict) -> Flags:
@@ -86,16 +87,17 @@ def judge(status: str, beside: Sequence[str] = ()) -> Verdict:
     return next((verdict for applies, verdict in rules if applies), "sale")
 
 
-def status_column(column: SourceColumn, saved: Sequence[str] = ()) -> StatusColumn | None:
-    """It is told by its header or by its values. `saved` are its statuses in a saved result."""
+def status_column(column: SourceColumn, saved: Mapping[str, Verdict]) -> StatusColumn | None:
+    """It is told by its header or by its values."""
     name = column.name
     if flags := _flags(column):
-        return flags
+        return StatusColumn(column, *flags, saved).judging(saved)
     if column.kind != "text" or not 0 < variety(raw_keys(column)) <= _MOST_STATUSES:
         return None
     statuses = column.spellings.merged.names
+    found = StatusColumn(column, column.keys, dict.fromkeys(statuses, "sale"), saved)
     if words.CURRENCY.within(name) or all(re.fullmatch(CURRENCY, it.upper()) for it in statuses):
-        return StatusColumn(column, column.keys, dict.fromkeys(statuses, "sale"), is_currency=True)
+        return replace(found, is_currency=True).judging(saved)
     is_named = words.STATUS.within(name)
     is_other = words.NAME.within(name) or words.PRODUCT.ends(name) or words.REMARK.within(name)
     if words.CUSTOMER.within(name) or (is_other and not is_named):
@@ -106,14 +108,14 @@ def status_column(column: SourceColumn, saved: Sequence[str] = ()) -> StatusColu
         verdict == "return" or (verdict != "sale" and not _may_name_goods(words.spaced(status)))
         for status, verdict in verdicts.items()
     )
-    return StatusColumn(column, column.keys, verdicts) if is_named or is_telling or saved else None
+    return found.judging(verdicts).judging(saved) if is_named or is_telling or saved else None
 
 
 def _may_name_goods(text: str) -> bool:
     return bool(_pattern("noun").search(text) and not _pattern("noun").fullmatch(text))
 
 
-def _flags(column: SourceColumn) -> StatusColumn | None:
+def _flags(column: SourceColumn) -> tuple[Indices, dict[str, Verdict]] | None:
     """A column such as "Returned" with yes and no, or "Cancelled at" with dates."""
     header = words.spaced(column.name.lower())
     if not (word := _pattern("cancelled", "refunded", "refund").search(header)):
@@ -130,45 +132,37 @@ def _flags(column: SourceColumn) -> StatusColumn | None:
         marked = column.cells.where(lambda text: words.plain(text) in words.YES | words.TICK)
     else:
         return None
-    verdicts: dict[str, Verdict] = {"No": "sale", "Yes": verdict}
-    return StatusColumn(column, marked.astype(np.intp), verdicts) if marked.any() else None
+    return (marked.astype(np.intp), {"No": "sale", "Yes": verdict}) if marked.any() else None
 
 
 def as_first_saved(column: SourceColumn) -> StatusColumn | None:
     if column.kind != "text" or not re.search(_FIRST_HEADERS, " ".join(words.tokens(column.name))):
         return None
     verdicts: dict[str, Verdict] = {
-        status: "no_sale"
-        if words.spaced(status).replace(" ", "") in _FIRST_WORDS.split()
-        else "sale"
-        for status in column.spellings.merged.names
+        it: "no_sale" if words.spaced(it).replace(" ", "") in _FIRST_WORDS.split() else "sale"
+        for it in column.spellings.merged.names
     }
-    return StatusColumn(column, column.keys, verdicts)
+    return StatusColumn(column, column.keys, verdicts, {})
 
 
-def with_settings(
-    columns: list[StatusColumn], settings: Sequence[StatusSetting], names: Names
+def with_setting(
+    columns: list[StatusColumn], setting: StatusSetting, names: Names
 ) -> list[StatusColumn]:
-    found = {each.source.name: each for each in columns}
-    for setting in settings:
-        among = [names.require(setting.column)] if setting.column else list(found)
-        having = {
-            name: verdict
-            for name in among
-            for status, verdict in (found[name].verdicts if name in found else {}).items()
-            if words.fold(status) == words.fold(setting.status)
-        }
-        if len(having) != 1:
-            where = listed(names.letters[name] for name in having)
-            raise RefusalError(
-                "no_such_status",
-                f'The status "{short(setting.status)}" is in columns {where}. Name one of them.'
-                if having
-                else f'No line has the status "{short(setting.status)}". Inspect lists them.',
-            )
-        ((name, verdict),) = having.items()
-        if counts(verdict) != setting.counts:
-            found[name] = found[name].judging(
-                {setting.status: "sale" if setting.counts else "no_sale"}
-            )
-    return list(found.values())
+    name = setting.column and names.require(setting.column)
+    having = {
+        each: verdict
+        for each in columns
+        for status, verdict in each.verdicts.items()
+        if name in (None, each.source.name) and words.fold(status) == words.fold(setting.status)
+    }
+    if len(having) != 1:
+        where = listed(each.source.letter for each in having)
+        raise RefusalError(
+            "no_such_status",
+            f'The status "{short(setting.status)}" is in columns {where}. Name one of them.'
+            if having
+            else f'No line has the status "{short(setting.status)}". Inspect lists them.',
+        )
+    changed = [each for each, verdict in having.items() if counts(verdict) != setting.counts]
+    change: dict[str, Verdict] = {setting.status: "sale" if setting.counts else "no_sale"}
+    return [each.judging(change) if each in changed else each for each in columns]

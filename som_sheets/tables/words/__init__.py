@@ -133,6 +133,7 @@ UNIT, LINE, NET, GROSS, PAID = map(Words, ("unit", "line", "net", "gross", "paid
 DISCOUNT, TAX, SURCHARGE, FEE = map(Words, ("discount", "tax", "surcharge", "fee"))
 REFUND, FLOW, SIDE_AMOUNT, PERCENT = map(Words, ("refund", "flow", "side_amount", "percent"))
 INCLUDING, EXCLUDING, METHOD, FLAG = map(Words, ("including", "excluding", "method", "flag"))
+SUBTOTAL, REVENUE = map(Words, ("subtotal", "revenue"))
 CURRENCY, CONVERTED, NOBODY, PER = map(Words, ("currency", "converted", "nobody", "per"))
 
 # Whole cells, in the form that `plain` gives.

@@ -28,6 +28,17 @@ def refusal(columns, **options):
     return caught.value
 
 
+def settled(lines, **options):
+    """The total or, after a refusal, the total that each of its alternatives leads to."""
+    try:
+        return [read_frame(lines, group_by="Customer", **options).reconciliation.total]
+    except RefusalError as error:
+        refused = error
+    totals = [it for each in refused.alternatives for it in settled(lines, **each.options)]
+    assert all(f"{each:,.2f}" in refused.message for each in totals)
+    return totals
+
+
 @pytest.mark.parametrize(
     ("price", "amount"),
     [
@@ -126,12 +137,86 @@ def test_a_figure_on_all_lines_of_a_basket_may_be_a_total_or_a_price():
     fare = LINES.order % 7 * 10 + 20.5
     assert refusal({"Amount": fare}).code == "ambiguous_amount"
     assert total({"Amount": fare}, price="Amount") == fare.sum()
-    assert total({"Amount": fare}, amount="Amount") == fare.groupby(LINES.order).first().sum()
+    assert total({"Amount": fare}, amount="Amount") == fare.sum()
+    assert settled(frame({"Amount": fare})) == [fare.groupby(LINES.order).first().sum(), fare.sum()]
+
+
+def test_an_amount_that_counts_on_every_line_does_so_in_placing_too():
+    lines = frame({"Total": TOTAL})
+    table = read_frame(lines, group_by="Customer", amount_per="line")
+    assert read_frame(lines, table.recipe).reconciliation.total == pytest.approx(TOTAL.sum())
+
+
+@pytest.mark.parametrize("header", ["Order total", "Total", "Amount"])
+@pytest.mark.parametrize("seed", range(4))
+def test_with_no_basket_id_the_customer_and_the_day_stand_for_it(header, seed):
+    lines = sales(seed, customers=10).sample(frac=1, random_state=seed)
+    value = lines.quantity * lines.price
+    lines[header] = value.groupby(lines.order).transform("sum").round(2)
+    shown = lines[["customer", "date", "product", header]].reset_index(drop=True)
+    table = read_frame(shown, group_by="customer")
+    for each in (table, read_frame(shown, table.recipe)):
+        assert by_customer(each) == pytest.approx(value.groupby(lines.customer).sum().to_dict())
+        assert by_customer(each, "Baskets") == lines.groupby("customer").order.nunique().to_dict()
+
+
+def test_with_neither_a_basket_id_nor_a_date_a_repeated_total_is_refused():
+    lines = pd.DataFrame({"Customer": LINES.customer, "Order total": TOTAL})
+    once = lines.drop_duplicates()["Order total"].sum()
+    assert settled(lines) == pytest.approx([once, TOTAL.sum()])
+
+
+@pytest.mark.parametrize("shown", [["Customer", "Date", "Total"], ["Customer", "Total"]])
+def test_with_no_basket_id_the_totals_of_lines_are_all_added(shown):
+    found = read_frame(frame({"Total": VALUE})[shown], group_by="Customer").reconciliation
+    assert found.total == pytest.approx(VALUE.sum())
+
+
+@pytest.mark.parametrize("is_per_item", [True, False])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_few_lines_of_item_price_give_the_right_total_or_a_choice(seed, is_per_item):
+    lines = sales(seed, orders=7, customers=30).rename(columns={"customer": "Customer"})
+    value = (lines.quantity * lines.price).round(2)
+    lines["item-price"] = lines.pop("price") if is_per_item else value
+    totals = settled(lines.drop(columns="price", errors="ignore"))
+    assert pytest.approx(value.sum()) in totals
+
+
+def test_a_subtotal_beside_a_discount_may_be_before_it_or_after():
+    off = (VALUE * RATE).round(2)
+    totals = settled(frame({"Subtotal": VALUE, "Discount": off}))
+    assert totals == pytest.approx([VALUE.sum(), (VALUE - off).sum()])
+
+
+def test_an_items_cost_that_adds_up_to_the_orders_total_is_its_price():
+    shipping = LINES.order % 3 * 4.5
+    columns = {"Qty": LINES.quantity, "Item Cost": LINES.price, "Order Total": TOTAL + shipping}
+    assert total(columns | {"Shipping": shipping}) == pytest.approx(VALUE.sum())
+    paid = columns["Order Total"].groupby(LINES.order).first().sum()
+    assert settled(frame(columns)) == pytest.approx([paid, VALUE.sum()])
+
+
+def test_money_that_goes_with_the_spend_is_shown_but_not_trained_on():
+    tax, shipping = (VALUE * 0.2).round(2), DRAWS.choice([0, 4.5, 7.9], len(LINES))
+    columns = {"Net": VALUE, "Tax": tax, "Shipping": shipping, "Total": VALUE + tax + shipping}
+    lines = frame(columns | {"Wait": DRAWS.random(len(LINES))})
+
+    def trained(table):
+        return [each.name for each in table.columns if each.letter and each.trained]
+
+    table = read_frame(lines, group_by="Customer")
+    assert trained(table) == trained(read_frame(lines, table.recipe)) == ["Wait"]
+    assert by_customer(table, "Tax") == pytest.approx(tax.groupby(LINES.customer).mean().to_dict())
+    chosen = [{"column": "Tax", "role": "number"}]
+    table = read_frame(lines, group_by="Customer", column_settings=chosen)
+    assert trained(table) == trained(read_frame(lines, table.recipe)) == ["Tax", "Wait"]
 
 
 def test_a_discount_that_may_be_money_or_a_percentage_is_refused():
     columns = {"Qty": LINES.quantity, "Price": LINES.price + 50, "Discount": RATE * 100}
-    assert "add % to the header" in refusal(columns).message
+    gross = LINES.quantity * columns["Price"]
+    right = [(gross - RATE * 100).sum(), gross @ (1 - RATE)]
+    assert settled(frame(columns)) == pytest.approx(right)
     assert total(columns, ignore=["Discount"]) == pytest.approx(LINES.quantity @ columns["Price"])
 
 
