@@ -5,8 +5,10 @@ from itertools import repeat
 from math import isfinite
 from typing import Any
 
+import orjson
+
 from sheets_adapter.bodies import Json, encode, in_parts
-from sheets_adapter.colours import Colour, to_google
+from sheets_adapter.colours import Colour, to_google, to_google_json
 from sheets_adapter.geometry import Box
 from sheets_adapter.picture import Block, Picture, Style, Value
 
@@ -113,16 +115,31 @@ def _update_cells(block: Block, tab_id: int) -> Iterator[bytes]:
     box, *layers = block
     fields = ",".join(name for name, layer in zip(_LAYER_FIELDS, layers, strict=True) if layer)
     blank: Sequence[Any] = [None] * box.columns
-    rows = [
-        {"values": list(map(_cell, *row))}
-        for row in zip(*(layer or repeat(blank, box.rows) for layer in layers), strict=True)
-    ]
+    rows: list[Json]
+    if block.fills and not (block.values or block.inks or block.notes):
+        rows = [{"values": _encoded_fills(row)} for row in block.fills]
+    else:
+        rows = [
+            {"values": list(map(_cell, *row))}
+            for row in zip(*(layer or repeat(blank, box.rows) for layer in layers), strict=True)
+        ]
 
     def request(offset: int, part: Sequence[Json]) -> Json:
         start = {"sheetId": tab_id, "rowIndex": box.row + offset, "columnIndex": box.column}
         return {"updateCells": {"start": start, "rows": part, "fields": fields}}
 
     return in_parts(rows, request, _PART_BYTES)
+
+
+def _encoded_fills(fills: Sequence[Colour | None]) -> orjson.Fragment:
+    """What `_cell` gives for fills alone. Pictures have thousands of such cells."""
+    cells = [
+        "{}"
+        if fill is None
+        else f'{{"userEnteredFormat":{{"backgroundColor":{{{to_google_json(fill)}}}}}}}'
+        for fill in fills
+    ]
+    return orjson.Fragment(f"[{','.join(cells)}]")
 
 
 def _cell(value: Value, fill: Colour | None, ink: Colour | None, note: str | None) -> Json:

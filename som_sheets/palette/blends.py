@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from som_core.arrays import Flags, Floats, Indices
 from som_sheets.drawing.colours import Colours, unpack
+from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.pixels import CLEAR
 
 _SAME_LEVELS = 6  # in each channel, which allows for noise
@@ -23,24 +24,33 @@ _RINGING = 60  # RGB levels
 _INDEXED_COLOURS = 64  # Resampling makes more. With fewer, a close shade was chosen.
 
 
-def blended(grid: Colours, colours: Colours, labels: Indices, picks: Indices) -> Flags:
-    """Which picks are blends. `labels` gives each of the sorted `colours` its nearest pick."""
+def blended(grid: Colours, exact: Histogram, labels: Indices, picks: Indices) -> Flags | None:
+    """Which picks are blends, or None if the picture is not flat artwork.
+
+    `labels` gives each colour of the histogram its nearest pick.
+    """
+    if min(grid.shape) < 3:
+        return None
     blends = np.zeros(len(picks), bool)
-    visible = grid != CLEAR
+    colours, visible = exact.colours, grid != CLEAR
     levels = unpack(colours[picks]).astype(float)
-    is_pure = np.abs(unpack(colours) - levels[labels]).max(axis=1) <= _SAME_LEVELS
+    own = colours[picks][labels]
+    gaps = [np.abs((colours >> shift & 255) - (own >> shift & 255)) for shift in (16, 8, 0)]
+    is_pure = np.maximum.reduce(gaps) <= _SAME_LEVELS
+    if 1 - visible.mean() * (exact.weights @ ~is_pure) < _LEAST_FLAT_SHARE:  # most photographs
+        return None
     codes = np.zeros(2**24, np.uint8)  # by colour: twice the label, plus 1 if it is pure
     codes[colours] = 2 * labels + is_pure
     code = np.where(visible, codes[grid].astype(np.int8), 2 * CLEAR)
     label, pure = code >> 1, (code & 1).astype(bool)
-    if min(grid.shape) < 3 or not _is_flat_artwork(code, pure, visible):
-        return blends
+    if not _is_flat_artwork(code, pure, visible):
+        return None
 
     def share(flags: Flags) -> Floats:
         totals = np.bincount(label[visible], minlength=len(picks))
         return np.bincount(label[visible], flags[visible], len(picks)) / totals
 
-    around = _neighbours(label)
+    around = neighbours(label)
     purity, interior = share(pure), share((around == label).all(axis=0))
     is_thin = interior < _MOST_INTERIOR_SHARE
     ringing = _RINGING if len(colours) > _INDEXED_COLOURS else 0
@@ -62,16 +72,16 @@ def blended(grid: Colours, colours: Colours, labels: Indices, picks: Indices) ->
 
 def _is_flat_artwork(code: NDArray[np.int8], pure: Flags, visible: Flags) -> bool:
     """Whether it has areas of exactly the picked colours, and little else but their edges."""
-    flat = (pure | ~visible) & (_neighbours(code) == code).all(axis=0)
+    flat = (pure | ~visible) & (neighbours(code) == code).all(axis=0)
     if flat.mean() < _LEAST_FLAT_SHARE:
         return False
     for _ in range(_EDGE_PIXELS):  # dilation
-        flat |= _neighbours(flat).any(axis=0)
+        flat |= neighbours(flat).any(axis=0)
     impure = visible & ~pure
     return bool((flat & impure).sum() >= _LEAST_EDGE_SHARE * impure.sum())
 
 
-def _neighbours(grid: NDArray[Any]) -> NDArray[Any]:
+def neighbours(grid: NDArray[Any]) -> NDArray[Any]:
     """(4, rows, columns): the items above, below, left and right."""
     padded = np.pad(grid, 1, mode="edge")
     return np.array([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])

@@ -14,6 +14,7 @@ from sheets_adapter import hex_code
 from som_core.arrays import Flags, Floats, Indices
 from som_sheets.drawing.colours import Colours
 from som_sheets.palette.blends import blended
+from som_sheets.palette.drawn_colours import drawn_colours
 from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.oklab import JUST_NOTICEABLE, distances, nearest
 from som_sheets.palette.schemas import MainColour
@@ -32,21 +33,28 @@ _BLEND_ATTEMPTS = 2
 def main_colours(grid: Colours, exact: Histogram, count: int) -> list[MainColour]:
     """At most `count`, commonest first. `exact` counts the visible pixels of `grid`."""
     picks, accents = _picks(exact, count)
-    candidates = np.ones(len(exact.colours), bool)
+    labels = nearest(exact.points, exact.points[picks])
+    candidates, is_flat = np.ones(len(exact.colours), bool), False
     for attempt in range(_BLEND_ATTEMPTS):
-        labels = nearest(exact.points, exact.points[picks])
-        blends = blended(grid, exact.colours, labels, picks)
-        if not blends.any():
+        blends = blended(grid, exact, labels, picks)
+        is_flat |= blends is not None
+        if blends is None or not blends.any():
             break
         picks, accents = picks[~blends], accents[~blends]
         if attempt < _BLEND_ATTEMPTS - 1:  # A blend may have taken the place of a real colour.
             candidates &= ~blends[labels]
             among, accents = _picks(exact.only(candidates), count)
             picks = np.flatnonzero(candidates)[among]
+        labels = nearest(exact.points, exact.points[picks])
+    if is_flat:
+        picks = drawn_colours(grid, exact, labels, picks)
+        kept = _worth_listing(exact, picks)
+        picks, accents = picks[kept], accents[kept]
+        labels = nearest(exact.points, exact.points[picks])
 
-    labels = nearest(exact.points, exact.points[picks])
     shares = np.bincount(labels, exact.weights, len(picks))
-    gaps = np.linalg.norm((exact.points - exact.points[picks][labels]) * _SHADES, axis=1)
+    offsets = exact.points - exact.points[picks].take(labels, axis=0)
+    gaps = np.sqrt(offsets**2 @ _SHADES**2)
     coverages = np.bincount(labels, exact.weights * (gaps < _UNLIKE / 2), len(picks))
     thousandths = _apportion(shares.astype(float), 1000)
     return [

@@ -42,6 +42,10 @@ _CODE = Style(size=9, ink=_INK, fill=0xF8F9FA, valign="middle", wrap="wrap")
 _SWATCH = Style(size=8, align="center", valign="middle", wrap="clip")
 _SHARE = "A share counts every pixel that is nearer to this colour than to the others."
 _ACCENT = " An accent is listed for being vivid, and may cover far less."
+_TERMS = (
+    "The recipe is how the map learns, and an epoch is one pass over the picture. OKLab measures "
+    "how different two colours look: black to white is 1."
+)
 _CODE_CHARACTERS = 170  # to a line
 
 
@@ -70,6 +74,7 @@ class PaletteView:
         picture = self._picture
         picture.text(self._rows(42), _LEFT, title, _TITLE)
         picture.text(self._rows(22), _LEFT, subtitle, _CAPTION)
+        picture.text(self._rows(18), _LEFT, _TERMS, _CAPTION)
         self._main_colours(palette.main)
         self._previews(pixels, palette)
         self._swatches(palette)

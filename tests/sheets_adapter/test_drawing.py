@@ -7,6 +7,7 @@ from local_sheets import by_hand
 from local_sheets.a1 import Area
 from sheets_adapter import Box, NewTab, Picture, SheetsError, Style, cell_name, hex_code, publish
 from sheets_adapter.colours import from_google
+from sheets_adapter.drawing import draw
 
 
 def drawn(spreadsheet, book, picture):
@@ -68,3 +69,12 @@ def test_a_spreadsheet_near_its_cell_limit_is_refused_before_any_write(spreadshe
 
 def test_cell_names():
     assert [cell_name(0, n) for n in (0, 25, 26, 701, 702)] == ["A1", "Z1", "AA1", "ZZ1", "AAA1"]
+
+
+def test_fills_alone_are_encoded_as_those_beside_values_are():
+    fills = [[None, *(level * step for level in range(256))] for step in (1, 256, 0x010001)]
+    picture = Picture()
+    picture.block(0, 0, fills=fills)
+    picture.block(0, 0, [[None] * 257] * 3, fills=fills)
+    alone, beside = (json.loads(request)["updateCells"]["rows"] for request in draw(picture, 1))
+    assert alone == beside

@@ -26,7 +26,7 @@ def test_every_assumption_holds_for_the_test_spreadsheet(check, book):
 
 
 def test_colours_that_come_back_a_level_off_are_noticed(check, book, monkeypatch):
-    monkeypatch.setattr(colours, "_FRACTIONS", [round(level / 255, 3) for level in range(256)])
+    monkeypatch.setattr(colours, "_REDS", [f'"red":{level / 255:.3f},' for level in range(256)])
     result = check()
     assert (result.exit_code, failing(result)) == (1, ["All 256 levels of each channel come back"])
     assert [tab.title for tab in book.tabs] == ["Sheet1"]

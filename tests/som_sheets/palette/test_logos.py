@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from som_sheets.drawing.colours import unpack
 from som_sheets.palette import main_colours as module
@@ -108,3 +108,16 @@ def test_the_tab_is_named_after_the_picture(service, name, title):
     image = upload(saved(Image.new("RGB", (4, 4))))
     reply = service.run("palette", image=image, file_name=name, rows=2)
     assert reply["tabs"][0]["title"] == (title or f"Palette of {'😀' * 39}…")
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("resample", ["LANCZOS", "BICUBIC"])
+@pytest.mark.parametrize(("letters", "levels"), [(300, 0), (150, 4)])
+def test_lettering_keeps_its_colour_and_not_the_overshoot(seed, resample, letters, levels):
+    ink = tuple(np.random.default_rng(seed).integers(20, 120, 3).tolist())
+    image = Image.new("RGB", (2400, 800), "white")
+    pen = ImageDraw.Draw(image)
+    pen.ellipse((50, 50, 400, 400), "#f4b400")
+    pen.text((50, 450), "Acme Studio", ink, ImageFont.load_default(letters))
+    found = listed(saved(image.resize((600, 200), Image.Resampling[resample])))
+    assert_same(found, [WHITE[:3], (244, 180, 0), ink], levels)
