@@ -48,7 +48,7 @@ function menuOptions() {
 
 /** @param {Options} options */
 function initializeMap(options) {
-  return runJob_('initialize', mapOf_(options) ?? {});
+  return runJob_('initialize', { ...mapOf_(options), if_different: 'new' });
 }
 
 /** @param {Options} options */

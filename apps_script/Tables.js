@@ -15,8 +15,9 @@ function menuRemoveResult() {
   );
   if (!found) return;
   const ui = SpreadsheetApp.getUi();
-  const titles = (found.tabs ?? []).map(({ title }) => title).join('\n');
-  const question = `Delete these tabs, with anything that you added to them?\n\n${titles}`;
+  const titles = (found.tabs ?? []).map(({ title }) => title);
+  const [tabs, them] = titles.length === 1 ? ['this tab', 'it'] : ['these tabs', 'them'];
+  const question = `Delete ${tabs}, with anything that you added to ${them}?\n\n${titles.join('\n')}`;
   if (ui.alert('Remove this result', question, ui.ButtonSet.YES_NO) !== ui.Button.YES) return;
   runFromMenu_('Removing…', () => runJob_('remove', source));
 }

@@ -14,15 +14,15 @@ from local_sheets import grid
 from local_sheets.a1 import Area
 from local_sheets.cells import (
     ERROR_TYPES,
+    PLAIN,
     CellError,
     Format,
-    Formula,
     NumberFormat,
     Value,
 )
 from local_sheets.display import LOCALES
 from local_sheets.workbook import Tab, Workbook, check_text, new_id
-from worksheets.cells import EPOCH, NOT_EVALUATED, stored_number
+from worksheets.cells import EPOCH, entered_formula, stored_number
 
 Importable = Value | date | time | timedelta
 
@@ -40,15 +40,18 @@ def type_into(book: Workbook, tab: Tab, row: int, column: int, text: str) -> Non
     """Type a number, TRUE, FALSE, a formula or text; a leading ' forces text, "" empties."""
     with book.change(tab):
         grid.check_inside(tab, Area(row, column, row + 1, column + 1))
-        tab.values.write(row, column, [[typed(text, book.locale)]])
+        tab.values.write(row, column, [[typed(text, book.locale, tab.format(row, column))]])
 
 
-def typed(text: str, locale: str) -> Value:
+def typed(text: str, locale: str, format: Format = PLAIN) -> Value:
+    """In a cell formatted as plain text, all but a formula stays as it was typed."""
     check_text(text)
     if text.startswith("'"):
         return text[1:]
     if text.startswith("=") and len(text) > 1:
-        return formula(text)
+        return entered_formula(text)
+    if format.is_plain_text:
+        return text or None
     if text.upper() in ("TRUE", "FALSE"):
         return text.upper() == "TRUE"
     if text in ERROR_TYPES:
@@ -58,13 +61,6 @@ def typed(text: str, locale: str) -> Value:
     if marks.thousands not in text and _NUMBER.fullmatch(number) and math.isfinite(float(number)):
         return stored_number(float(number))
     return text or None
-
-
-def formula(text: str) -> Formula:
-    """A formula with its result: only a quoted literal such as ="" is evaluated."""
-    if literal := re.fullmatch(r'="((?:[^"]|"")*)"', text):
-        return Formula(text, literal[1].replace('""', '"'))
-    return Formula(text, NOT_EVALUATED)
 
 
 def set_note(book: Workbook, tab: Tab, row: int, column: int, note: str) -> None:

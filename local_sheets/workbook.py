@@ -6,7 +6,7 @@ Hold `book.lock` while reading anything that a request might be changing. Change
 
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -42,6 +42,7 @@ class Workbook:
         self.tabs = [Tab(0, "Sheet1", locale=locale)]
         self.lock = threading.RLock()
         self.revision = 0  # rises with every change
+        self.on_change: Callable[[Change], None] | None = None  # called after it, under the lock
 
     def find(self, key: int | str) -> Tab | None:
         """The tab with this id or title, if there is one. Titles ignore case."""
@@ -62,16 +63,18 @@ class Workbook:
         Name the tabs to be edited, here or later with `touch`, so that only they are saved.
         """
         with self.lock:
-            order, change = list(self.tabs), Change()
+            change = Change(list(self.tabs))
             for tab in tabs:
                 change.touch(tab)
             try:
                 yield change
             except BaseException:
-                self.tabs = order
+                self.tabs = change.order
                 change.undo()
                 raise
             self.revision += 1
+            if self.on_change:
+                self.on_change(change)
 
     def add(self, tab: Tab, index: int | None = None) -> Tab:
         """Insert a tab, last by default, if its id, title and size allow."""
@@ -123,18 +126,19 @@ class Workbook:
 
 
 class Change:
-    """The state of each touched tab before a change, kept so that it can be put back."""
+    """The list of tabs and each touched tab before a change, kept so that they can be put back."""
 
-    def __init__(self) -> None:
-        self._before: dict[Tab, Tab] = {}
+    def __init__(self, order: list[Tab]) -> None:
+        self.order = order
+        self.before: dict[Tab, Tab] = {}
 
     def touch(self, tab: Tab) -> Tab:
-        if tab not in self._before:
-            self._before[tab] = tab.copy()
+        if tab not in self.before:
+            self.before[tab] = tab.copy()
         return tab
 
     def undo(self) -> None:
-        for tab, before in self._before.items():
+        for tab, before in self.before.items():
             vars(tab).update(vars(before))
 
 

@@ -40,7 +40,7 @@ def check_assumptions(spreadsheet: Spreadsheet) -> Iterator[Finding]:
         "All 256 levels of each channel come back": scratch.keeps_colours,
         "Text and notes stay literal in updateCells": lambda: scratch.keeps_text(_LITERAL),
         "Text stays literal in RAW values": scratch.keeps_raw_text,
-        "A formula and the plain text format come back": scratch.keeps_formula_and_text_format,
+        "A formula works in a plain text cell": scratch.keeps_formula_and_text_format,
         "A paste repeats a merge along a row": scratch.tiles_merges,
         "A merge keeps the value and fill of its first cell": scratch.paints_merges,
         "Borders may run along part of a merge": scratch.takes_partial_borders,
@@ -125,14 +125,15 @@ class _Scratch:
     def keeps_formula_and_text_format(self) -> bool:
         picture = Picture()
         picture.formula(_FORMULA, 0, _QUOTED)
-        picture.style(Box(_FORMULA, 1), Style(number="@"))
+        picture.style(Box(_FORMULA, 0), Style(number="@"))
         self._draw(picture)
-        return self._cells(_FORMULA, "userEnteredValue,userEnteredFormat.numberFormat.type")[
-            :2
-        ] == [
-            {"userEnteredValue": {"formulaValue": _QUOTED}},
-            {"userEnteredFormat": {"numberFormat": {"type": "TEXT"}}},
-        ]
+        fields = "userEnteredValue,formattedValue,userEnteredFormat.numberFormat.type"
+        found: object = self._cells(_FORMULA, fields)[0]
+        return found == {
+            "userEnteredValue": {"formulaValue": _QUOTED},
+            "formattedValue": _QUOTED.strip('="'),
+            "userEnteredFormat": {"numberFormat": {"type": "TEXT"}},
+        }
 
     def tiles_merges(self) -> bool:
         pairs = [Box(_MERGES, column, 1, 2) for column in range(0, 8, 2)]

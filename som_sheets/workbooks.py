@@ -78,6 +78,8 @@ def _draw(sheet: Sheet, picture: Picture) -> None:
         sheet.restyle(_area(box), **_format_fields(style))
     for block in picture.blocks:
         _draw_block(sheet, block)
+    for box, formula in picture.formulas:
+        sheet.values.fill(_area(box), cells.entered_formula(formula))
     for box, line, sides in picture.borders:
         _draw_borders(sheet, box, line, sides)
     sheet.filter = picture.filter and _area(picture.filter)

@@ -1,5 +1,6 @@
 """What a cell can hold, and the sparse grid that stores it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -51,6 +52,13 @@ def stored_number(number: float) -> float:
     return int(double) if double.is_integer() and abs(double) < 1e15 else double
 
 
+def entered_formula(text: str) -> Formula:
+    """A formula with its result: only a quoted literal such as ="" is evaluated."""
+    if literal := re.fullmatch(r'="((?:[^"]|"")*)"', text):
+        return Formula(text, literal[1].replace('""', '"'))
+    return Formula(text, NOT_EVALUATED)
+
+
 class Border(NamedTuple):
     style: str  # SOLID, SOLID_MEDIUM, SOLID_THICK, DOUBLE, DASHED or DOTTED
     colour: str = "#000000"
@@ -82,6 +90,10 @@ class Format(NamedTuple):
     bottom: Border | None = None
     left: Border | None = None
     right: Border | None = None
+
+    @property
+    def is_plain_text(self) -> bool:
+        return self.number is not None and self.number.type == "TEXT"
 
 
 PLAIN = Format()

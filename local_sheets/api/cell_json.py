@@ -6,12 +6,11 @@ from typing import Any
 
 from local_sheets.api.masks import Path
 from local_sheets.api.shapes import SIDES, Json, required
-from local_sheets.by_hand import formula
 from local_sheets.cells import ERROR_TYPES, Border, CellError, Format, Formula, NumberFormat, Value
 from local_sheets.display import formatter
 from local_sheets.errors import SheetsError, unknown
 from local_sheets.workbook import check_text
-from worksheets.cells import stored_number
+from worksheets.cells import entered_formula, stored_number
 
 _CHANNELS = ("red", "green", "blue")
 
@@ -82,7 +81,7 @@ def read_value(value: Json | None) -> Value:
     if kind == "stringValue":
         return check_text(item)
     if kind == "formulaValue":
-        return formula(check_text(item))
+        return entered_formula(check_text(item))
     return stored_number(item) if kind == "numberValue" else bool(item)
 
 

@@ -16,6 +16,7 @@ from local_sheets.browser.history import Edit
 from local_sheets.cells import CellError, Format, Formula, Layer, Value
 from local_sheets.errors import SheetsError
 from local_sheets.workbook import Tab, Workbook
+from worksheets.cells import entered_formula
 from worksheets.text_fit import merges_by_cell
 
 MAX_BLOCK_CELLS = 2_000_000
@@ -32,12 +33,13 @@ class Block(NamedTuple):
     formats: list[list[Format | None]] | None = None
     rows: list[int] | None = None  # where it was copied
     left: int = 0
+    texts: list[list[str]] | None = None  # from another program, for cells formatted as plain text
 
 
 def typing(book: Workbook, tab: Tab, row: int, column: int, text: str) -> Edit | None:
     area = Area(row, column, row + 1, column + 1)
     grid.check_inside(tab, area)
-    return _writing(tab, area, {row: [by_hand.typed(text, book.locale)]})
+    return _writing(tab, area, {row: [by_hand.typed(text, book.locale, tab.format(row, column))]})
 
 
 def clearing(tab: Tab, area: Area) -> Edit | None:
@@ -71,12 +73,12 @@ def parsed(text: str, locale: str) -> Block:
         lines = [line.split("\t") for line in text.splitlines()]
     width = max([1, *map(len, lines)])
     _check_size(len(lines) * width)
+    texts = [line + [""] * (width - len(line)) for line in lines]
     values = [
         [cell if _CODE.fullmatch(cell) else by_hand.typed(cell, locale) for cell in line]
-        + [None] * (width - len(line))
-        for line in lines
+        for line in texts
     ]
-    return Block(text, values)
+    return Block(text, values, texts=texts)
 
 
 def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | None:
@@ -92,11 +94,6 @@ def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | N
     if not rows:
         return None
     area = selection._replace(bottom=rows[-1] + 1, right=selection.left + width * across)
-    if not tab.grid.covers(area):
-        with book.change(tab):
-            grid.resize(
-                book, tab, max(tab.row_count, area.bottom), max(tab.column_count, area.right)
-            )
 
     merges = merges_by_cell(tab)
     values: _Rows = {}
@@ -106,6 +103,9 @@ def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | N
             cell = row, area.left + offset
             if cell in merges and cell != merges[cell][:2]:
                 line[offset] = None  # A merged cell has one value.
+            elif block.texts and (format := tab.format(*cell)).is_plain_text:
+                text = block.texts[index % height][offset % width]
+                line[offset] = by_hand.typed(text, book.locale, format)
             elif isinstance(value, Formula) and block.rows:
                 line[offset] = _moved(
                     value, (block.rows[index % height], block.left + offset % width), cell
@@ -113,7 +113,22 @@ def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | N
     formats = block.formats and {
         row: block.formats[n % height] * across for n, row in enumerate(rows)
     }
-    return _writing(tab, area, values, formats or None)
+    edit = _writing(tab, area, values, formats or None)
+    return edit if edit is None or tab.grid.covers(area) else _growing(book, edit)
+
+
+def _growing(book: Workbook, edit: Edit) -> Edit:
+    tab, rows, columns = edit.tab, edit.tab.row_count, edit.tab.column_count
+
+    def do() -> None:
+        grid.resize(book, tab, max(rows, edit.area.bottom), max(columns, edit.area.right))
+        edit.do()
+
+    def undo() -> None:
+        edit.undo()
+        grid.crop(tab, rows, columns)
+
+    return edit._replace(do=do, undo=undo)
 
 
 def _moved(formula: Formula, origin: tuple[int, int], target: tuple[int, int]) -> Value:
@@ -127,7 +142,7 @@ def _moved(formula: Formula, origin: tuple[int, int], target: tuple[int, int]) -
         return CellError("#REF!")
     except (TokenizerError, IndexError):
         return formula
-    return formula if text == formula.text else by_hand.formula(text)
+    return formula if text == formula.text else entered_formula(text)
 
 
 def _shown_rows(tab: Tab, top: int, bottom: int | None = None) -> Iterator[int]:
@@ -159,17 +174,12 @@ def _writing(tab: Tab, area: Area, values: _Rows, formats: _Rows | None = None) 
     ):
         return None
 
-    def swap(expected: Any, wanted: Any) -> None:
-        """A cell that a job has written since keeps what the job wrote."""
-        for layer, olds, news in zip(tab.layers, expected, wanted, strict=False):
-            for row in news:
-                now = _read(layer, row, area.left, len(news[row]))
-                cells = zip(now, olds[row], news[row], strict=True)
-                layer.write(
-                    row, area.left, [[new if _is_same(x, old) else x for x, old, new in cells]]
-                )
+    def write(layers: Any) -> None:
+        for layer, rows in zip(tab.layers, layers, strict=False):
+            for row, cells in rows.items():
+                layer.write(row, area.left, [cells])
 
-    return Edit(tab, area, lambda: swap(before, after), lambda: swap(after, before))
+    return Edit(tab, area, lambda: write(after), lambda: write(before))
 
 
 def _read(layer: Layer[Any], row: int, left: int, width: int) -> list[Any]:

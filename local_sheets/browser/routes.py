@@ -7,26 +7,30 @@ from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
-from local_sheets.a1 import Area
-from local_sheets.browser import editing, filtering, window
-from local_sheets.browser.history import Edit, History
+from local_sheets.a1 import Area, area_name
+from local_sheets.browser import editing, filtering, moving, window
+from local_sheets.browser.history import Edit, History, Job
 from local_sheets.browser.screen import BrowserScreen
 from local_sheets.errors import SheetsError
-from local_sheets.script import ScriptError, ScriptHost
+from local_sheets.script import ScriptError, ScriptHost, Toast
 from local_sheets.server import LocalSheets
 from local_sheets.workbook import Tab, Workbook
+from worksheets.cells import NOT_EVALUATED
 
 Json = dict[str, Any]
 
 MAX_CALL_BYTES = 64 * 1024 * 1024
+TOAST_SECONDS = 8
 
 
 def attach_view(sheets: LocalSheets, book: Workbook, host: ScriptHost) -> None:
     """Serve the book and its script at `sheets.url`. Call it before the first request."""
     view = Blueprint("view", __name__, static_folder="static", static_url_path="/view/static")
-    screen = BrowserScreen()
+    screen = BrowserScreen(lambda: (host.active_tab_id, host.jobs_started))
     _add_sheet_routes(view, book, host, screen)
-    _add_edit_routes(view, book, host)
+    history = History(book, host.running_job)
+    _add_edit_routes(view, book, history, screen)
+    _add_history_routes(view, history, host, screen)
     _add_script_routes(view, host, screen)
 
     @view.get("/")
@@ -89,8 +93,9 @@ def _add_sheet_routes(
         return send_file(file, as_attachment=True, download_name=name)
 
 
-def _add_edit_routes(view: Blueprint, book: Workbook, host: ScriptHost) -> None:
-    history = History(book)
+def _add_edit_routes(
+    view: Blueprint, book: Workbook, history: History, screen: BrowserScreen
+) -> None:
     clipboard: editing.Block | None = None  # the last copy, with the types and formats of its cells
 
     def route(name: str) -> Callable[[Callable[[Tab, Json], Json]], object]:
@@ -105,13 +110,12 @@ def _add_edit_routes(view: Blueprint, book: Workbook, host: ScriptHost) -> None:
 
         return register
 
-    def place_of(edit: Edit | None) -> Json:
-        return {"tab": edit.tab.id, "area": list(edit.area)} if edit else {}
-
     def perform(edit: Edit | None) -> Json:
         if edit:
             history.perform(edit)
-        return place_of(edit)
+            if edit.tab.value(edit.area.top, edit.area.left) == NOT_EVALUATED:
+                screen.show_toast(Toast(window.NO_CALCULATION, "Formula", TOAST_SECONDS))
+        return _place_of(edit)
 
     @route("type")
     def type_into(tab: Tab, asked: Json) -> Json:
@@ -135,6 +139,10 @@ def _add_edit_routes(view: Blueprint, book: Workbook, host: ScriptHost) -> None:
         )
         return perform(editing.pasting(book, tab, Area(*asked["area"]), block))
 
+    @route("edge")
+    def edge(tab: Tab, asked: Json) -> Json:
+        return {"cell": moving.edge(tab, *asked["cell"], *asked["direction"])}
+
     @route("choices")
     def choices(tab: Tab, asked: Json) -> Json:
         return {"choices": filtering.choices(tab, asked["column"])}
@@ -143,12 +151,46 @@ def _add_edit_routes(view: Blueprint, book: Workbook, host: ScriptHost) -> None:
     def set_filter(tab: Tab, asked: Json) -> Json:
         return perform(filtering.filtering(tab, asked["column"], asked["shown"]))
 
-    @view.post("/view/<any(undo, redo):step>")
-    def step_through_history(step: str) -> Json:
-        edit = history.undo() if step == "undo" else history.redo()
-        if edit:
-            host.active_tab_id = edit.tab.id
-        return place_of(edit)
+
+def _place_of(edit: Edit | None) -> Json:
+    return {"tab": edit.tab.id, "area": list(edit.area)} if edit else {}
+
+
+def _add_history_routes(
+    view: Blueprint, history: History, host: ScriptHost, screen: BrowserScreen
+) -> None:
+    @view.post("/view/<any(undo, redo):action>")
+    def step_through_history(action: str) -> Json:
+        """It says what it did, unless that is an edit on the tab in view."""
+        with host.book.lock:
+            step = history.undo() if action == "undo" else history.redo()
+            if step is None:
+                text = f"There is nothing to {action}."
+            elif isinstance(step, Job):
+                text = _show_job(step, host)
+            elif step.tab.id != host.active_tab_id:
+                host.active_tab_id = step.tab.id
+                text = f"Your edit of {area_name(step.area)} in {step.tab.title}."
+            else:
+                screen.hide_toast()
+                return _place_of(step)
+            screen.show_toast(Toast(text, action.title(), TOAST_SECONDS))
+            return _place_of(step if isinstance(step, Edit) else None)
+
+
+def _show_job(job: Job, host: ScriptHost) -> str:
+    """Go to a tab that an undo or a redo of the job has changed, and say what it did."""
+    shown = [tab for tab in host.book.tabs if tab in job.changed and not tab.hidden]
+    if shown and host.active_tab_id not in (tab.id for tab in shown):
+        host.active_tab_id = shown[0].id
+    outcomes = {
+        "restored": shown,
+        "removed": [tab for tab in job.order if tab not in host.book.tabs and not tab.hidden],
+    }
+    parts = [
+        f"{verb} {', '.join(tab.title for tab in tabs)}" for verb, tabs in outcomes.items() if tabs
+    ]
+    return f"One job: {'; '.join(parts) or 'only hidden tabs changed'}."
 
 
 def _add_script_routes(view: Blueprint, host: ScriptHost, screen: BrowserScreen) -> None:

@@ -3,6 +3,7 @@
 import itertools
 import queue
 import time
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -12,15 +13,22 @@ DIALOG_SECONDS = 300  # As long as Google waits for an answer.
 
 
 class BrowserScreen:
-    def __init__(self) -> None:
+    def __init__(self, subject: Callable[[], object]) -> None:
+        """A toast with a time limit also goes when `subject`, what it speaks of, changes."""
+        self._subject = subject
         self.sidebar: Sidebar | None = None
         self._sidebar_id: int | None = None
-        self._toast: tuple[Toast, float] | None = None
+        self._toast: tuple[Toast, float, object] | None = None
         self._dialogs: dict[int, tuple[Dialog, queue.SimpleQueue[tuple[str, str]]]] = {}
         self._ids = itertools.count(1)
 
     def show_toast(self, toast: Toast) -> None:
-        self._toast = toast, time.monotonic()
+        self._toast = toast, time.monotonic(), self._subject()
+
+    def hide_toast(self) -> None:
+        """Not one without a time limit, which says that a job is running."""
+        if self._toast and self._toast[0].seconds >= 0:
+            self._toast = None
 
     def show_sidebar(self, sidebar: Sidebar) -> None:
         self.sidebar, self._sidebar_id = sidebar, next(self._ids)
@@ -54,5 +62,10 @@ class BrowserScreen:
     def _current_toast(self) -> dict[str, Any] | None:
         if self._toast is None:
             return None
-        toast, shown = self._toast
-        return None if 0 <= toast.seconds < time.monotonic() - shown else asdict(toast)
+        toast, shown, subject = current = self._toast
+        is_old = toast.seconds < time.monotonic() - shown or subject != self._subject()
+        if toast.seconds < 0 or not is_old:
+            return asdict(toast)
+        if self._toast is current:  # The script may just have shown another.
+            self._toast = None
+        return None

@@ -8,6 +8,12 @@ from local_sheets.a1 import Area
 from local_sheets.cells import Format, Formula
 from local_sheets.display import DATE_TYPES, display
 from local_sheets.workbook import Tab
+from worksheets.cells import NOT_EVALUATED
+
+NO_CALCULATION = (
+    "The test spreadsheet does not calculate, so this formula shows #ERROR!. "
+    "It is kept, and a download has it."
+)
 
 
 def layout(tab: Tab) -> dict[str, Any]:
@@ -47,6 +53,8 @@ def cells(tab: Tab, rows: set[int], columns: set[int]) -> dict[str, Any]:
         look = tab.format(row, column), tab.alignment(row, column), is_text
         style = styles.setdefault(look, len(styles))
         text, note = tab.display(row, column), tab.note(row, column)
+        if tab.value(row, column) == NOT_EVALUATED:
+            note = f"{NO_CALCULATION}\n\n{note or ''}".rstrip()
         found.append([row, column, text, style, _text_to_edit(tab, row, column), note])
     return {"cells": found, "styles": [_style(*look) for look in styles]}
 

@@ -34,6 +34,7 @@ class ScriptHost:
         self.user_properties = dict(user_properties or {})
         self.fetcher = Fetcher(routes)
         self.document_lock = threading.Lock()
+        self.jobs_started = 0  # A job lasts as long as a script holds the document lock.
         self.selection = "A1"
         self._active_tab_id = book.tabs[0].id
 
@@ -49,6 +50,9 @@ class ScriptHost:
         if tab_id != self.active_tab_id:
             self.selection = "A1"
         self._active_tab_id = self.book.tab(tab_id).id
+
+    def running_job(self) -> int | None:
+        return self.jobs_started if self.document_lock.locked() else None
 
     @property
     def fetches(self) -> list[Fetch]:

@@ -76,6 +76,7 @@ class Services:
     def try_lock(self, milliseconds: float) -> bool:
         if not self._holds_lock:
             self._holds_lock = self._host.document_lock.acquire(timeout=milliseconds / 1000)
+            self._host.jobs_started += self._holds_lock
         return self._holds_lock
 
     def release_lock(self) -> None:

@@ -21,6 +21,7 @@ from som_sheets.cli.saving import allow_writing, content_of, force_option, make_
 from som_sheets.cli.terminal import print_colours, progress
 from som_sheets.output import check_writable, shown
 from som_sheets.palette.sample import SAMPLE_PICTURE
+from som_sheets.text import counted
 
 _FILES = (
     "colour-map.png",
@@ -133,6 +134,6 @@ def _last_job(menu: ScriptHost, label: str) -> _Job:
 def _announce(job: _Job) -> None:
     reply = job.reply
     requests = reply["api"]["reads"] + reply["api"]["writes"]
-    frames = f", {reply['frames']} of them frames" if reply.get("frames") else ""
+    frames = f", with {counted(reply['frames'], 'frame')} on the way" if reply.get("frames") else ""
     click.secho(f"\nSOM ▸ {job.label}", bold=True)
     click.echo(f"{reply['message']} ({requests} Sheets requests{frames})")

@@ -29,9 +29,12 @@ def parse_colour(text: str) -> int | None:
 
 
 def colour_in(value: Value) -> int | None:
-    """A code of digits alone may have become a number, and lost its leading zeros."""
+    """A cell that is not plain text makes a number of a code such as 008000 or 0080e0.
+
+    Only six digits with no zero at either end can have come from just one code.
+    """
     if type(value) is int:
-        return parse_colour(f"{value:06}")
+        return parse_colour(str(value)) if value % 10 else None
     return parse_colour(value) if isinstance(value, str) else None
 
 

@@ -10,6 +10,7 @@ from som_sheets.colour_map.tab import MAP_KIND, MapTab, publish_map
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.shapes import MapShape
+from som_sheets.text import counted
 
 
 def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
@@ -19,7 +20,7 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
     run.sheet.read_tabs()
     active, old, notices = run.named_tab(request), None, []
     if active and active.kind == MAP_KIND:
-        old, reason = _restartable(run.sheet, active)
+        old, reason = _restartable(run.sheet, active, request)
         if not old:
             notices.append(f"{active.title} was left as it is, because {reason}.")
     if old and old.state.shape != state.shape:
@@ -32,16 +33,23 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
     if old:
         old.save(scene)
     tab, view = (old.tab, old.view) if old else publish_map(run.sheet, scene)
-    message = f"Filled the {state.shape} with random colours, seed {state.seed}. Now choose Train."
-    return reply_for(message, tab, view, scene, notices)
+    message = f"Filled the {state.shape} with random colours, seed {state.seed}."
+    if old and old.state.steps:
+        steps = counted(old.state.steps, "step")
+        message += f" It replaces the map of seed {old.state.seed}, trained for {steps}."
+    return reply_for(f"{message} Now choose Train.", tab, view, scene, notices)
 
 
-def _restartable(sheet: Spreadsheet, tab: Tab) -> tuple[MapTab | None, str]:
+def _restartable(
+    sheet: Spreadsheet, tab: Tab, request: InitializeRequest
+) -> tuple[MapTab | None, str]:
     """The map, or else the reason why starting again on its tab could erase the user's work."""
     try:
         old = MapTab(sheet, tab)
     except RefusalError:
         return None, "its saved state cannot be read"
+    if request.if_different == "new" and old.state.steps and not old.state.matches(request):
+        return None, "it is trained, and the options describe another map"
     edits = old.edits
     if edits.moved_caption():
         return None, "rows or columns have been inserted or deleted there"
@@ -51,7 +59,7 @@ def _restartable(sheet: Spreadsheet, tab: Tab) -> tuple[MapTab | None, str]:
         for cell in in_map
         if not isinstance(text := edits.changed[cell].value, str) or parse_colour(text) is None
     }
-    if at_risk := at_risk | (old.remarks & edits.written.keys()):
+    if at_risk := at_risk | old.typed_over():
         return None, f"of what you typed into {cell_names(at_risk)}"
     return old, ""
 

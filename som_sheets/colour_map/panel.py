@@ -27,11 +27,12 @@ _LINES = {
     "legend": (40, 56),
 }
 _ORDER = (
-    "Topographic error: the share of test colours whose two closest cells are not neighbours. "
+    "Topographic error: how often a random colour’s two closest cells are not neighbours{}. "
     "Near 1 is a jumble, and 0 is fully ordered."
 )
+_SHAPES_WITH_DIAGONALS = ("rectangular", "torus", "block")
 _FIT = (
-    "Quantization error: how far a test colour is from its closest cell. It often rises, as "
+    "Quantization error: how far a random colour is from its closest cell. It often rises, as "
     "ordering pulls the scattered colours together."
 )
 _LEGEND = (
@@ -68,6 +69,7 @@ class SidePanel:
 
     def captions(self) -> dict[Box, tuple[str, Style]]:
         dots = ", and dots those pulled less" if self._geometry.has_room_for_dots else ""
+        diagonals = " (diagonals count)" * (self._geometry.shape.name in _SHAPES_WITH_DIAGONALS)
         labels = {
             "swatches": "Colours",
             "places": "Cell and distance",
@@ -77,7 +79,7 @@ class SidePanel:
         }
         return {
             self._geometry.in_panel(1): ("How ordered is the map?", HEADING),
-            self._box("order", _FIGURE_WIDTH): (_ORDER, replace(NOTE, ink=INK)),
+            self._box("order", _FIGURE_WIDTH): (_ORDER.format(diagonals), replace(NOTE, ink=INK)),
             self._box("fit", _FIGURE_WIDTH): (_FIT, NOTE),
             **{self._box(line, 0, _LABEL_WIDTH): (text, NOTE) for line, text in labels.items()},
             self._box("legend"): (_LEGEND.format(dots), NOTE),
@@ -130,7 +132,7 @@ class SidePanel:
             self._box("heading"): f"What happened in step {update.after.steps:,}?",
             self._box("summary"): f"{name} was closest to the sample, {step.distance:.1f} away in "
             f"RGB, so it won. It moved {update.pulls[step.winner]:.0%} of the way, and is now "
-            f"{left:.1f} away. The pull fades with distance and with time.",
+            f"{left:.1f} away. The recipe sets how the pull fades with distance and time.",
         }
         swatches = {"Sample": step.sample, f"{name} before": before, f"{name} after": after}
         for box, (label, colour) in zip(self._swatches, swatches.items(), strict=True):

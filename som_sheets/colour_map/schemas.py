@@ -19,7 +19,12 @@ class MapOptions(ShapeOptions):
 
 
 class InitializeRequest(MapOptions, JobRequest):
-    pass
+    if_different: Literal["replace", "new"] = Field(
+        "replace",
+        title="If different",
+        description="If the tab's map is trained and differs from these options: replace it, or "
+        "make the new one on a new tab.",
+    )
 
 
 class LearnRequest(JobRequest):

@@ -69,6 +69,13 @@ class MapTab:
         ):
             self.lay_out(geometry.shape)
 
+    def typed_over(self) -> set[Cell]:
+        """The remarks that stand in place of a caption or a figure, however many runs ago."""
+        if not self.remarks:
+            return set()
+        figures = self.view.show(Picture(), Scene(self.state))
+        return self.remarks & {*self.edits.written, *self.view.captions, *figures}
+
     def lay_out(self, shape: MapShape) -> None:
         """Have the next save draw the whole tab afresh, around the user's cells."""
         self.sheet.read_tabs(merges=True)

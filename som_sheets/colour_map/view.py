@@ -27,13 +27,13 @@ _SHAPES = {
     "block": "block, with its layers side by side",
 }
 _LABELS = {
-    2: "↓ Winner’s row and column",
+    2: "Below: winner’s row, column",
     4: "← Distance before it moved",
     5: "← Steps so far",
     6: "← Seed",
     7: "← Quantization error",
     8: "← Topographic error",
-    9: "← Recipe",
+    9: "← Recipe: rules for the pull",
 }
 _NUMBER_PATTERNS = {4: "0.0", 5: "#,##0", 6: "0", 7: "0.0", 8: "0.000"}
 _CODE_POINTS = {44: 7, 38: 6}  # the font size of a hex code, by the width that it needs
@@ -76,8 +76,7 @@ class ColourMapView:
         """The sizes, merges and formats that stay the same, but for the merges of the map."""
         geometry = self.geometry
         geometry.size_cells(picture)
-        # As text, a typed 008000 keeps its zeros.
-        codes = Style(size=self._code_size or 1, valign="middle", wrap="clip", number="@")
+        codes = Style(size=self._code_size or 1, valign="middle", wrap="clip")
         picture.style(geometry.map, replace(codes, align="center" if self._code_size else "left"))
         size = min(11, max(1, int(geometry.row_height / 1.6)))
         ink = INK if self._has_legible_rows else WHITE
@@ -92,6 +91,9 @@ class ColourMapView:
     def show(self, picture: Picture, scene: Scene) -> Texts:
         colours = scene.state.colours
         self._paint_map(picture, colours)
+        # As plain text, a typed 008000 or 0080e0 stays a code. A paste may have taken the format.
+        for box in self.geometry.map, Box(*SAMPLE):
+            picture.style(box, Style(number="@"))
         picture.border(self.geometry.map, Line("none"), EVERY_EDGE)
         if scene.update:
             if scene.marks_neighbours:

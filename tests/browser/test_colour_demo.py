@@ -160,3 +160,64 @@ def test_the_connect_sidebar_saves_a_working_key_and_forgets_it_on_screen(view):
     expect(view.sidebar.locator(".done")).to_contain_text("Connected")
     expect(view.sidebar.get_by_label("Service key")).to_have_value("")
     assert view.host.user_properties["serviceKey"] == SERVICE_KEY
+
+
+def test_undo_takes_back_one_job_at_a_time_and_the_map_goes_on(view, book):
+    view.type_into("B2", "earlier")
+    view.run("Initialize")
+    view.run("Train")
+    trained = shown_colours(view)
+    view.run("Initialize")
+    expect(view.toast).to_contain_text("trained for 1,000 steps")
+    view.press("Control+z")
+    expect(view.toast).to_contain_text("restored Colour map")
+    assert shown_colours(view) == trained
+    view.press("Control+z", "Control+z")
+    assert [(tab.title, tab.value(1, 1)) for tab in book.tabs] == [("Sheet1", "earlier")]
+    view.press("Control+y", "Control+y")
+    view.run("Step")
+    assert view.last_reply()["steps"] == 1001
+
+
+def test_a_code_that_looks_like_a_number_is_learnt_as_typed(view):
+    view.run("Initialize")
+    for code in "0000e1", "0080e0":
+        view.type_into("A3", code)
+        view.run("Step")
+        assert view.last_reply()["sample"] == f"#{code}"
+
+
+def test_the_toast_hides_no_cell_and_goes_with_its_tab_or_the_next_job(view):
+    view.page.set_viewport_size({"width": 1280, "height": 800})
+    view.run("Train")
+    toast, cells = view.toast.bounding_box(), view.page.locator("#grid").bounding_box()
+    assert toast["y"] + toast["height"] <= cells["y"]
+    view.open_tab("Sheet1")
+    expect(view.toast).to_be_hidden(timeout=2000)
+    view.run("Options…")
+    view.run("Step")
+    view.sidebar.get_by_role("button", name="Step").click()
+    expect(view.toast).to_be_hidden(timeout=2000)
+
+
+def test_the_sidebars_initialize_keeps_a_trained_map_of_another_shape(view, book):
+    view.run("Train")
+    trained = shown_colours(view)
+    view.run("Options…")
+    view.sidebar.get_by_label("Shape").select_option("hexagonal")
+    view.sidebar.get_by_role("button", name="Initialize").click()
+    expect(view.sidebar.locator("#status")).to_contain_text("Colour map was left as it is")
+    view.open_tab("Colour map")
+    assert shown_colours(view) == trained
+
+
+def test_remove_deletes_a_colour_map_after_asking_and_undo_brings_it_back(view, book):
+    view.run("Initialize")
+    before = list(book.tabs)
+    view.choose("Remove this result…")
+    expect(view.dialog).to_contain_text("Delete this tab, with anything that you added to it?")
+    view.dialog.get_by_role("button", name="Yes").click()
+    expect(view.toast).to_contain_text("Removed Colour map")
+    assert book.tabs == before[:1]
+    view.press("Control+z")
+    assert (book.tabs, view.tab.title) == (before, "Colour map")

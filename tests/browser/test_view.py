@@ -156,10 +156,10 @@ def test_undo_undoes_the_last_edit_and_redo_does_it_again(view, book):
     view.type_into("E5", "first")
     view.type_into("E5", "second")
     seen = []
-    for key in ["Control+z"] * 3 + ["Control+y", "Control+Shift+z"]:
+    for key in ["Control+z"] * 2 + ["Control+y", "Control+Shift+z"]:
         view.press(key)
         seen.append(tab.value(4, 4))
-    assert (seen, view.selection) == (["first", None, None, "first", "second"], "E5")
+    assert (seen, view.selection) == (["first", None, "first", "second"], "E5")
     view.press("ArrowDown", "x", "Control+z", "Control+y", "Tab")  # only the typing is undone
     assert (tab.value(4, 4), tab.value(5, 4)) == ("second", "below")
 
@@ -170,6 +170,28 @@ def test_undo_goes_back_to_the_tab_of_the_edit(view, book):
     view.open_tab("Other")
     view.press("Control+z")
     assert (view.tab.title, view.selection, view.tab.value(299, 2)) == ("Sheet1", "C300", None)
+    expect(view.toast).to_contain_text("C300 in Sheet1")
+
+
+def test_a_formula_says_why_it_shows_an_error(view):
+    view.type_into("B2", "=1+1")
+    expect(view.toast).to_contain_text("does not calculate")
+    view.page.mouse.move(*view.centre("B2"))
+    expect(view.page.get_by_role("tooltip")).to_contain_text("does not calculate")
+
+
+def test_home_page_keys_and_ctrl_with_arrows_move_the_cursor(view, book):
+    for column in 2, 3, 4:
+        by_hand.type_into(book, view.tab, 1, column, "x")
+    view.select("A2")
+    places = []
+    for key in [*["Control+ArrowRight"] * 3, "Home", "PageDown", "PageUp", "Control+End"]:
+        view.press(key)
+        places.append(view.selection)
+    assert 25 < int(places.pop(4)[1:]) < 45
+    assert places == ["C2", "E2", "Z2", "A2", "A2", "Z1000"]
+    view.press("Control+Home")
+    assert view.selection == "A1"
 
 
 def test_arrows_end_typing_but_move_the_caret_in_a_cell_that_was_opened(view):

@@ -23,6 +23,7 @@ from local_sheets.errors import SheetsError
 from local_sheets.from_xlsx import load_xlsx
 from local_sheets.to_xlsx import to_xlsx
 from tests.workbooks import appearance
+from worksheets.cells import entered_formula
 from worksheets.sheet import Metadata
 from worksheets.xlsx import format_limit
 
@@ -96,7 +97,7 @@ VALUES = st.one_of(
     TEXTS,
     st.booleans(),
     st.floats(-1e300, 1e300),
-    st.sampled_from([CellError("#N/A"), by_hand.formula('=""'), by_hand.formula("=A1<B1&C1")]),
+    st.sampled_from([CellError("#N/A"), entered_formula('=""'), entered_formula("=A1<B1&C1")]),
     st.builds(
         Formula, st.just("=SUM(A:A)"), st.sampled_from([3, "text", False, CellError("#VALUE!")])
     ),
@@ -322,3 +323,13 @@ def test_a_damaged_or_vast_sheet_is_refused_and_the_book_is_unchanged(rows):
     with pytest.raises(SheetsError):
         load_xlsx(book, io.BytesIO(with_sheet(f"<sheetData>{rows}</sheetData>")))
     assert [tab.title for tab in book.tabs] == ["Sheet1"]
+
+
+@pytest.mark.parametrize("text", ["_x0000_x0000_", "_x0041\x07", "_x005F_x0041_", "a\rb <&>"])
+def test_text_that_looks_like_an_escape_is_kept_in_notes_and_cells(tmp_path, text):
+    book, again = Workbook("Saved"), Workbook("Opened")
+    by_hand.type_into(book, book.tabs[0], 0, 0, text)
+    by_hand.set_note(book, book.tabs[0], 0, 0, text)
+    (tmp_path / "book.xlsx").write_bytes(to_xlsx(book))
+    load_xlsx(again, tmp_path / "book.xlsx")
+    assert (again.tabs[0].value(0, 0), again.tabs[0].note(0, 0)) == (text, text)

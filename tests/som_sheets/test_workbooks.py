@@ -76,6 +76,9 @@ def test_any_picture_is_saved_as_it_is_published(spreadsheet, book, tmp_path, se
         )
         picture.border(box, Line(pick("solid", "double", "none")), EVERY_EDGE[rng.integers(6) :])
         picture.size_columns(box.column, 1, int(rng.integers(5, 200)))
+    picture.formula(10, 0, '="#ff8800"')
+    picture.style(Box(10, 0), Style(number="@"))
+    picture.formula(10, 1, "=1+1")
     new_tabs = [NewTab("report", picture, "Report")]
     publish(spreadsheet, "Any", new_tabs)
     assert_saved_as_published(book, tmp_path / "out.xlsx", "Any", new_tabs)

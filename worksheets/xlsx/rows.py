@@ -22,7 +22,8 @@ from worksheets.xlsx.styles import TRUE_OR_FALSE
 MAX_TEXT = 32_767
 
 # What XML cannot carry is written as _xHHHH_, and so is the start of text that looks like that.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_NOT_IN_XML = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
+_UNSAFE = re.compile(rf"[{_NOT_IN_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_IN_XML}])")
 
 
 class StreamedWorksheet(Worksheet):  # type: ignore[misc]
@@ -90,14 +91,14 @@ class StreamedWorksheet(Worksheet):  # type: ignore[misc]
             return _text_content(checked_text(value, self._source, row, column))
         formula = ""
         if isinstance(value, Formula):
-            formula = f"<f>{_escaped(self._prepare_formula(value.text, True))}</f>"
+            formula = f"<f>{escape(with_escapes(self._prepare_formula(value.text, True)))}</f>"
             value = value.result
         if value is None or value == NOT_EVALUATED:
             return f">{formula}</c>"  # With no result, Excel and LibreOffice calculate one.
         if isinstance(value, CellError):
             kind, stored = "e", value.code.replace("#ERROR!", "#VALUE!")  # Excel has no #ERROR!
         elif isinstance(value, str):
-            kind, stored = "str", _escaped(value)
+            kind, stored = "str", escape(with_escapes(value))
         elif isinstance(value, bool):
             kind, stored = "b", str(int(value))
         else:
@@ -117,8 +118,8 @@ def checked_text(text: str, sheet: Sheet, row: int, column: int) -> str:
 @lru_cache(maxsize=256)
 def _text_content(text: str) -> str:
     space = ' xml:space="preserve"' if text != text.strip() else ""
-    return f' t="inlineStr"><is><t{space}>{_escaped(text)}</t></is></c>'
+    return f' t="inlineStr"><is><t{space}>{escape(with_escapes(text))}</t></is></c>'
 
 
-def _escaped(text: str) -> str:
-    return escape(_UNSAFE.sub(lambda found: f"_x{ord(found[0]):04X}_", text))
+def with_escapes(text: str) -> str:
+    return _UNSAFE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)

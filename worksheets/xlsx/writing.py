@@ -8,7 +8,6 @@ from functools import cache
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from worksheets.a1 import Area
@@ -18,6 +17,7 @@ from worksheets.text_fit import wrapped_row_heights
 from worksheets.xlsx import MAX_AREA, XlsxError
 from worksheets.xlsx.format_limit import substitutes
 from worksheets.xlsx.identity import defined_names
+from worksheets.xlsx.notes import Workbook
 from worksheets.xlsx.rows import StreamedWorksheet, checked_text
 from worksheets.xlsx.styles import style_properties
 
@@ -40,7 +40,7 @@ def xlsx_bytes(
     active = next((sheet for sheet in visible if sheet.id == active_id), visible[0])
     file, rounded = io.BytesIO(), substitutes(sheets)
     with TemporaryDirectory() as folder:
-        workbook = xlsxwriter.Workbook(file, {"tmpdir": folder})
+        workbook = Workbook(file, {"tmpdir": folder})
         workbook.set_properties({"title": title})
 
         @cache

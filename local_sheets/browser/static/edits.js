@@ -21,6 +21,10 @@ export function editsOf(grid, inTurn, sync) {
     undo: () => send('undo', {}, goTo),
     redo: () => send('redo', {}, goTo),
 
+    /** Where Ctrl and an arrow lead. `from()` is asked once the earlier edits and moves are done. */
+    findEdge: (from, direction, then) =>
+      inTurn(async () => then((await post('edge', { tab: grid.sheet.id, cell: from(), direction })).cell)),
+
     copy() {
       const asked = selected();
       const text = inTurn(async () => (await post('copy', asked)).text);

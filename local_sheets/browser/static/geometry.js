@@ -40,7 +40,7 @@ export class Axis {
   /** The index under a screen position. */
   at(position) {
     const offset = position - this.header;
-    return this.#find(offset < this.offsets[this.frozen] ? offset : offset + this.scroll);
+    return this.find(offset < this.offsets[this.frozen] ? offset : offset + this.scroll);
   }
 
   /** The frozen part, if any, and the scrolled part: their screen limits, shift and indices. */
@@ -75,13 +75,14 @@ export class Axis {
 
   #shown(from, to) {
     const indices = [];
-    for (let index = this.#find(from); index < this.count && this.offsets[index] < to; index++) {
+    for (let index = this.find(from); index < this.count && this.offsets[index] < to; index++) {
       if (this.size(index)) indices.push(index);
     }
     return indices;
   }
 
-  #find(offset) {
+  /** The index at a distance from the first. */
+  find(offset) {
     let [low, high] = [0, this.count - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;

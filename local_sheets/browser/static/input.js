@@ -34,18 +34,41 @@ export function handleInput(grid, edits, openFilter) {
     grid.redraw();
   }
 
-  function move([down, across], { extend = false, toEdge = false } = {}) {
+  const origin = (extend) => (extend ? grid.far : grid.cursor);
+
+  function moveTo(cell, extend) {
+    grid.select(extend ? grid.cursor : cell, cell);
+    grid.reveal(cell);
+  }
+
+  function move([down, across], extend = false) {
     const { rows, columns } = grid.sheet;
-    const from = extend ? grid.far : grid.cursor;
+    const from = origin(extend);
     const [top, left, bottom, right] = grid.sheet.areaAt(...from);
-    const next = (axis, index, first, end, direction) => {
-      if (!direction) return index;
-      if (toEdge) return axis.step(direction > 0 ? axis.count : -1, -direction);
-      return axis.step(direction > 0 ? end - 1 : first, direction);
-    };
-    const to = [next(rows, from[0], top, bottom, down), next(columns, from[1], left, right, across)];
-    grid.select(extend ? grid.cursor : to, to);
-    grid.reveal(to);
+    const next = (axis, index, first, end, direction) =>
+      (direction ? axis.step(direction > 0 ? end - 1 : first, direction) : index);
+    moveTo([next(rows, from[0], top, bottom, down), next(columns, from[1], left, right, across)], extend);
+  }
+
+  function moveToEdge(direction, extend) {
+    edits.findEdge(() => origin(extend), direction, (cell) => {
+      moveTo(cell, extend);
+      if (editing) editing.cell = cursorCell(); // The typing began before the answer came.
+    });
+  }
+
+  /** To the first or the last cell of the row, or of the whole tab. */
+  function moveToEnd(direction, ofTab, extend) {
+    const end = (axis) => axis.step(direction > 0 ? axis.count : -1, -direction);
+    moveTo([ofTab ? end(grid.sheet.rows) : origin(extend)[0], end(grid.sheet.columns)], extend);
+  }
+
+  function moveByPage(direction, extend) {
+    const { rows } = grid.sheet;
+    const [row, column] = origin(extend);
+    const pixels = direction * (rows.viewport - rows.header - rows.offsets[rows.frozen]);
+    scroller.scrollBy(0, pixels * grid.zoom / rows.gearing);
+    moveTo([rows.find(rows.offsets[row] + rows.size(row) / 2 + pixels), column], extend);
   }
 
   function onKey(event) {
@@ -74,13 +97,15 @@ export function handleInput(grid, edits, openFilter) {
     } else if (key === 'ArrowDown' && event.altKey) {
       if (grid.sheet.isFiltered(grid.cursor[1])) openFilter(grid.cursor[1]);
     } else if (key in ARROWS) {
-      move(ARROWS[key], { extend: shiftKey, toEdge: withControl });
+      (withControl ? moveToEdge : move)(ARROWS[key], shiftKey);
+    } else if (key === 'Home' || key === 'End') {
+      moveToEnd(key === 'End' ? 1 : -1, withControl, shiftKey);
     } else if (key === 'Delete' || key === 'Backspace') {
       edits.clear();
     } else if (shortcut(event) === 'c') {
       edits.copy();
     } else if (key === 'PageDown' || key === 'PageUp') {
-      scroller.scrollBy(0, scroller.clientHeight * (key === 'PageDown' ? 0.9 : -0.9));
+      moveByPage(key === 'PageDown' ? 1 : -1, shiftKey);
     } else {
       return;
     }

@@ -1,6 +1,5 @@
 """Remove: delete the tabs that one run made."""
 
-from som_sheets.colour_map.tab import MAP_KIND, STATE_KIND
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import Reply, TabName
@@ -11,11 +10,11 @@ def perform(run: Run, request: RemoveRequest) -> Reply:
     run.begin("reading")
     tabs = run.sheet.read_tabs()
     named = run.named_tab(request)
-    if named is None or named.kind in (None, MAP_KIND, STATE_KIND):
+    if named is None or named.kind is None:
         raise RefusalError(
             "not_a_result",
-            "Only the tabs of a mapped table, a placement or a palette can be removed. "
-            "Open one of them and try again.",
+            "Only the tabs of a mapped table, a placement, a palette or a colour map can be "
+            "removed. Open one of them and try again.",
         )
     group = [tab for tab in tabs if tab.kind and tab.group == named.group]
     if all(tab.hidden for tab in tabs if tab not in group):

@@ -2,9 +2,9 @@ import pytest
 
 from local_sheets import Workbook, by_hand
 from local_sheets.a1 import Area
-from local_sheets.browser import editing
+from local_sheets.browser import editing, moving
 from local_sheets.browser.history import History
-from local_sheets.cells import CellError
+from local_sheets.cells import CellError, NumberFormat
 from local_sheets.errors import SheetsError
 
 
@@ -15,17 +15,6 @@ def book():
 
 def paste(book, tab, area, block):
     History(book).perform(editing.pasting(book, tab, area, block))
-
-
-def test_undo_leaves_what_a_job_has_written_since_and_passes_over_a_removed_tab(book):
-    history, tab, gone = History(book), book.tabs[0], by_hand.add_tab(book, "Gone")
-    history.perform(editing.pasting(book, tab, Area(0, 0, 1, 1), editing.parsed("a\tb", "en_US")))
-    history.perform(editing.typing(book, gone, 0, 0, "x"))
-    by_hand.delete(book, gone)
-    tab.values.write(0, 1, [["from a job"]])
-    assert history.undo().tab is tab
-    assert tab.values.rows == [[None, "from a job"]]
-    assert history.undo() is None
 
 
 def test_a_new_edit_ends_redo_and_one_that_changes_nothing_is_no_edit(book):
@@ -75,3 +64,29 @@ def test_stray_quotation_marks_in_pasted_text_are_kept():
 def test_a_paste_past_the_limits_is_refused(text):
     with pytest.raises(SheetsError):
         editing.parsed(text, "en_US")
+
+
+@pytest.mark.parametrize("text", ["0000e1", "1e3", "42", " 1.50", "TRUE", "#N/A"])
+def test_a_plain_text_cell_keeps_what_is_typed_or_pasted(book, text):
+    tab = book.tabs[0]
+    by_hand.set_number_format(book, tab, Area(0, 0, 3, 1), NumberFormat("TEXT"))
+    by_hand.type_into(book, tab, 0, 0, text)
+    editing.typing(book, tab, 1, 0, text).do()
+    paste(book, tab, Area(2, 0, 3, 1), editing.parsed(f"{text}\t{text}", "en_US"))
+    assert [tab.value(row, 0) for row in range(3)] == [text] * 3
+    assert not isinstance(tab.value(2, 1), str)
+
+
+def test_ctrl_and_an_arrow_stop_at_each_end_of_the_filled_cells(book):
+    line = [1, 2, 3, None, None, 4, None, 5, None, 6]
+    tab = by_hand.add_tab(book, "Data", [line, *[[item] for item in line[1:]]])
+    by_hand.merge(book, tab, Area(0, 7, 1, 9))
+
+    def stops(cell, *direction):
+        found = moving.edge(tab, *cell, *direction)
+        return [] if found == cell else [max(found), *stops(found, *direction)]
+
+    assert stops((0, 0), 0, 1) == [2, 5, 7, 9, 25]
+    assert stops((999, 0), -1, 0) == [9, 7, 5, 2, 0]
+    by_hand.hide_rows(book, tab, [3, 4])
+    assert stops((0, 0), 1, 0) == [5, 7, 9, 999]

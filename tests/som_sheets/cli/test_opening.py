@@ -23,6 +23,7 @@ from som_sheets.errors import RefusalError
 from tests.fixtures import Caller
 from tests.som_sheets.cli.test_commands import reply_of
 from tests.workbooks import appearance
+from worksheets.cells import entered_formula
 
 RELEASED = Path(__file__).parents[2] / "formats/format-1.xlsx"
 
@@ -137,7 +138,7 @@ def test_a_workbook_of_version_0_1_opens_whole_and_the_jobs_go_on(reopened):
         assert (entered.text if isinstance(entered, Formula) else entered) == cell.value
         if cell.fill.patternType:
             assert tab.fill(*at) == "#" + cell.fill.fgColor.rgb[2:].lower()
-    assert book.tab("Colour map").entered(20, 0) == by_hand.formula("=1+1")
+    assert book.tab("Colour map").entered(20, 0) == entered_formula("=1+1")
 
     reply = again.run("train", steps=10)
     assert (reply["steps"], reply["seed"]) == (60, 7)

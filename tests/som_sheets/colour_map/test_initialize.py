@@ -165,3 +165,27 @@ def test_a_users_merge_beside_the_map_survives_a_restart(service, book):
     by_hand.merge(book, tab, Area(0, 0, 1, 2))
     assert service.tab(service.run("initialize", tab_id=tab.id, rows=5)) is tab
     assert Area(0, 0, 1, 2) in tab.merges
+
+
+@pytest.mark.parametrize("cell", ["B8", "A6", "C14"])
+def test_text_over_a_caption_or_a_figure_counts_after_later_runs_too(service, book, cell):
+    tab = service.tab(service.run("initialize"))
+    type_into(book, tab, cell, "mine")
+    service.run("step")
+    assert service.tab(service.run("initialize", tab_id=tab.id)) is not tab
+
+
+def test_only_on_request_is_a_trained_map_kept_from_other_options(service):
+    tab = service.tab(service.run("initialize"))
+
+    def is_replaced(**options):
+        return service.tab(service.run("initialize", tab_id=tab.id, **options)) is tab
+
+    assert is_replaced(rows=5, if_different="new")  # not trained
+    for options, expected in [
+        ({"rows": 6, "if_different": "new"}, False),
+        ({"rows": 5, "if_different": "new"}, True),
+        ({"rows": 6}, True),
+    ]:
+        service.run("step", tab_id=tab.id)
+        assert is_replaced(**options) == expected

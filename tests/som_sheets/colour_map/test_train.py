@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from local_sheets import by_hand
+from local_sheets.a1 import Area
+from local_sheets.cells import NumberFormat
 from local_sheets.to_xlsx import to_xlsx
 from som_core import recipes
 from som_sheets.cli.opening import open_file
@@ -147,7 +149,9 @@ def test_all_wrong_cells_are_named_at_once(service, book, tab):
     )
 
 
-@pytest.mark.parametrize("digits", ["000000", "112233", "008000", "000080", "999999"])
+@pytest.mark.parametrize(
+    "digits", ["000000", "112233", "008000", "000080", "999999", "0000e1", "001e10", "1234e2"]
+)
 def test_a_code_of_digits_alone_is_a_colour(service, book, tab, digits):
     assert tab.format(*position("F7")).number.type == "TEXT"
     for cell in "A3", "F7":
@@ -257,3 +261,15 @@ def test_a_downloaded_map_goes_on_with_no_cell_taken_for_the_users(service, shee
         reply = again.run(job, tab="Colour map", seed=5)
         assert (reply["notices"], reply["api"]["reads"]) == ([], 3)
         assert reply["colours"] == service.run(job, tab_id=tab.id, seed=5)["colours"]
+
+
+@pytest.mark.parametrize("kind", ["TEXT", "NUMBER"])
+@pytest.mark.parametrize("typed", ["112233", "0000e1", "0080e0", "1234e2", "008000", "1e3", "42"])
+def test_a_cell_never_gives_another_colour_than_the_dialog(service, book, tab, kind, typed):
+    by_hand.set_number_format(book, tab, Area(2, 0, 3, 1), NumberFormat(kind))
+    type_into(book, tab, "A3", typed)
+    if len(typed) == 6 and (kind == "TEXT" or typed == "112233"):
+        assert service.run("step")["sample"] == service.run("step", colour=typed)["sample"]
+        assert tab.format(2, 0).is_plain_text
+    else:
+        assert service.refusal("step")["code"] == "not_a_colour"

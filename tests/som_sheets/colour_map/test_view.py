@@ -115,8 +115,12 @@ def test_the_learning_curve_has_the_errors_of_the_steps_that_it_names(service):
     top, bottom = find(tab, "Learning curve")[0], find(tab, "Steps →")[0]
     for column, error in zip(beside(tab, "Steps →"), errors, strict=True):
         assert tab.value(top, column) == f"{error:.3f}"
-        bar = [tab.fill(row, column) == "#669df6" for row in range(top + 1, bottom)]
-        assert np.mean(bar) == pytest.approx(error, abs=0.05)
+        reds = [int(tab.fill(row, column)[1:3], 16) for row in range(top + 1, bottom)]
+        cells = sum((0xF6 - red) / (0xF6 - 0x66) for red in reds)
+        assert cells == pytest.approx(error and 1 + 10 * np.log(1 + 100 * error) / 4.615, abs=0.02)
+
+    service.run("step")
+    assert list(beside(tab, "Steps →").values()) == [*map(str, steps[:-1]), "1,001"]
 
 
 @pytest.mark.parametrize(

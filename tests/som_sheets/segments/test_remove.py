@@ -28,10 +28,9 @@ def test_a_placement_goes_without_its_result(service):
     assert titles(service) == before
 
 
-def test_a_users_tab_and_the_colour_map_are_never_removed(service):
+def test_a_users_tab_is_never_removed(service):
     lookalike = add(service, blobs(), "Segments Rows")
-    colour_map = {"tab_id": service.run("initialize")["tabs"][0]["id"]}
-    for named in (lookalike, colour_map, {}):
+    for named in (lookalike, {}):
         assert service.refusal("remove", **named)["code"] == "not_a_result"
 
 
