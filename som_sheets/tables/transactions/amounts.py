@@ -12,7 +12,7 @@ from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats, Indices
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.transactions import arithmetic
-from som_sheets.tables.transactions.arithmetic import equal_pairs, may_count_items
+from som_sheets.tables.transactions.arithmetic import Equation, equal_pairs, may_count_items
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets, agreement
 from som_sheets.tables.transactions.money import (
     Figures,
@@ -70,15 +70,13 @@ class AmbiguousMoneyError(RefusalError):
 
 def per_basket(values: Mapping[str, Floats], baskets: Baskets) -> frozenset[str]:
     """The columns that hold a basket's figure, on one of its lines or on all of them."""
-    return frozenset(
-        name
-        for name, each in values.items()
-        if meaning(name) != "price"
-        and (
-            baskets.has_once(~np.isnan(each))
-            or (not words.LINE.within(name) and baskets.repeats(each))
-        )
-    )
+    found = set()
+    for name, each in values.items():
+        least = ENOUGH_BASKETS if words.LINE.within(name) else 1
+        may_repeat = meaning(name) == "amount" or not words.LINE.within(name)
+        if baskets.has_once(~np.isnan(each)) or (may_repeat and baskets.repeats(each) >= least):
+            found.add(name)
+    return frozenset(name for name in found if meaning(name) != "price")
 
 
 def repeated_total(columns: Sequence[SourceColumn], customers: Indices, days: Floats) -> str | None:
@@ -107,9 +105,8 @@ def find_money(
 ) -> Money:
     """`columns` are the numbers that may be used, and `named` the parts that are known."""
     columns = sorted(columns, key=lambda each: words.fold(each.name))
-    whole = Figures({each.name: numbers_of(each) for each in columns}, baskets)
     lines = np.flatnonzero(baskets.of_line % (len(baskets.sizes) // _SAMPLE + 1) == 0)
-    values = {name: each[lines] for name, each in whole.values.items()}
+    values = {each.name: numbers_of(each)[lines] for each in columns}
     sample = Figures(values, Baskets.of(baskets.of_line[lines]))
     once = per_basket(values, sample.baskets)
     used = [name for name in values if np.nansum(np.abs(values[name]))]
@@ -120,23 +117,15 @@ def find_money(
     products = [Reading(name, each) for name in money for each in quantities if name != each]
     # A line's amount may be the same on all lines of a basket by chance.
     once -= {it.result for it in arithmetic.equations(sample, products, money)}
-    sample, whole = replace(sample, per_basket=once), replace(whole, per_basket=once)
+    sample = replace(sample, per_basket=once)
     equations = arithmetic.equations(sample, [*products, *map(Reading, money)], money)
-
-    # The quantity is a factor, or is named so. Beside a price, an "amount" of a few is one too.
-    factors = [it.reading.quantity for it in equations if meaning(it.result) != "price"]
-    has_price = "price" in named or "price" in map(meaning, used)
-    ranked = [it for it in quantities if it in factors or it == named.get("quantity")]
-    ranked += [it for it in quantities if meaning(it) == "quantity"]
-    counts = [it for it in quantities if may_count_items(values[it]) and not _is_flag(values[it])]
-    ranked += [it for it in counts if has_price and meaning(it) == "amount"]
-    quantity = next(
-        (it for it in ranked if it not in (named.get("amount"), named.get("price"))), None
-    )
+    quantity = named.get("quantity") or _quantity(quantities, equations, named, values)
     equations = [it for it in equations if it.reading.quantity in (None, quantity)]
+    whole = Figures({each.name: numbers_of(each) for each in columns}, baskets, once)
+    by = Evidence(sample, whole, named, equations, has_currencies)
+
     money = [name for name in money if name != quantity]
-    by = Evidence(sample, equations, has_currencies)
-    if not (readings := _readings(money, quantity, named, by)):
+    if not (readings := _readings(money, quantity, by)):
         # With no telling header, the one column that changes from line to line must be the money.
         varying = [name for name in money if agreement(customers[lines], values[name]) < MOST]
         counts = [name for name in varying if may_count_items(values[name])]
@@ -144,31 +133,30 @@ def find_money(
             return Money(quantity=quantity)
         quantity = quantity or next(iter(counts), None)
         readings = _forms(rest[0], quantity, sample)[:1]
-
     by = replace(by, readings=readings)
-    reading = _sole(by, quantity, named, whole)
-    name = reading.column
-    is_price = bool(reading.quantity) or name == named.get("price")
-    per_line = frozenset(
-        [name] if is_price or _is_per_line(reading, by, named, options, whole) else []
-    )
-    by = replace(by, sample=replace(sample, per_basket=once - per_line))
-    units = {each.name: each.notation.unit for each in columns}
-    reading = _less_discount(
-        reading, by, options, replace(whole, per_basket=once - per_line), units
-    )
+    reading = _sole(by, quantity)
+    per_line = once & {reading.column} if _is_per_line(reading, by, options) else frozenset()
+    by = replace(by, whole=replace(whole, per_basket=once - per_line))
+    percents = {each.name for each in columns if each.notation.unit == "%"}
+    sums = {each.name for each in columns if each.notation.unit} - percents
+    reading = _less_discount(reading, by, options, percents, sums)
 
-    products = [it.reading for it in equations if it.result == name and it.reading.quantity]
-    factor = min(products, key=lambda it: bool(it.discount)).column if products else None
+    name = reading.column
+    factors = [it.reading for it in equations if it.result == name and it.reading.quantity]
+    factor = min(factors, key=lambda it: bool(it.discount)).column if factors else None
     price = named.get("price", name if reading.quantity else factor)
-    tied = {it.column for it in readings} | {it for it in used if meaning(it) == "tax"}
-    for result, source, terms in equations:
-        is_money = source.discount and source.discount_unit in ("line", "item")
-        tied |= {result, source.column, *terms, *([source.discount or ""] if is_money else [])}
-    refund = _refund(name, by)
-    return Money(
-        reading, quantity, price, refund, once - per_line, once & per_line, frozenset(tied)
-    )
+    return Money(reading, quantity, price, _refund(name, by), once - per_line, per_line, _tied(by))
+
+
+def _tied(by: Evidence) -> frozenset[str]:
+    """A rate of discount is a trait of its own, but any sum of money repeats the spend."""
+    taxes = [it for it in by.sample.values if meaning(it) == "tax"]
+    found = {*taxes, *(it.column for it in by.readings)}
+    for result, reading, terms in by.equations:
+        found |= {result, reading.column, *terms}
+        if reading.discount and reading.discount_unit in ("line", "item"):
+            found.add(reading.discount)
+    return frozenset(found)
 
 
 def _quantities(names: list[str], values: Mapping[str, Floats], once: frozenset[str]) -> list[str]:
@@ -185,10 +173,26 @@ def _quantities(names: list[str], values: Mapping[str, Floats], once: frozenset[
     return sorted(found or others, key=rank)[:_MOST_QUANTITIES]
 
 
-def _readings(
-    money: list[str], quantity: str | None, named: Mapping[str, str], by: Evidence
-) -> list[Reading]:
+def _quantity(
+    names: list[str],
+    equations: list[Equation],
+    named: Mapping[str, str],
+    values: Mapping[str, Floats],
+) -> str | None:
+    """A factor, or one that is named so. Beside a price, an "amount" of a few is one too."""
+    names = [it for it in names if it not in named.values()]
+    factors = [it.reading.quantity for it in equations if meaning(it.result) != "price"]
+    found = [it for it in names if it in factors] + [
+        it for it in names if meaning(it) == "quantity"
+    ]
+    if "price" in named or "price" in map(meaning, values):
+        found += [it for it in names if meaning(it) == "amount" and may_count_items(values[it])]
+    return next(iter(found), None)
+
+
+def _readings(money: list[str], quantity: str | None, by: Evidence) -> list[Reading]:
     """Those that headers name, and those that equations lead to or from."""
+    named = by.named
     if "amount" in named:
         return [Reading(named["amount"])]
     products = [it.reading for it in by.equations if it.reading.quantity]
@@ -223,108 +227,101 @@ def _forms(name: str, quantity: str | None, sample: Figures) -> list[Reading]:
     return [Reading(name, quantity if it else None) for it in dict.fromkeys(per_item)]
 
 
-def _sole(by: Evidence, quantity: str | None, named: Mapping[str, str], whole: Figures) -> Reading:
+def _sole(by: Evidence, quantity: str | None) -> Reading:
     """The reading that the rules leave, or a refusal where another would do as well."""
     first, *rivals = best(by)
     name, values = first.column, by.sample.values
-    if not ({"amount", "price"} & set(named) or by.is_in_an_equation(first)):
+    if not ("amount" in by.named or "price" in by.named or by.is_in_an_equation(first)):
         rivals += _forms(name, quantity, by.sample)
         if by.is_per_basket(first):  # An item's cost may be what the buyer paid before shipping.
-            costs = [it for it in by.readings if by.is_cost(it) and words.PRODUCT.within(it.column)]
-            rivals += costs
-        if meaning(name) == "price" and not quantity:  # Any count may be its quantity.
-            is_rate = words.PER.within(name)
-            counts = [
-                it for it in values if meaning(it) == "unknown" and may_count_items(values[it])
+            rivals += [
+                it for it in by.readings if by.is_cost(it) and words.PRODUCT.within(it.column)
             ]
-            counts += [it for it in values if is_rate and meaning(it) in ("unknown", "other")]
-            counts = [it for it in dict.fromkeys(counts) if not _is_flag(values[it])]
+        if meaning(name) == "price" and not quantity:  # A lone count may be its quantity.
+            is_rate = words.PER.within(name)
+            counts = [it for it in values if is_rate or may_count_items(values[it])]
+            meanings = ("unknown", "other") if is_rate else ("unknown",)
+            counts = [it for it in counts if meaning(it) in meanings and not _is_flag(values[it])]
             rivals += [Reading(name, it) for it in counts if len(counts) == 1]
 
     def way(one: Reading) -> _Way:
         fix = {"price" if one.quantity else "amount": one.column}
         is_new = one.quantity and one.quantity != quantity
-        return str(one), whole.worth(one), {"quantity": one.quantity or ""} if is_new else fix
+        return str(one), by.whole.worth(one), {"quantity": one.quantity or ""} if is_new else fix
 
     if rival := next((it for it in rivals if not by.are_same(it, first)), None):
         raise AmbiguousMoneyError(name, way(first), way(rival))
     return first
 
 
-def _is_per_line(
-    one: Reading, by: Evidence, named: Mapping[str, str], options: TableOptions, whole: Figures
-) -> bool:
+def _is_per_line(one: Reading, by: Evidence, options: TableOptions) -> bool:
     """The same amount on all lines of a basket is its total, or else the value of each."""
-    name, baskets = one.column, by.sample.baskets
-    if name not in whole.per_basket or not (repeats := baskets.repeats(by.sample.values[name])):
+    name, baskets, once = one.column, by.sample.baskets, by.sample.per_basket
+    if one.quantity or ("price" in by.named and "amount" not in by.named):
+        return True
+    if name not in once or not (repeats := baskets.repeats(by.sample.values[name])):
         return False
     if options.amount_per:
         return options.amount_per == "line"
-    is_sum = any(
-        it.result == name and it.reading.column not in whole.per_basket for it in by.equations
-    )
     grows = arithmetic.grows_with(baskets.max(by.sample.values[name]), baskets.sizes.astype(float))
-    if "basket" in named:
-        is_plain = names_a_total(name) or grows
+    if "basket" in by.named:
+        is_total = grows or (names_a_total(name) and not words.LINE.within(name))
     else:  # Equal lines may be separate purchases.
-        is_plain = (
-            "date" in named and repeats >= ENOUGH_BASKETS and (grows or words.BASKET.within(name))
-        )
-    if is_sum or is_plain or "amount" in named:
-        return not (is_sum or is_plain)
+        is_total = grows or words.BASKET.within(name)
+        is_total &= "date" in by.named and repeats >= ENOUGH_BASKETS
+    is_total |= any(it.result == name and it.reading.column not in once for it in by.equations)
+    if is_total or "amount" in by.named:
+        return not is_total
     raise AmbiguousMoneyError(
         name,
-        (f"{one} once a basket", whole.worth(one), {"amount_per": "basket"}),
-        (f"{one} on every line", whole.values[name], {"amount_per": "line"}),
+        (f"{one} once a basket", by.whole.worth(one), {"amount_per": "basket"}),
+        (f"{one} on every line", by.whole.values[name], {"amount_per": "line"}),
     )
 
 
 def _less_discount(
-    one: Reading, by: Evidence, options: TableOptions, whole: Figures, units: Mapping[str, str]
+    one: Reading, by: Evidence, options: TableOptions, percents: set[str], sums: set[str]
 ) -> Reading:
     """A discount comes off unless an equation or a header shows that it is off already."""
-    name, values = one.column, whole.values
-    offs = [it for it in values if meaning(it) == "discount" and not _is_flag(values[it])]
-    offs = [it for it in offs if np.nansum(np.abs(values[it]))]
-    is_settled = any(
-        (it.result == name and it.reading.discount) or (it.reading == one and it.terms)
-        for it in by.equations
-    )
+    name, whole, values = one.column, by.whole, by.whole.values
+    used = [it for it in values if np.nansum(np.abs(values[it])) and not _is_flag(values[it])]
+    offs = [it for it in used if meaning(it) == "discount" and not words.SURCHARGE.within(it)]
+    sources = [it.reading for it in by.equations if it.result == name]
+    is_added_to = any(it.reading == one and it.terms for it in by.equations)
+    if one.discount or is_added_to or any(it.discount for it in sources):
+        return one
+    if not offs:  # Discounts may show only in a total, once its tax and shipping are off.
+        extras = tuple(it for it in used if meaning(it) in ("tax", "surcharge"))
+        nets = [
+            Reading(it.column, extras=extras) for it in by.readings if extras and not it.quantity
+        ]
+        nets = [it for it in nets if it.column != name and not by.is_in_an_equation(it)]
+        return next((it for it in nets if by.is_marked_down(it, one)), one)
     is_gross = bool(one.quantity or options.price) or meaning(name) == "price" or netness(name) < 0
-    is_net = netness(name) > 0 or (
-        not is_gross and says(name, words.TOTAL, words.PAID, words.REVENUE)
-    )
-    is_net = bool(options.amount) or (is_net and not words.SUBTOTAL.within(name))
-    if not offs or one.discount or is_settled or (is_net and not options.discount):
+    is_final = says(name, words.TOTAL, words.PAID, words.REVENUE) and not is_gross
+    is_final &= not any(it.quantity for it in sources)
+    is_net = (is_final or netness(name) > 0) and not words.SUBTOTAL.within(name)
+    if (is_net or options.amount) and not options.discount:
         return one
     off = min(offs, key=lambda it: (it in whole.per_basket, not words.AMOUNT.within(it)))
-    gross = whole.baskets.sum(whole.worth(one))[whole.baskets.of_line]
-    ways: dict[Reading, dict[str, str]] = (
-        {} if is_gross or options.discount else {one: {"amount": name}}
-    )
-    for unit in _discount_units(off, values[off], gross, units[off], options.discount):
-        fix = {"discount": "money" if unit == "line" else "percent"}
-        ways[replace(one, discount=off, discount_unit=unit)] = fix
+    unit = options.discount or ("percent" if off in percents else "money" if off in sums else None)
+    ways = [] if is_gross or options.discount else [(one, {"amount": name})]
+    rate: DiscountUnit = "fraction" if np.nanmax(np.abs(values[off])) <= 1 else "percent"
+    for each in [unit] if unit else _discount_units(off, values[off]):
+        less = replace(one, discount=off, discount_unit="line" if each == "money" else rate)
+        ways.append((less, {"discount": each}))
     if len(ways) > 1:
-        raise AmbiguousMoneyError(name, *((str(it), whole.worth(it), ways[it]) for it in ways))
-    return next(iter(ways))
+        raise AmbiguousMoneyError(name, *((str(it), whole.worth(it), fix) for it, fix in ways))
+    return ways[0][0]
 
 
-def _discount_units(
-    name: str, values: Floats, gross: Floats, unit: str, chosen: str | None
-) -> list[DiscountUnit]:
-    """What a discount may be in, where no equation shows it."""
-    is_given = np.abs(values) > 0
-    given, gross = np.abs(values[is_given]), np.abs(gross[is_given])
-    rate: DiscountUnit = "fraction" if given.max() <= 1 else "percent"
-    is_money = unit or words.AMOUNT.within(name) or (values < 0).any()
-    if chosen or unit == "%":
-        return ["line" if chosen == "money" else rate]
-    if not is_money and (rate == "fraction" or says(name, words.PERCENT)):
-        return [rate]
-    if is_money or given.max() > 100 or (given % 0.5).any():
-        return ["line"]
-    return [rate] if np.mean((given > gross) & (gross > 0)) > 1 - MOST else ["line", rate]
+def _discount_units(name: str, values: Floats) -> list[str]:
+    """What a discount may be in, where no equation or sign shows it."""
+    if words.AMOUNT.within(name) or (values < 0).any() or np.nanmax(values) > 100:
+        return ["money"]
+    if np.nanmax(values) <= 1 or says(name, words.PERCENT):
+        return ["percent"]
+    return ["money"] if np.nansum(values % 0.5) else ["money", "percent"]
 
 
 def _refund(name: str, by: Evidence) -> str | None:

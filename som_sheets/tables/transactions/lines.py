@@ -69,7 +69,7 @@ def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
     """The amounts, quantities and refunds. With no money, every line is worth 1."""
     money, reading, ones = plan.money, plan.money.reading, np.ones(len(baskets.of_line))
     used = money.quantity, money.price, money.refund, plan.parts.amount, plan.method.discount
-    values = {name: numbers_of(plan.columns[name]) for name in used if name}
+    values = {name: numbers_of(plan.columns[name]) for name in (*used, *plan.method.extras) if name}
     if codes := plan.request.options.blank_codes:
         values = {name: np.where(np.isin(it, codes), np.nan, it) for name, it in values.items()}
     quantities = np.nan_to_num(values[money.quantity], nan=1) if money.quantity else ones

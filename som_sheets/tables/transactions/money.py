@@ -13,7 +13,7 @@ from som_sheets.tables.transactions.baskets import Baskets
 from som_sheets.tables.transactions.schemas import DiscountUnit
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.numbers import CURRENCY
-from som_sheets.text import short
+from som_sheets.text import listed, short
 
 Meaning = Literal[
     "other", "refund", "discount", "tax", "surcharge", "fee", "flow", "price", "quantity",
@@ -82,17 +82,19 @@ def is_converted(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Reading:
-    """A column, times the quantity if it is a price, less a discount."""
+    """A column, times the quantity if it is a price, less a discount or less tax and shipping."""
 
     column: str
     quantity: str | None = None
     discount: str | None = None
     discount_unit: DiscountUnit = "line"
+    extras: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         product = " × ".join(short(name) for name in (self.quantity, self.column) if name)
         unit = " as a percentage" * (self.discount_unit in ("fraction", "percent"))
-        return f"{product} less {short(self.discount)}{unit}" if self.discount else product
+        less = listed(short(name) for name in (self.discount, *self.extras) if name)
+        return f"{product} less {less}{unit}" if less else product
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +121,8 @@ class Figures:
             gross = self.of_lines(reading.column, weights)
         else:
             gross = self.values[reading.column] * quantity
+        for name in reading.extras:
+            gross = gross - np.sign(gross) * np.abs(np.nan_to_num(self.of_lines(name, gross)))
         if not reading.discount:
             return gross
         if reading.discount_unit in ("fraction", "percent"):

@@ -66,10 +66,11 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
     for part, name in saved.items():
         found = parts.get(part) or names.by_name(name)
         if not found:
+            flag = part.replace("_", "-")
             raise RefusalError(
                 "missing_column",
                 f"The saved result rolls transactions up, and this table lacks its {_noun(part)} "
-                f"column. Give that column its former header, or choose it ({_flag(part)}).",
+                f"column. Give that column its former header, or choose it (--{flag}).",
                 options=[part],
             )
         parts[part] = found
@@ -90,10 +91,6 @@ def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -
                 options=uses,
             )
     return parts
-
-
-def _flag(part: str) -> str:
-    return f"--{part.replace('_', '-')}"
 
 
 def _noun(part: str) -> str:
@@ -154,6 +151,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     method = Method(
         discount=money.reading and money.reading.discount,
         discount_unit=money.reading.discount_unit if money.reading else "line",
+        extras=list(money.reading.extras) if money.reading else [],
         refund=money.refund,
         per_basket=sorted(money.per_basket - {parts.get("amount")}),
         per_line=saved.per_line if like else sorted(money.per_line),
@@ -169,10 +167,8 @@ def _roles(found: Roles, parts: Mapping[str, str], money: Money, request: Reques
     free = [it for it in found if it.name not in chosen or not chosen[it.name].role]
     free = [it for it in free if found[it].rule != "constant" and it.name not in parts.values()]
     free = [it for it in free if not request.like or found[it].role == "label"]
-    roles = {
-        **found,
-        **dict.fromkeys(finding.personal(free, columns[parts["group_by"]]), _PERSONAL),
-    }
+    labels = finding.personal(free, columns[parts["group_by"]])
+    roles = dict(found) | dict.fromkeys(labels, _PERSONAL)
     roles |= {it: _TIED for it in free if it.name in money.tied and it.name not in chosen}
     for part, role in PART_ROLES.items():
         if part in parts:
@@ -194,9 +190,8 @@ def _structure(
     customers = raw_keys(columns[named["group_by"]])
     basket = columns.get(named.get("basket", "")) or finding.find_basket(free, customers)
     keys = raw_keys(basket) if basket else np.full(len(customers), -1)
-    date = columns.get(named.get("date", "")) or finding.find_date(
-        free, customers, Baskets.of(keys)
-    )
+    date = columns.get(named.get("date", ""))
+    date = date or finding.find_date(free, customers, Baskets.of(keys))
     if head := basket or date:
         # Lines with no id, no customer and no other date go on the basket above them.
         firsts = np.maximum.accumulate(np.where(head.blank, 0, np.arange(len(keys))))
@@ -259,14 +254,16 @@ def _saved_money(
     if not (name := parts.get("amount", price)):
         return Money(quantity=quantity)
     discount, refund = (it and _saved_column(it, names) for it in (method.discount, method.refund))
+    extras = tuple(_saved_column(it, names) for it in method.extras)
     once = {names.by_name(it) or it for it in method.per_basket}
     once |= {name} if like.amount_style.per_basket else set()
     if like.method:  # The mapped table may have had no basket of several lines.
         is_total = "amount" in parts and names_a_total(name) and not price
-        totals = [it for it in (is_total and name, discount, refund) if it]
+        totals = [it for it in (is_total and name, discount, refund, *extras) if it]
         once |= amounts.per_basket({it: numbers_of(columns[it]) for it in totals}, baskets)
     once -= set(method.per_line)
-    reading = Reading(name, None if "amount" in parts else quantity, discount, method.discount_unit)
+    factor = None if "amount" in parts else quantity
+    reading = Reading(name, factor, discount, method.discount_unit, extras)
     return Money(reading, quantity, price, refund, frozenset(once))
 
 
@@ -276,9 +273,8 @@ def suggest(found: Roles) -> Suggestion | None:
     for customer, is_named in finding.customers_in(found)[:_MOST_TRIED]:
         free = {it: role for it, role in found.items() if it is not customer}
         parts, baskets = _structure(columns, free, {"group_by": customer.name})
-        if not (
-            is_named or "basket" in parts or (finding.has_digits(customer) and "date" in parts)
-        ):
+        is_dated_id = finding.has_digits(customer) and "date" in parts
+        if not (is_named or "basket" in parts or is_dated_id):
             continue
         numbers, keys = _numbers(columns, free, parts), raw_keys(customer)
         try:
@@ -289,8 +285,8 @@ def suggest(found: Roles) -> Suggestion | None:
             money, has_money, is_plain = Money(), True, meaning(error.column) != "unknown"
         if is_named or "basket" in parts or has_money:
             groups, parts = int(customer.keys.max()) + 1, parts | money.parts()
-            if money.reading and money.reading.discount:  # A named amount is taken as it stands.
-                parts.pop("amount", None)
+            if money.reading and (money.reading.discount or money.reading.extras):
+                parts.pop("amount", None)  # A named amount is taken as it stands.
             return Suggestion(
                 **parts,
                 groups=groups,

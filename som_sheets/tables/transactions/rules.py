@@ -1,6 +1,6 @@
 """Which reading of the money is the spend: after discounts, and without tax and shipping."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,9 +18,11 @@ _OFTEN_SAME = 0.2  # of the baskets
 @dataclass(frozen=True, eq=False)
 class Evidence:
     sample: Figures
+    whole: Figures
+    named: Mapping[str, str]  # the parts that are known
     equations: list[Equation]
     has_currencies: bool
-    readings: list[Reading] = field(default_factory=list)  # those that remain
+    readings: list[Reading] = field(default_factory=list)
 
     def totals(self, reading: Reading) -> Floats:
         return np.abs(self.sample.baskets.sum(self.sample.worth(reading)))
@@ -38,6 +40,11 @@ class Evidence:
         ratios = self.ratios(one, other)
         is_near = (_NEAR[0] <= ratios) & (ratios <= _NEAR[1])
         return bool(is_near.mean() >= MOST or np.mean(ratios == 1) >= _OFTEN_SAME)
+
+    def is_marked_down(self, one: Reading, other: Reading) -> bool:
+        """Sometimes equal to the other and otherwise lower, as discounts leave it."""
+        ratios, is_paid = self.ratios(one, other), words.PAID.within(one.column)
+        return not is_paid and self.are_near(one, other) and ratios.max() == 1 > ratios.min()
 
     def is_per_basket(self, one: Reading) -> bool:
         is_total = one.column in self.sample.per_basket or words.BASKET.within(one.column)
@@ -72,13 +79,10 @@ def _has_extras(one: Reading, by: Evidence) -> bool:
 
 
 def _is_before_discounts(one: Reading, by: Evidence) -> bool:
-    """An equation takes one off, or another reading is sometimes equal and otherwise lower."""
     less = [it.reading for it in by.equations if it.reading.discount and it.reading in by.readings]
+    is_gross = any(by.are_same(one, replace(it, discount=None)) for it in less)
     others = [it for it in by.readings if one.quantity or not it.quantity]
-    others = [it for it in others if not words.PAID.within(it.column) and by.are_near(it, one)]
-    return any(by.are_same(one, replace(it, discount=None)) for it in less) or any(
-        it.max() == 1 > it.min() for it in (by.ratios(other, one) for other in others)
-    )
+    return is_gross or any(by.is_marked_down(it, one) for it in others)
 
 
 def _has_a_column(one: Reading, by: Evidence) -> bool:

@@ -70,6 +70,7 @@ class Method(Message):
 
     discount: str | None = None
     discount_unit: DiscountUnit = "line"
+    extras: list[str] = Field(default_factory=list)  # tax and shipping that the amount includes
     refund: str | None = None  # the column of amounts, or of items, that went back
     per_basket: list[str] = Field(default_factory=list)  # columns that count once a basket
     per_line: list[str] = Field(default_factory=list)  # and that count on each, though they repeat

@@ -94,7 +94,7 @@ def test_spend_is_after_discounts_and_before_tax(columns):
     assert total({"Qty": LINES.quantity} | rounded) == pytest.approx(VALUE @ (1 - RATE), rel=1e-4)
 
 
-@pytest.mark.parametrize("header", ["Total", "Amount", "Order value", "xyz"])
+@pytest.mark.parametrize("header", ["Total", "Amount", "Order value", "Item total", "xyz"])
 @pytest.mark.parametrize("is_repeated", [True, False])
 def test_a_baskets_total_counts_once(header, is_repeated):
     totals = TOTAL.where(is_repeated | ~LINES.order.duplicated())
@@ -186,6 +186,21 @@ def test_a_subtotal_beside_a_discount_may_be_before_it_or_after():
     off = (VALUE * RATE).round(2)
     totals = settled(frame({"Subtotal": VALUE, "Discount": off}))
     assert totals == pytest.approx([VALUE.sum(), (VALUE - off).sum()])
+
+
+def test_so_may_a_total_that_is_the_quantity_times_the_price():
+    off = (VALUE * RATE).round(2)
+    columns = {"Qty": LINES.quantity, "Price": LINES.price, "Item Total": VALUE, "Discount": off}
+    assert settled(frame(columns)) == pytest.approx([VALUE.sum(), (VALUE - off).sum()])
+
+
+def test_discounts_that_show_only_in_the_total_come_off():
+    net, shipping = (VALUE * (1 - RATE)).round(2), LINES.order % 3 * 4.5
+    lines = frame({"Subtotal": VALUE, "Shipping": shipping, "Total": net + shipping})
+    lines["Order"] = range(5000, 5000 + len(lines))
+    table = read_frame(lines, group_by="Customer")
+    for each in (table, read_frame(lines, table.recipe)):
+        assert by_customer(each) == pytest.approx(net.groupby(LINES.customer).sum().to_dict())
 
 
 def test_an_items_cost_that_adds_up_to_the_orders_total_is_its_price():

@@ -25,7 +25,7 @@ def spend(frame, like=None, **options):
     "status",
     ["wc-cancelled", "Payment failed", "CANCELED_BY_BUYER", "orderCancelled", "Refunded", "Draft",
      "Not completed", "unsuccessful", "キャンセル済み", "決済エラー", "返品", "Ordine annullato",
-     "Pagamento non riuscito", "Storniert", "Annulée"],
+     "Pagamento non riuscito", "Storniert", "Quotation Sent", "Annulée"],
 )  # fmt: skip
 def test_a_status_that_rules_out_a_sale(status):
     assert spend(orders(status)) == 100
@@ -55,6 +55,7 @@ def test_a_status_under_which_the_sale_stands(status):
         ("Type", "Invoice", "Payment", 100),
         ("Type", "Sale", "Payment", 150),
         ("Payment type", "Debit", "Credit", 150),
+        ("Paid by", "Card", "Bank draft", 150),
         ("Service", "Audit", "Tax return", 150),
         ("Order type", "Delivery", "Click and collect", 150),
         ("Customer status", "Active", "Cancelled", 150),
