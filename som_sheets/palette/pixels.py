@@ -9,6 +9,7 @@ from functools import cached_property
 from math import sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
 from som_core.arrays import Floats, Indices
@@ -37,8 +38,8 @@ _UPRIGHT = {
 # One whole picture in memory at a time, however many requests there are. A lock is not enough:
 # the C library keeps freed memory for each thread apart.
 _decoder = ThreadPoolExecutor(1)
-# Reusing 64 MB saves a third of the time for a phone's photograph.
-Image.core.set_blocks_max(4)  # type: ignore[attr-defined]
+# Reusing up to 96 MB saves a third of the time for a phone's photograph.
+Image.core.set_blocks_max(6)  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Pixels:
 
 def read_pixels(content: bytes, is_first_frame: bool = False) -> Pixels:
     try:
-        sample, is_animated = _decoder.submit(_decode, content).result()
+        levels, is_animated, profile_notices = _decoder.submit(_decode, content).result()
     except Image.DecompressionBombError:
         raise too_large("This picture has too many pixels.") from None
     except _UNREADABLE:
@@ -88,14 +89,7 @@ def read_pixels(content: bytes, is_first_frame: bool = False) -> Pixels:
     notices = ["The picture is animated; its first frame was used."] * (
         is_animated or is_first_frame
     )
-    profile = sample.info.get("icc_profile")
-    sample = _eight_bit(sample)
-    levels = np.array(sample.convert("RGBA"))
-    if profile:
-        try:
-            levels[..., :3] = _to_srgb(sample, profile)
-        except OSError:
-            notices.append("The picture's colour profile is unusable, so sRGB was assumed.")
+    notices += profile_notices
 
     opacity = levels[..., 3]
     if not opacity.any():
@@ -119,10 +113,25 @@ def _opacity_notice(left_out: float, faint: float) -> str:
     return notice
 
 
-def _decode(content: bytes) -> tuple[Image.Image, bool]:
+def _decode(content: bytes) -> tuple[NDArray[np.uint8], bool, list[str]]:
     """In full: JPEG's quick reduced decoding averages pixels, and so invents colours."""
     with closing(open_image(content)) as image:
-        return _upright(_sample(image), image), bool(getattr(image, "is_animated", False))
+        # While it is open: a small image made later would take a kept block and shrink it.
+        levels, notices = _srgb_levels(_upright(_sample(image), image))
+        return levels, bool(getattr(image, "is_animated", False)), notices
+
+
+def _srgb_levels(sample: Image.Image) -> tuple[NDArray[np.uint8], list[str]]:
+    """(rows, columns, 4) with the opacity last, and any notice."""
+    profile = sample.info.get("icc_profile")
+    sample = _eight_bit(sample)
+    levels = np.array(sample.convert("RGBA"))
+    if profile:
+        try:
+            levels[..., :3] = _to_srgb(sample, profile)
+        except OSError:
+            return levels, ["The picture's colour profile is unusable, so sRGB was assumed."]
+    return levels, []
 
 
 def _scaled(height: int, width: int, scale: float) -> tuple[int, int]:
