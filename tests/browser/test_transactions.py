@@ -110,6 +110,20 @@ def test_two_readings_of_the_spend_are_settled_with_one_click(view, book):
     finish(view, "Mapped 30 customers")
 
 
+def test_the_unit_of_a_discount_is_settled_with_one_click(view, book):
+    rows = [[*line[:4], line[4] + 20, at % 3 * 5] for at, line in enumerate(sales()[1:])]
+    header = ["Customer ID", "Invoice", "Date", "Quantity", "Price", "Discount"]
+    by_hand.add_tab(book, "Two", [header, *rows])
+    view.catch_up()
+    view.open_tab("Two")
+    refused(view, "two ways")
+    expect(view.sidebar.locator("#status")).not_to_contain_text("--")
+    view.sidebar.get_by_role("button", name="as a percentage").click()
+    total = sum(row[3] * row[4] * (1 - row[5] / 100) for row in rows)
+    expect(view.sidebar.locator("#sum .spend")).to_contain_text(f"{total:,.0f}"[:-1])
+    finish(view, "Mapped 30 customers")
+
+
 def test_one_of_several_currencies_is_chosen_with_one_click(view, book):
     rows = [[*line[:3], line[4], "USD" if line[6] == "Web" else "EUR"] for line in sales()[1:]]
     by_hand.add_tab(book, "Two", [["Customer ID", "Invoice", "Date", "Amount", "Currency"], *rows])

@@ -25,44 +25,36 @@ from som_sheets.tables.transactions.money import (
     says,
 )
 from som_sheets.tables.transactions.rules import Evidence, best
-from som_sheets.tables.transactions.schemas import DiscountUnit
+from som_sheets.tables.transactions.schemas import DiscountUnit, Method
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.text import short
 
 _SAMPLE = 2000  # baskets
 _MOST_COLUMNS, _MOST_QUANTITIES = 12, 3
+_OVER_CHANCE, _OFTEN = 3, 0.05  # times, and pairs a line
 _MONEY = ("amount", "price", "flow", "unknown")
 _NOT_GOODS = words.TAX, words.SURCHARGE, words.FEE, words.PERCENT
 _Way = tuple[str, Floats, dict[str, str]]  # its words, its lines' worth, the options that choose it
 
 
 class Money(NamedTuple):
-    reading: Reading | None = None
-    quantity: str | None = None
-    price: str | None = None
-    refund: str | None = None
-    per_basket: frozenset[str] = frozenset()
-    per_line: frozenset[str] = frozenset()  # though they are the same on a basket's lines
+    parts: dict[str, str]
+    method: Method
     tied: frozenset[str] = frozenset()  # the columns that hold the spend, or a part of it
-
-    def parts(self) -> dict[str, str]:
-        amount = self.reading.column if self.reading and self.reading.column != self.price else None
-        parts = {"amount": amount, "quantity": self.quantity, "price": self.price}
-        return {part: name for part, name in parts.items() if name}
 
 
 class AmbiguousMoneyError(RefusalError):
-    def __init__(self, column: str, *ways: _Way) -> None:
-        self.column = column
+    def __init__(self, *ways: _Way) -> None:
         found = [Alternative(f"{how}, {np.nansum(it):,.2f} in all", fix) for how, it, fix in ways]
         told = [
             f"{label} (--{option.replace('_', '-')} {quote(short(str(value)))})"
             for label, fix in found
             for option, value in fix.items()
         ]
+        count = "two" if len(ways) == 2 else "several"
         super().__init__(
             "ambiguous_amount",
-            f"The spend can be read in more than one way. Choose {', or '.join(told)}.",
+            f"The spend can be read in {count} ways. Choose {', or '.join(told)}.",
             options=["amount", "price", "quantity"],
             alternatives=found,
         )
@@ -90,7 +82,10 @@ def repeated_total(columns: Sequence[SourceColumn], customers: Indices, days: Fl
         if (same := equal_pairs(who, day, value)) < (1 if names_a_total(name) else ENOUGH_BASKETS):
             continue
         share, chance = same / equal_pairs(who, day), equal_pairs(value) / equal_pairs(0 * who)
-        if share > 1 / 2 if days.any() else names_a_total(name) and share > 3 * chance:
+        # A customer's lines, of one day or of all days, may be those of several baskets.
+        is_named = words.BASKET.within(name) or (names_a_total(name) and not days.any())
+        is_often = share > _OVER_CHANCE * chance and same > _OFTEN * len(who)
+        if (days.any() and share > 1 / 2) or (is_named and is_often):
             return name
     return None
 
@@ -130,7 +125,7 @@ def find_money(
         varying = [name for name in money if agreement(customers[lines], values[name]) < MOST]
         counts = [name for name in varying if may_count_items(values[name])]
         if len(rest := [it for it in varying if it not in counts]) != 1 or len(counts) > 1:
-            return Money(quantity=quantity)
+            return Money({"quantity": quantity} if quantity else {}, Method())
         quantity = quantity or next(iter(counts), None)
         readings = _forms(rest[0], quantity, sample)[:1]
     by = replace(by, readings=readings)
@@ -145,7 +140,16 @@ def find_money(
     factors = [it.reading for it in equations if it.result == name and it.reading.quantity]
     factor = min(factors, key=lambda it: bool(it.discount)).column if factors else None
     price = named.get("price", name if reading.quantity else factor)
-    return Money(reading, quantity, price, _refund(name, by), once - per_line, per_line, _tied(by))
+    parts = {"amount": None if name == price else name, "quantity": quantity, "price": price}
+    method = Method(
+        discount=reading.discount,
+        discount_unit=reading.discount_unit,
+        extras=list(reading.extras),
+        refund=_refund(name, by),
+        per_basket=sorted(once - per_line),
+        per_line=sorted(per_line),
+    )
+    return Money({part: it for part, it in parts.items() if it}, method, _tied(by))
 
 
 def _tied(by: Evidence) -> frozenset[str]:
@@ -250,7 +254,7 @@ def _sole(by: Evidence, quantity: str | None) -> Reading:
         return str(one), by.whole.worth(one), {"quantity": one.quantity or ""} if is_new else fix
 
     if rival := next((it for it in rivals if not by.are_same(it, first)), None):
-        raise AmbiguousMoneyError(name, way(first), way(rival))
+        raise AmbiguousMoneyError(way(first), way(rival))
     return first
 
 
@@ -273,7 +277,6 @@ def _is_per_line(one: Reading, by: Evidence, options: TableOptions) -> bool:
     if is_total or "amount" in by.named:
         return not is_total
     raise AmbiguousMoneyError(
-        name,
         (f"{one} once a basket", by.whole.worth(one), {"amount_per": "basket"}),
         (f"{one} on every line", by.whole.values[name], {"amount_per": "line"}),
     )
@@ -311,7 +314,7 @@ def _less_discount(
         less = replace(one, discount=off, discount_unit="line" if each == "money" else rate)
         ways.append((less, {"discount": each}))
     if len(ways) > 1:
-        raise AmbiguousMoneyError(name, *((str(it), whole.worth(it), fix) for it, fix in ways))
+        raise AmbiguousMoneyError(*((str(it), whole.worth(it), fix) for it, fix in ways))
     return ways[0][0]
 
 

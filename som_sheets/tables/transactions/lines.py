@@ -19,7 +19,7 @@ from som_sheets.text import counted, listed, short
 
 def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], bool]:
     """Also the statuses as they were judged, and whether purchases have a minus sign."""
-    parts, money, like, statuses = plan.parts, plan.money, plan.request.like, plan.statuses
+    parts, reading, like, statuses = plan.parts, plan.reading, plan.request.like, plan.statuses
     customer = plan.columns[parts.group_by]
     report_merges(customer.name, customer.spellings.merged, log)
     customers = _customer_keys(customer, log)
@@ -31,10 +31,10 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
     amounts, quantities, refunds = _figures(plan, documents)
     is_negative = not parts.quantity and bool(np.sum(amounts < 0) > np.sum(amounts > 0))
     is_negative = like.amount_style.is_negative if like else is_negative
-    if is_negative and money.reading:
+    if is_negative and reading:
         amounts = -amounts
         log.warn(
-            f"{money.reading} is mostly negative, as on a bank statement, so money paid out counts "
+            f"{reading} is mostly negative, as on a bank statement, so money paid out counts "
             "as spend and money paid in as a return."
         )
     amounts = np.where(quantities < 0, -np.abs(amounts), amounts)
@@ -60,27 +60,27 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
         may_be_ledger=not (parts.quantity or is_note.any()),
     )
     for each in statuses:
-        if each.is_currency and money.reading and not is_converted(money.reading.column):
+        if each.is_currency and reading and not is_converted(reading.column):
             _require_one_currency(each, lines)
     return lines, statuses, is_negative
 
 
 def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
     """The amounts, quantities and refunds. With no money, every line is worth 1."""
-    money, reading, ones = plan.money, plan.money.reading, np.ones(len(baskets.of_line))
-    used = money.quantity, money.price, money.refund, plan.parts.amount, plan.method.discount
-    values = {name: numbers_of(plan.columns[name]) for name in (*used, *plan.method.extras) if name}
+    parts, method, ones = plan.parts, plan.method, np.ones(len(baskets.of_line))
+    used = parts.amount, parts.quantity, parts.price, method.refund, method.discount, *method.extras
+    values = {name: numbers_of(plan.columns[name]) for name in used if name}
     if codes := plan.request.options.blank_codes:
         values = {name: np.where(np.isin(it, codes), np.nan, it) for name, it in values.items()}
-    quantities = np.nan_to_num(values[money.quantity], nan=1) if money.quantity else ones
-    if money.quantity in plan.fills:
+    quantities = np.nan_to_num(values[parts.quantity], nan=1) if parts.quantity else ones
+    if parts.quantity in plan.fills:
         quantities = baskets.shared(quantities)
-    if not reading:
+    if not (reading := plan.reading):
         return ones, quantities, 0 * ones
-    figures = Figures(values, baskets, money.per_basket.union(plan.fills))
-    amounts = figures.worth(reading, values[money.price] * quantities if money.price else None)
-    refunds = np.abs(figures.of_lines(money.refund, amounts)) if money.refund else 0 * ones
-    if money.refund and words.QUANTITY.within(money.refund):
+    figures = Figures(values, baskets, frozenset([*method.per_basket, *plan.fills]))
+    amounts = figures.worth(reading, values[parts.price] * quantities if parts.price else None)
+    refunds = np.abs(figures.of_lines(method.refund, amounts)) if method.refund else 0 * ones
+    if method.refund and words.QUANTITY.within(method.refund):
         refunds = refunds * amounts / np.where(quantities == 0, np.nan, quantities)
     return amounts, quantities, np.nan_to_num(refunds)
 

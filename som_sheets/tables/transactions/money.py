@@ -10,7 +10,7 @@ import numpy as np
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats
 from som_sheets.tables.transactions.baskets import Baskets
-from som_sheets.tables.transactions.schemas import DiscountUnit
+from som_sheets.tables.transactions.schemas import DiscountUnit, Method, RollUpColumns
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.text import listed, short
@@ -89,6 +89,13 @@ class Reading:
     discount: str | None = None
     discount_unit: DiscountUnit = "line"
     extras: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, parts: RollUpColumns, method: Method) -> "Reading | None":
+        if not (column := parts.amount or parts.price):
+            return None
+        quantity = None if parts.amount else parts.quantity
+        return cls(column, quantity, method.discount, method.discount_unit, tuple(method.extras))
 
     def __str__(self) -> str:
         product = " × ".join(short(name) for name in (self.quantity, self.column) if name)

@@ -14,7 +14,6 @@ from som_sheets.tables.recipe import Holds, TableRecipe
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.roles.choices import ColumnChoice, Names
 from som_sheets.tables.transactions import amounts, finding
-from som_sheets.tables.transactions.amounts import Money
 from som_sheets.tables.transactions.baskets import Baskets, filled_in, raw_keys
 from som_sheets.tables.transactions.finding import Roles
 from som_sheets.tables.transactions.money import Reading, meaning, names_a_total, numbers_of
@@ -53,9 +52,12 @@ class Plan:
     fills: dict[str, Indices]  # the lines that those fields come from
     baskets: Baskets
     documents: Baskets  # the same, but a refund under its basket's id stands apart
-    money: Money
     statuses: list[StatusColumn]
     roles: Roles
+
+    @property
+    def reading(self) -> Reading | None:
+        return Reading.of(self.parts, self.method)
 
 
 def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -> dict[str, str]:
@@ -140,36 +142,27 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     if total:
         documents = Baskets.of(raw_keys(columns[total]), customers, np.unique_inverse(days)[1])
     if like:
-        money = _saved_money(parts, columns, documents, like, names)
+        method, tied = _saved_method(parts, columns, documents, like, names), frozenset[str]()
     else:
         has_currencies = any(it.is_currency and len(it.verdicts) > 1 for it in statuses)
         money = amounts.find_money(numbers, parts, customers, documents, options, has_currencies)
-        parts = money.parts() | parts
+        parts, method, tied = money.parts | parts, money.method, money.tied
+    method.ignored = ignored
     if total:
-        total = total if total in money.per_basket else None
-        baskets = documents = documents if total else baskets
-    method = Method(
-        discount=money.reading and money.reading.discount,
-        discount_unit=money.reading.discount_unit if money.reading else "line",
-        extras=list(money.reading.extras) if money.reading else [],
-        refund=money.refund,
-        per_basket=sorted(money.per_basket - {parts.get("amount")}),
-        per_line=saved.per_line if like else sorted(money.per_line),
-        basket_total=total,
-        ignored=ignored,
-    )
-    roles, used = _roles(found, parts, money, request), RollUpColumns(**parts)
-    return Plan(request, used, method, filled, fills, baskets, documents, money, statuses, roles)
+        method.basket_total = total if total in method.per_basket else None
+        baskets = documents = documents if method.basket_total else baskets
+    roles, used = _roles(found, parts, tied, request), RollUpColumns(**parts)
+    return Plan(request, used, method, filled, fills, baskets, documents, statuses, roles)
 
 
-def _roles(found: Roles, parts: Mapping[str, str], money: Money, request: Request) -> Roles:
+def _roles(found: Roles, parts: Mapping[str, str], tied: frozenset[str], request: Request) -> Roles:
     columns, chosen = {each.name: each for each in found}, request.chosen
     free = [it for it in found if it.name not in chosen or not chosen[it.name].role]
     free = [it for it in free if found[it].rule != "constant" and it.name not in parts.values()]
     free = [it for it in free if not request.like or found[it].role == "label"]
     labels = finding.personal(free, columns[parts["group_by"]])
     roles = dict(found) | dict.fromkeys(labels, _PERSONAL)
-    roles |= {it: _TIED for it in free if it.name in money.tied and it.name not in chosen}
+    roles |= {it: _TIED for it in free if it.name in tied and it.name not in chosen}
     for part, role in PART_ROLES.items():
         if part in parts:
             holds: Holds = "text" if role == "label" else "number" if role == "number" else "date"
@@ -243,28 +236,25 @@ def _saved_column(name: str, names: Names) -> str:
     )
 
 
-def _saved_money(
+def _saved_method(
     parts: Mapping[str, str],
     columns: Mapping[str, SourceColumn],
     baskets: Baskets,
     like: TableRecipe,
     names: Names,
-) -> Money:
-    quantity, price, method = parts.get("quantity"), parts.get("price"), like.method or Method()
-    if not (name := parts.get("amount", price)):
-        return Money(quantity=quantity)
-    discount, refund = (it and _saved_column(it, names) for it in (method.discount, method.refund))
-    extras = tuple(_saved_column(it, names) for it in method.extras)
-    once = {names.by_name(it) or it for it in method.per_basket}
-    once |= {name} if like.amount_style.per_basket else set()
+) -> Method:
+    """With this table's headers."""
+    method, amount = (like.method or Method()).model_copy(), parts.get("amount", "")
+    method.discount = method.discount and _saved_column(method.discount, names)
+    method.refund = method.refund and _saved_column(method.refund, names)
+    method.extras = [_saved_column(it, names) for it in method.extras]
+    once = {*map(names.by_name, method.per_basket), amount * like.amount_style.per_basket}
     if like.method:  # The mapped table may have had no basket of several lines.
-        is_total = "amount" in parts and names_a_total(name) and not price
-        totals = [it for it in (is_total and name, discount, refund, *extras) if it]
+        is_total = names_a_total(amount) and "price" not in parts and not method.per_line
+        totals = filter(None, (amount * is_total, method.discount, method.refund, *method.extras))
         once |= amounts.per_basket({it: numbers_of(columns[it]) for it in totals}, baskets)
-    once -= set(method.per_line)
-    factor = None if "amount" in parts else quantity
-    reading = Reading(name, factor, discount, method.discount_unit, extras)
-    return Money(reading, quantity, price, refund, frozenset(once))
+    method.per_basket = sorted(filter(None, once))
+    return method
 
 
 def suggest(found: Roles) -> Suggestion | None:
@@ -277,20 +267,20 @@ def suggest(found: Roles) -> Suggestion | None:
         if not (is_named or "basket" in parts or is_dated_id):
             continue
         numbers, keys = _numbers(columns, free, parts), raw_keys(customer)
+        is_plain = any(meaning(it.name) in ("amount", "price", "flow") for it in numbers)
         try:
-            money = amounts.find_money(numbers, parts, keys, baskets, TableOptions())
-            has_money = money.reading is not None
-            is_plain = any(meaning(it) != "unknown" for it in money.tied) or len(money.tied) > 1
-        except amounts.AmbiguousMoneyError as error:
-            money, has_money, is_plain = Money(), True, meaning(error.column) != "unknown"
+            money, method, _ = amounts.find_money(numbers, parts, keys, baskets, TableOptions())
+            has_money = "amount" in money or "price" in money
+        except amounts.AmbiguousMoneyError:
+            money, method, has_money = {}, Method(), True
+        if method.discount or method.extras:
+            money.pop("amount", None)  # A named amount is taken as it stands.
         if is_named or "basket" in parts or has_money:
-            groups, parts = int(customer.keys.max()) + 1, parts | money.parts()
-            if money.reading and (money.reading.discount or money.reading.extras):
-                parts.pop("amount", None)  # A named amount is taken as it stands.
+            groups, is_sure = int(customer.keys.max()) + 1, is_named and is_plain and has_money
             return Suggestion(
-                **parts,
+                **(parts | money),
                 groups=groups,
-                is_sure=is_named and is_plain and ("basket" in parts or "date" in parts),
+                is_sure=is_sure and ("basket" in parts or "date" in parts),
                 message=f"{short(customer.name)} repeats like a customer's id: {groups:,} of them "
                 f"in {len(customer.rows):,} rows. Group by it to map customers instead of lines.",
             )

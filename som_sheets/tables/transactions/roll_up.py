@@ -32,7 +32,7 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
     like = plan.request.like
     lines, statuses, is_negative = lines_of(plan, log)
     has_method = not like or like.method is not None
-    ledger = settle(lines, takes_returns_off=has_method and plan.money.reading is not None)
+    ledger = settle(lines, takes_returns_off=has_method and plan.reading is not None)
     kept = np.flatnonzero(ledger.kept)
     _, firsts, groups = np.unique(lines.customers[kept], return_index=True, return_inverse=True)
     groups, firsts = np.argsort(np.argsort(firsts))[groups], kept[np.sort(firsts)]
@@ -47,9 +47,8 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
             label.append(column.take(firsts))
         elif column.name not in parts and column.role != "ignore":
             others.append(per_customer(column, plan.columns[column.name], kept, groups))
-    columns = customer_columns(
-        [*label, *computed, *filter(None, others)], plan.request.chosen, like
-    )
+    columns = [*label, *computed, *filter(None, others)]
+    columns = customer_columns(columns, plan.request.chosen, like)
 
     rows = table.source_rows
     first_rows = np.zeros(lines.customers.max() + 2, np.intp)
@@ -71,7 +70,7 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
     recipe.method = plan.method.model_copy(update={"verdicts": verdicts}) if has_method else None
     recipe.roll_up, recipe.last_day = plan.parts, last_day
     recipe.amount_style.is_negative = is_negative
-    recipe.amount_style.per_basket = plan.parts.amount in plan.money.per_basket
+    recipe.amount_style.per_basket = plan.parts.amount in plan.method.per_basket
     recipe.rolled_columns = [
         ColumnRecipe(name=each.name, role=each.role, holds=each.holds, trained=each.trained)
         for each in columns
@@ -100,7 +99,7 @@ def _reconcile(
     log: DecisionLog,
 ) -> Reconciliation:
     def money(amount: float) -> float | None:
-        return round(float(amount), 6) + 0.0 if plan.money.reading else None
+        return round(float(amount), 6) + 0.0 if plan.reading else None
 
     amounts = np.nan_to_num(lines.amounts)
     sums = {code: amounts[part].sum() for code, part in ledger.parts.items()}
@@ -114,7 +113,7 @@ def _reconcile(
     headings: dict[PartCode, str] = {
         "purchases": f"Purchases of {counted(buyers, 'customer')}",
         "returns": "Returns taken off",
-        "refunds": f"Refunds in {short(plan.money.refund or '')}",
+        "refunds": f"Refunds in {short(plan.method.refund or '')}",
     }
     parts = [
         LineTotal(code=code, what=what, lines=sizes.get(code, 0), amount=money(sums[code]))
@@ -122,10 +121,10 @@ def _reconcile(
     ]
     everything = "All lines, less refunds" if ledger.refunded else "All lines"
     whole = money(amounts.sum() - ledger.refunded)
-    once = ", once a basket" * (plan.parts.amount in plan.money.per_basket)
+    once = ", once a basket" * (plan.parts.amount in plan.method.per_basket)
     found = Reconciliation(
         **plan.parts.model_dump(),
-        formula=f"{plan.money.reading}{once}" if plan.money.reading else None,
+        formula=f"{plan.reading}{once}" if plan.reading else None,
         groups=len(firsts),
         source=LineTotal(code="all", what=everything, lines=len(amounts), amount=whole),
         parts=[it for it in parts if it.lines or it.amount or it.code == "purchases"],
@@ -164,7 +163,7 @@ def _report(found: Reconciliation, plan: Plan, log: DecisionLog) -> None:
             if part.code in codes
         )
 
-    comma = "," * (found.amount in plan.money.per_basket)
+    comma = "," * (found.amount in plan.method.per_basket)
     basket = "each line"
     if total := plan.method.basket_total:
         basket = f"a customer's lines with one {short(total)}{' on one day' * bool(found.date)}"

@@ -160,6 +160,11 @@ def test_with_no_basket_id_the_customer_and_the_day_stand_for_it(header, seed):
         assert by_customer(each, "Baskets") == lines.groupby("customer").order.nunique().to_dict()
 
 
+def test_with_no_basket_id_a_customer_may_have_several_baskets_a_day():
+    lines = frame({"Order total": TOTAL, "Date": pd.Timestamp(2025, 1, 1)}).drop(columns="Order")
+    assert settled(lines) == pytest.approx([lines.drop_duplicates()["Order total"].sum()])
+
+
 def test_with_neither_a_basket_id_nor_a_date_a_repeated_total_is_refused():
     lines = pd.DataFrame({"Customer": LINES.customer, "Order total": TOTAL})
     once = lines.drop_duplicates()["Order total"].sum()
