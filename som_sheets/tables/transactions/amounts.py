@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from shlex import quote
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +46,7 @@ class AmbiguousMoneyError(RefusalError):
     def __init__(self, *ways: _Way) -> None:
         found = [Alternative(f"{how}, {np.nansum(it):,.2f} in all", fix) for how, it, fix in ways]
         told = [
-            f"{label} (--{option.replace('_', '-')} {quote(short(str(value)))})"
+            f'{label} (--{option.replace("_", "-")} "{short(str(value))}")'
             for label, fix in found
             for option, value in fix.items()
         ]
