@@ -6,6 +6,7 @@ MIN_ROWS = 3
 MAX_ROWS = 500_000
 MAX_CELLS = 5_000_000
 MAX_LEVELS = 100_000  # of one category
+MAX_ID_CHARACTERS = 20_000_000  # of all customers in a roll-up: 500,000 ids of 40
 
 # A file may hold as much as a spreadsheet. Each check runs before the memory would be spent.
 GRID_ROWS, GRID_COLUMNS, GRID_CELLS = 1_000_000, 18_278, 10_000_000
@@ -22,6 +23,14 @@ def check_table(rows: int, columns: int) -> None:
         raise too_large(
             f"The table has at least {rows:,} rows of {columns:,} columns, and the limits are "
             f"{MAX_ROWS:,} rows and {MAX_CELLS:,} cells."
+        )
+
+
+def check_ids(characters: int, letter: str) -> None:
+    if characters > MAX_ID_CHARACTERS:
+        raise too_large(
+            f"The customers in column {letter} have {characters:,} characters in all, and the "
+            f"limit is {MAX_ID_CHARACTERS:,}."
         )
 
 

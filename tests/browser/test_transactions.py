@@ -51,6 +51,7 @@ def test_a_status_can_be_made_to_count_and_a_tick_that_leaves_nothing_can_be_und
     ticks.get_by_label("Paid").check()
     ticks.get_by_label("Cancelled").check()
     expect(view.sidebar.locator("#sum .spend")).to_contain_text(worth("Paid", "Cancelled"))
+    expect(view.sidebar.locator("footer #spend")).to_contain_text(worth("Paid", "Cancelled"))
     assert "Left out" not in finish(view, "Mapped 30 customers")["message"]
 
 
@@ -94,6 +95,7 @@ def test_a_tick_for_a_status_outside_the_range_waits_for_it(view):
     expect(view.sidebar.locator("#unused")).to_contain_text("Cancelled")
     type_in(view, "Table on", "")
     expect(view.sidebar.locator("#sum .spend")).to_contain_text(worth("Paid", "Cancelled"))
+    expect(view.sidebar.locator("footer #spend")).to_contain_text(worth("Paid", "Cancelled"))
 
 
 def test_two_readings_of_the_spend_are_settled_with_one_click(view, book):

@@ -153,8 +153,12 @@ def find_money(
 
 def _tied(by: Evidence) -> frozenset[str]:
     """A rate of discount is a trait of its own, but any sum of money repeats the spend."""
-    taxes = [it for it in by.sample.values if meaning(it) == "tax"]
-    found = {*taxes, *(it.column for it in by.readings)}
+    charges = [
+        it
+        for it in by.sample.values
+        if meaning(it) == "tax" or (words.CARRIAGE.within(it) and not words.MEASURE.within(it))
+    ]
+    found = {*charges, *(it.column for it in by.readings)}
     for result, reading, terms in by.equations:
         found |= {result, reading.column, *terms}
         if reading.discount and reading.discount_unit in ("line", "item"):

@@ -22,6 +22,7 @@ class Lines:
     is_return: Flags
     is_refunded: Flags  # by its status
     is_no_sale: Flags
+    is_charge: Flags  # shipping or tax
     may_be_ledger: bool  # Nothing but its sign says that a line is a return.
 
 
@@ -37,6 +38,7 @@ def settle(lines: Lines, *, takes_returns_off: bool) -> Ledger:
     is_return, count = lines.is_return, int(lines.customers.max(initial=0)) + 1
     tests: dict[PartCode, Flags] = {
         "no_customer": lines.customers < 0,
+        "charges": lines.is_charge,
         "no_sale": lines.is_no_sale | (lines.is_refunded & ~is_return),
         "other_returns": is_return,
         "no_quantity": (lines.quantities == 0) & ~((lines.amounts > 0) & takes_returns_off),

@@ -57,6 +57,7 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
         is_return=(amounts < 0) | (quantities < 0) | is_note,
         is_refunded=having("refunded"),
         is_no_sale=having("no_sale"),
+        is_charge=having("charge"),
         may_be_ledger=not (parts.quantity or is_note.any()),
     )
     for each in statuses:
@@ -77,7 +78,8 @@ def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
         quantities = baskets.shared(quantities)
     if not (reading := plan.reading):
         return ones, quantities, 0 * ones
-    figures = Figures(values, baskets, frozenset([*method.per_basket, *plan.fills]))
+    is_charge = sum((it.charge_lines() for it in plan.statuses), 0 * ones) > 0
+    figures = Figures(values, baskets, frozenset([*method.per_basket, *plan.fills]), is_charge)
     amounts = figures.worth(reading, values[parts.price] * quantities if parts.price else None)
     refunds = np.abs(figures.of_lines(method.refund, amounts)) if method.refund else 0 * ones
     if method.refund and words.QUANTITY.within(method.refund):
@@ -136,7 +138,7 @@ def _require_one_currency(column: StatusColumn, lines: Lines) -> None:
 def _customer_keys(customer: SourceColumn, log: DecisionLog) -> Indices:
     """The keys, with -1 also where a word or a number stands in for a missing id."""
     cells, keys = customer.cells, customer.keys
-    guests = cells.where(lambda text: _run_together(text) in words.NOBODY.words)
+    guests = cells.where(_names_nobody)
     numbers = cells.figures()
     guests |= (numbers == -1) & ~(numbers < -1).any()
     if (zeros := numbers == 0).any():
@@ -153,6 +155,8 @@ def _customer_keys(customer: SourceColumn, log: DecisionLog) -> Indices:
     return np.where(guests, -1, keys)
 
 
-def _run_together(text: str) -> str:
-    """Letters only, so that "Walk-in" is "walkin". Text with a digit is a real id."""
-    return "" if any(map(str.isdigit, text)) else "".join(words.tokens(text))
+def _names_nobody(text: str) -> bool:
+    """Such as "Walk-in" or "Anonymous customer". Text with a digit is a real id."""
+    found = () if any(map(str.isdigit, text)) else words.tokens(text)
+    rest = (word for word in found if word not in words.CUSTOMER.words)
+    return not words.NOBODY.words.isdisjoint(("".join(found), "".join(rest)))

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from som_sheets.tables import words
-from som_sheets.tables.arrays import Floats
+from som_sheets.tables.arrays import Flags, Floats
 from som_sheets.tables.transactions.baskets import Baskets
 from som_sheets.tables.transactions.schemas import DiscountUnit, Method, RollUpColumns
 from som_sheets.tables.values.columns import SourceColumn
@@ -111,11 +111,14 @@ class Figures:
     values: dict[str, Floats]
     baskets: Baskets
     per_basket: frozenset[str] = frozenset()  # columns that hold a whole basket's figure
+    is_charge: Flags | None = None  # Lines of shipping or tax get no share of such a figure.
 
     def of_lines(self, name: str, weights: Floats | None = None) -> Floats:
         values = self.values[name]
         if name not in self.per_basket:
             return values
+        if self.is_charge is not None and weights is not None:
+            weights = np.where(self.is_charge, 0, weights)
         # A refund may go by the id of the basket that it undoes.
         is_negative = values < 0
         is_negative |= np.isnan(values) & (self.baskets.max(values) < 0)[self.baskets.of_line]

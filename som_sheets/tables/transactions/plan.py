@@ -9,16 +9,24 @@ import numpy as np
 from som_sheets.errors import RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Indices
+from som_sheets.tables.limits import check_ids
 from som_sheets.tables.options import Role, TableOptions
 from som_sheets.tables.recipe import Holds, TableRecipe
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.roles.choices import ColumnChoice, Names
 from som_sheets.tables.transactions import amounts, finding
 from som_sheets.tables.transactions.baskets import Baskets, filled_in, raw_keys
+from som_sheets.tables.transactions.charges import with_charges
 from som_sheets.tables.transactions.finding import Roles
 from som_sheets.tables.transactions.money import Reading, meaning, names_a_total, numbers_of
 from som_sheets.tables.transactions.schemas import Method, RollUpColumns, Suggestion
-from som_sheets.tables.transactions.statuses import StatusColumn, as_first_saved, status_column
+from som_sheets.tables.transactions.statuses import (
+    StatusColumn,
+    as_first_saved,
+    missing_from_table,
+    status_column,
+    status_columns,
+)
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.text import short
 
@@ -111,6 +119,9 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
                 "Choose a column of numbers.",
                 options=[part],
             )
+    ids = columns[named["group_by"]]
+    lengths = np.fromiter(map(len, ids.cells.texts.strings), np.intp)
+    check_ids(int(lengths[np.unique(ids.cells.codes[ids.cells.codes >= 0])].sum()), ids.letter)
     saved = like.method if like and like.method else Method()
     is_current = not like or like.method is not None
     ignored = [name for name, it in chosen.items() if it.role == "ignore"]
@@ -127,12 +138,11 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     filled = columns | {name: _taken(columns[name], lines) for name, lines in fills.items()}
 
     others = [filled[name] for name in columns if name not in (*ignored, *parts.values())]
-    verdicts = {names.by_name(name): it for name, it in saved.verdicts.items()}
     if is_current:
-        judged = [status_column(it, verdicts.get(it.name, {})) for it in others]
+        statuses = status_columns(others, saved.verdicts, names)
     else:
         judged = [as_first_saved(it) for it in others if found[it].role == "category"]
-    statuses = list(filter(None, judged))
+        statuses = list(filter(None, judged))
 
     customers, numbers = raw_keys(filled[parts["group_by"]]), _numbers(columns, free, parts)
     days = np.floor(filled[parts["date"]].values) if "date" in parts else np.zeros(len(customers))
@@ -151,6 +161,10 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     if total:
         method.basket_total = total if total in method.per_basket else None
         baskets = documents = documents if method.basket_total else baskets
+    once = {*method.per_basket, *fills}
+    if is_current and parts.get("amount", parts.get("price")) not in (None, *once):
+        charges = {_saved_column(name, names): it for name, it in saved.charges.items()}
+        statuses = with_charges(statuses, others, documents, charges)
     roles, used = _roles(found, parts, tied, request), RollUpColumns(**parts)
     return Plan(request, used, method, filled, fills, baskets, documents, statuses, roles)
 
@@ -229,11 +243,7 @@ def _numbers(
 def _saved_column(name: str, names: Names) -> str:
     if found := names.by_name(name):
         return found
-    raise RefusalError(
-        "missing_column",
-        f"The saved result needs {short(name)} to work out the spend, and this table lacks it. "
-        "Give that column its former header, or add it empty.",
-    )
+    raise missing_from_table(name)
 
 
 def _saved_method(

@@ -21,6 +21,7 @@ _MOST_LISTED = 12  # statuses
 # The heading of each part, and the reason for leaving its lines out.
 _PARTS: dict[PartCode, tuple[str, str]] = {
     "no_customer": ("No customer", "a line with no customer"),
+    "charges": ("Shipping and tax", "a line of shipping or tax"),
     "no_sale": ("No sale", "a line whose status says that there was no sale"),
     "other_returns": ("Returns not taken off", "a return that comes off no purchase"),
     "no_quantity": ("No quantity", "a line with a quantity of 0"),
@@ -39,6 +40,7 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
 
     last_day = like.last_day if like else None
     computed, last_day = features(lines, ledger, groups, plan.parts, last_day)
+    heads = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
     label, others, parts = [], [], plan.parts.model_dump().values()
     for column in table.columns:
         if (fill := plan.fills.get(column.name)) is not None and column.role != "ignore":
@@ -46,9 +48,21 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
         if column.name == plan.parts.group_by:
             label.append(column.take(firsts))
         elif column.name not in parts and column.role != "ignore":
-            others.append(per_customer(column, plan.columns[column.name], kept, groups))
+            is_once = has_method and column.name in (*plan.fills, *plan.method.per_basket)
+            some = heads if is_once and column.holds == "number" else slice(None)
+            found = per_customer(column, plan.columns[column.name], kept[some], groups[some])
+            if found and some is heads:
+                found = replace(found, reason="The mean of the customer's baskets.")
+            others.append(found)
     columns = [*label, *computed, *filter(None, others)]
     columns = customer_columns(columns, plan.request.chosen, like)
+    deciding = {each.source.name for each in statuses if len(each.verdicts) > 1}
+    columns = [
+        replace(it, reason="It decides which lines count, and is then the same for every customer.")
+        if it.name in deciding and it.rule == "constant"
+        else it
+        for it in columns
+    ]
 
     rows = table.source_rows
     first_rows = np.zeros(lines.customers.max() + 2, np.intp)
@@ -66,8 +80,11 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
     recipe.columns = [
         it.model_copy(update=case) if it.name == customer.name else it for it in recipe.columns
     ]
-    verdicts = {each.source.name: each.verdicts for each in statuses}
-    recipe.method = plan.method.model_copy(update={"verdicts": verdicts}) if has_method else None
+    judged = {
+        field: {it.source.name: it.verdicts for it in statuses if it.lists_charges == lists_charges}
+        for field, lists_charges in (("verdicts", False), ("charges", True))
+    }
+    recipe.method = plan.method.model_copy(update=judged) if has_method else None
     recipe.roll_up, recipe.last_day = plan.parts, last_day
     recipe.amount_style.is_negative = is_negative
     recipe.amount_style.per_basket = plan.parts.amount in plan.method.per_basket

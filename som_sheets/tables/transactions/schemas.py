@@ -7,11 +7,12 @@ from pydantic import Field
 from som_sheets.schemas import Message
 
 PartCode = Literal[
-    "all", "purchases", "returns", "refunds", "other_returns", "no_customer", "no_sale",
-    "no_quantity", "no_amount",
+    "all", "purchases", "returns", "refunds", "other_returns", "no_customer", "charges",
+    "no_sale", "no_quantity", "no_amount",
 ]  # fmt: skip
-# What a status says of its lines. "refunded" is a sale that was undone, "return" the undoing.
-Verdict = Literal["sale", "return", "refunded", "no_sale"]
+# What a status says of its lines. "refunded" is a sale that was undone, "return" the undoing,
+# and "charge" shipping or tax on a line of its own.
+Verdict = Literal["sale", "return", "refunded", "no_sale", "charge"]
 DiscountUnit = Literal["line", "item", "fraction", "percent"]
 
 
@@ -76,4 +77,5 @@ class Method(Message):
     per_line: list[str] = Field(default_factory=list)  # and that count on each, though they repeat
     basket_total: str | None = None  # With the customer and the day, it stands for a basket's id.
     verdicts: dict[str, dict[str, Verdict]] = Field(default_factory=dict)  # by column and status
+    charges: dict[str, dict[str, Verdict]] = Field(default_factory=dict)  # by column and item
     ignored: list[str] = Field(default_factory=list)  # by the user, so no status of theirs counts

@@ -36,9 +36,16 @@ class StatusColumn:
     verdicts: dict[str, Verdict]  # in the order of the keys
     saved: Mapping[str, Verdict]  # those of a saved result
     is_currency: bool = False
+    charges: frozenset[str] = frozenset()  # those of its statuses that are shipping or tax, folded
+    lists_charges: bool = False  # It is a column of items, and only shipping and tax have keys.
 
     def lines(self, *verdicts: Verdict) -> Flags:
         return np.array([*(it in verdicts for it in self.verdicts.values()), False])[self.keys]
+
+    def charge_lines(self) -> Flags:
+        return np.array([*(words.fold(it) in self.charges for it in self.verdicts), False])[
+            self.keys
+        ]
 
     def judging(self, verdicts: Mapping[str, Verdict]) -> "StatusColumn":
         folded = {words.fold(status): verdict for status, verdict in verdicts.items()}
@@ -135,6 +142,37 @@ def _flags(column: SourceColumn) -> tuple[Indices, dict[str, Verdict]] | None:
     return (marked.astype(np.intp), {"No": "sale", "Yes": verdict}) if marked.any() else None
 
 
+def status_columns(
+    columns: Sequence[SourceColumn], saved: Mapping[str, Mapping[str, Verdict]], names: Names
+) -> list[StatusColumn]:
+    """With the verdicts of a saved result. A column under a new header is known by its statuses."""
+    verdicts = {names.by_name(name): it for name, it in saved.items()}
+    found = [each for it in columns if (each := status_column(it, verdicts.get(it.name, {})))]
+    for name, judged in saved.items():
+        if names.by_name(name):
+            continue
+        known = set(map(words.fold, judged))
+        renamed = [
+            it
+            for it in found
+            if not it.saved
+            and 2 * len(known & set(map(words.fold, it.verdicts))) > len(it.verdicts)
+        ]
+        if len(renamed) == 1:
+            found[found.index(renamed[0])] = replace(renamed[0], saved=judged).judging(judged)
+        elif set(judged.values()) - {"sale"}:
+            raise missing_from_table(name)
+    return found
+
+
+def missing_from_table(name: str) -> RefusalError:
+    return RefusalError(
+        "missing_column",
+        f"The saved result needs {short(name)} to work out the spend, and this table lacks it. "
+        "Give that column its former header, or add it empty.",
+    )
+
+
 def as_first_saved(column: SourceColumn) -> StatusColumn | None:
     if column.kind != "text" or not re.search(_FIRST_HEADERS, " ".join(words.tokens(column.name))):
         return None
@@ -164,5 +202,7 @@ def with_setting(
             else f'No line has the status "{short(setting.status)}". Inspect lists them.',
         )
     changed = [each for each, verdict in having.items() if counts(verdict) != setting.counts]
-    change: dict[str, Verdict] = {setting.status: "sale" if setting.counts else "no_sale"}
+    is_charge = any(words.fold(setting.status) in each.charges for each in having)
+    skipped: Verdict = "charge" if is_charge else "no_sale"
+    change: dict[str, Verdict] = {setting.status: "sale" if setting.counts else skipped}
     return [each.judging(change) if each in changed else each for each in columns]

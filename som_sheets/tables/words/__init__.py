@@ -62,8 +62,15 @@ def tokens(text: str) -> tuple[str, ...]:
     """The words of "CustomerID", "CUSTOMERID" or "customer_id (new)": customer, id."""
     text = text[:_LONGEST_TEXT]
     bare = plain(re.sub(r"\(.*?\)|\[.*?\]", " ", text).strip() or text).replace("n°", "no ")
+    bare = re.sub(r"\b([a-z])[.']([a-z]+)", _contraction, bare)
     runs = re.findall(r"[a-z]+(?![^\W\d_])|[a-z]+(?=[\u2e80-\uffff])|[^\W\d_]+|[#%]", bare)
     return tuple(word for run in runs for word in _segmented(run))
+
+
+def _contraction(parts: re.Match[str]) -> str:
+    """Such as "Q.tà" and "Q'ty"."""
+    joined = parts[1] + parts[2]
+    return joined if joined in _VOCABULARY else parts[0]
 
 
 @lru_cache(maxsize=20_000)
@@ -133,7 +140,7 @@ UNIT, LINE, NET, GROSS, PAID = map(Words, ("unit", "line", "net", "gross", "paid
 DISCOUNT, TAX, SURCHARGE, FEE = map(Words, ("discount", "tax", "surcharge", "fee"))
 REFUND, FLOW, SIDE_AMOUNT, PERCENT = map(Words, ("refund", "flow", "side_amount", "percent"))
 INCLUDING, EXCLUDING, METHOD, FLAG = map(Words, ("including", "excluding", "method", "flag"))
-SUBTOTAL, REVENUE = map(Words, ("subtotal", "revenue"))
+SUBTOTAL, REVENUE, CARRIAGE, CHARGE = map(Words, ("subtotal", "revenue", "carriage", "charge"))
 CURRENCY, CONVERTED, NOBODY, PER = map(Words, ("currency", "converted", "nobody", "per"))
 
 # Whole cells, in the form that `plain` gives.

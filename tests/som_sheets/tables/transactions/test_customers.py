@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+from som_sheets.errors import RefusalError
 from tests.som_sheets.tables.tables import column, roles, said
 from tests.som_sheets.tables.transactions.exports import by_customer, read_frame, sales
 
@@ -58,3 +60,38 @@ def test_a_suggestion_is_sure_only_with_a_named_customer_and_money():
     assert read_frame(LINES).suggestion.is_sure
     assert not read_frame(LINES.rename(columns={"customer": "x"})).suggestion.is_sure
     assert not read_frame(LINES.drop(columns="price")).suggestion.is_sure
+
+
+@pytest.mark.parametrize(
+    "nobody", ["Cliente occasionale", "CLIENTE AL BANCO", "Anonymous buyer", "Client de passage"]
+)
+def test_a_stand_in_beside_a_word_for_customer_is_no_customer(nobody):
+    names = ["Alfa", "Beta", "Banco Verde", nobody, nobody]
+    frame = pd.DataFrame({"Cliente": names, "Q.tà": [1, 2, 3, 4, 5], "Prezzo unitario": 2.5})
+    expected = {"Alfa": 2.5, "Beta": 5, "Banco Verde": 7.5}
+    assert by_customer(read_frame(frame, group_by="Cliente")) == expected
+
+
+def test_a_figure_of_the_basket_is_averaged_over_baskets_and_shipping_is_not_trained_on():
+    rows = [
+        [
+            f"K{who}",
+            f"A{who}{basket}",
+            10.5 + line + who,
+            (who + 4.0 * basket) if not line else None,
+        ]
+        for who in range(1, 7)
+        for basket, size in enumerate((3, 2))
+        for line in range(size)
+    ]
+    frame = pd.DataFrame(rows, columns=["Customer", "Order", "Amount", "Order shipping"])
+    columns = {it.name: it for it in read_frame(frame, group_by="Customer").columns}
+    assert columns["Order shipping"].values.tolist() == [who + 2 for who in range(1, 7)]
+    assert not columns["Order shipping"].trained
+
+
+def test_ids_past_their_limit_are_refused(monkeypatch):
+    monkeypatch.setattr("som_sheets.tables.limits.MAX_ID_CHARACTERS", 11)
+    frame = pd.DataFrame({"Customer": ["K001", "K002", "K003", "K001"], "Amount": [1.5, 2, 3, 4]})
+    with pytest.raises(RefusalError, match="column A have 12 characters"):
+        read_frame(frame, group_by="Customer")

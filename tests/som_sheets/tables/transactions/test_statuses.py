@@ -25,7 +25,7 @@ def spend(frame, like=None, **options):
     "status",
     ["wc-cancelled", "Payment failed", "CANCELED_BY_BUYER", "orderCancelled", "Refunded", "Draft",
      "Not completed", "unsuccessful", "キャンセル済み", "決済エラー", "返品", "Ordine annullato",
-     "Pagamento non riuscito", "Storniert", "Quotation Sent", "Annulée"],
+     "Pagamento non riuscito", "Storniert", "Quotation Sent", "Annulée", "Geannuleerd"],
 )  # fmt: skip
 def test_a_status_that_rules_out_a_sale(status):
     assert spend(orders(status)) == 100
@@ -105,3 +105,16 @@ def test_a_result_saved_without_a_method_judges_as_it_did():
     recipe.method = None
     assert [spend(orders(it), recipe) for it in ("Cancelled", "wc-cancelled")] == [100, 150]
     assert read_frame(orders("Failed"), recipe).recipe.method is None
+
+
+def test_placing_refuses_a_table_without_the_statuses_that_left_lines_out():
+    like = read_frame(orders("Cancelled"), group_by="Customer").recipe
+    with pytest.raises(RefusalError, match="needs Status"):
+        spend(orders("Cancelled").drop(columns="Status"), like)
+    assert spend(orders("Cancelled").assign(Status=None), like) == 150
+
+
+def test_a_renamed_status_column_keeps_the_choices():
+    skipped = [{"status": "On hold", "counts": False}]
+    like = read_frame(orders("On hold"), group_by="Customer", statuses=skipped).recipe
+    assert spend(orders("On hold", header="Order status"), like) == 100
