@@ -7,8 +7,8 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from som_sheets.tables.arrays import Floats, Indices
-from som_sheets.tables.transactions.baskets import MOST, Baskets
+from som_sheets.tables.arrays import Flags, Floats, Indices
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets
 from som_sheets.tables.transactions.money import Figures, Reading, meaning
 from som_sheets.tables.transactions.schemas import DiscountUnit
 
@@ -121,3 +121,16 @@ def grows_with(money: Floats, count: Floats) -> bool:
         return False
     (slope, _), covariance = np.polyfit(np.log(count[both]), np.log(money[both]), 1, cov=True)
     return bool(slope > max(1 / 3, 3 * np.sqrt(covariance[0, 0])))
+
+
+def total_lines(amounts: Floats, baskets: Baskets, *, is_known: bool) -> Flags:
+    """The lines that repeat the sum of their basket's others, where nearly all baskets have one."""
+    sizes, of_line = baskets.sum(amounts != 0), baskets.of_line
+    gaps = np.abs(2 * amounts - baskets.sum(amounts)[of_line])
+    fits = np.flatnonzero((amounts != 0) & (gaps <= CENT * sizes[of_line]) & (sizes[of_line] > 1))
+    having, firsts = np.unique(of_line[fits], return_index=True)  # Of two equal lines, either.
+    is_usual = len(having) >= MOST * np.count_nonzero(sizes)
+    is_usual &= (sizes[having] > 2).sum() >= max(ENOUGH_BASKETS, MOST * (sizes > 2).sum())
+    is_total = np.zeros(len(amounts), bool)
+    is_total[fits[firsts]] = is_known or is_usual
+    return is_total

@@ -22,6 +22,7 @@ class Lines:
     is_return: Flags
     is_refunded: Flags  # by its status
     is_no_sale: Flags
+    is_total: Flags  # the sum of its basket's other lines
     is_charge: Flags  # shipping or tax
     may_be_ledger: bool  # Nothing but its sign says that a line is a return.
 
@@ -38,6 +39,7 @@ def settle(lines: Lines, *, takes_returns_off: bool) -> Ledger:
     is_return, count = lines.is_return, int(lines.customers.max(initial=0)) + 1
     tests: dict[PartCode, Flags] = {
         "no_customer": lines.customers < 0,
+        "totals": lines.is_total,
         "charges": lines.is_charge,
         "no_sale": lines.is_no_sale | (lines.is_refunded & ~is_return),
         "other_returns": is_return,

@@ -6,6 +6,7 @@ from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.decisions import DecisionLog
+from som_sheets.tables.transactions.arithmetic import total_lines
 from som_sheets.tables.transactions.baskets import MOST, Baskets
 from som_sheets.tables.transactions.ledger import Lines
 from som_sheets.tables.transactions.money import Figures, is_converted, numbers_of
@@ -47,6 +48,10 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
     amounts = np.where(is_turned, -amounts, amounts)
     is_bare_refund = (refunds > 0) & ~(np.abs(amounts) > 0)
     amounts = np.where(is_bare_refund, -refunds, amounts)
+    is_total = np.zeros_like(is_note)
+    if reading and (not like or like.method) and reading.column not in plan.method.per_basket:
+        counting = np.where(having("refunded", "no_sale"), 0, np.nan_to_num(amounts))
+        is_total = total_lines(counting, documents, is_known=plan.method.has_total_lines)
     lines = Lines(
         customers,
         Baskets.of(plan.baskets.of_line, customers),
@@ -57,6 +62,7 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
         is_return=(amounts < 0) | (quantities < 0) | is_note,
         is_refunded=having("refunded"),
         is_no_sale=having("no_sale"),
+        is_total=is_total,
         is_charge=having("charge"),
         may_be_ledger=not (parts.quantity or is_note.any()),
     )

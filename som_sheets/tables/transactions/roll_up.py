@@ -21,7 +21,8 @@ _MOST_LISTED = 12  # statuses
 # The heading of each part, and the reason for leaving its lines out.
 _PARTS: dict[PartCode, tuple[str, str]] = {
     "no_customer": ("No customer", "a line with no customer"),
-    "charges": ("Shipping and tax", "a line of shipping or tax"),
+    "totals": ("Totals of baskets", "a line with the sum of its basket's other lines"),
+    "charges": ("Charges not counted", "a line of shipping or tax"),
     "no_sale": ("No sale", "a line whose status says that there was no sale"),
     "other_returns": ("Returns not taken off", "a return that comes off no purchase"),
     "no_quantity": ("No quantity", "a line with a quantity of 0"),
@@ -84,7 +85,8 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
         field: {it.source.name: it.verdicts for it in statuses if it.lists_charges == lists_charges}
         for field, lists_charges in (("verdicts", False), ("charges", True))
     }
-    recipe.method = plan.method.model_copy(update=judged) if has_method else None
+    settled = judged | {"has_total_lines": bool(lines.is_total.any())}
+    recipe.method = plan.method.model_copy(update=settled) if has_method else None
     recipe.roll_up, recipe.last_day = plan.parts, last_day
     recipe.amount_style.is_negative = is_negative
     recipe.amount_style.per_basket = plan.parts.amount in plan.method.per_basket

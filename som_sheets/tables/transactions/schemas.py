@@ -7,8 +7,8 @@ from pydantic import Field
 from som_sheets.schemas import Message
 
 PartCode = Literal[
-    "all", "purchases", "returns", "refunds", "other_returns", "no_customer", "charges",
-    "no_sale", "no_quantity", "no_amount",
+    "all", "purchases", "returns", "refunds", "other_returns", "no_customer", "totals",
+    "charges", "no_sale", "no_quantity", "no_amount",
 ]  # fmt: skip
 # What a status says of its lines. "refunded" is a sale that was undone, "return" the undoing,
 # and "charge" shipping or tax on a line of its own.
@@ -76,6 +76,7 @@ class Method(Message):
     per_basket: list[str] = Field(default_factory=list)  # columns that count once a basket
     per_line: list[str] = Field(default_factory=list)  # and that count on each, though they repeat
     basket_total: str | None = None  # With the customer and the day, it stands for a basket's id.
+    has_total_lines: bool = False  # A line of each basket repeats the sum of its others.
     verdicts: dict[str, dict[str, Verdict]] = Field(default_factory=dict)  # by column and status
     charges: dict[str, dict[str, Verdict]] = Field(default_factory=dict)  # by column and item
     ignored: list[str] = Field(default_factory=list)  # by the user, so no status of theirs counts
