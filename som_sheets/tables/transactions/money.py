@@ -42,7 +42,7 @@ def says(name: str, *lists: words.Words) -> bool:
 def meaning(name: str) -> Meaning:
     is_money = words.AMOUNT.within(name) or words.PRICE.within(name) or words.COST.within(name)
     is_qualified = says(name, words.INCLUDING, words.EXCLUDING, words.NET, words.GROSS)
-    is_rate = words.tokens(name) == ("rate",) or (is_money and words.UNIT.within(name))
+    is_rate = words.RATE.whole(name) or (is_money and words.UNIT.within(name))
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
     is_price = words.PRICE.within(name) or (words.COST.within(name) and words.PRODUCT.within(name))
     sides = [side for side, listed in _SIDES.items() if listed.within(name)]

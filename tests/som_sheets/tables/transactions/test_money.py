@@ -291,3 +291,13 @@ def test_ids_on_the_first_line_only_are_carried_down():
     table = read_frame(lines, group_by="Customer")
     assert by_customer(table) == pytest.approx(VALUE.groupby(LINES.customer).sum().to_dict())
     assert by_customer(table, "Baskets") == LINES.groupby("customer").order.nunique().to_dict()
+
+
+@pytest.mark.parametrize("rate", ["Rate", "Hourly rate", "Billable Rate"])
+def test_hours_times_a_rate_show_that_a_total_includes_tax(rate):
+    frame = pd.DataFrame({"Client": [f"K{at % 7}" for at in range(40)]})
+    frame["Hours"], frame[rate] = frame.index % 9 / 2 + 0.5, 40 + frame.index % 11 * 7.3
+    worth = frame["Hours"] * frame[rate]
+    frame["Tax"], frame["Line total"] = (worth * 0.05).round(2), (worth * 1.05).round(2)
+    expected = worth.groupby(frame["Client"]).sum().to_dict()
+    assert by_customer(read_frame(frame, group_by="Client")) == pytest.approx(expected)
