@@ -46,6 +46,7 @@ class Placement:
     distances: Floats  # to that unit, on the standardised scale
     segments: Indices  # the segment's id
     unusual: Flags
+    predicted: Floats | None = None  # with an outcome: its chance, or its expected value
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,9 @@ class Agreement:
     adjusted_rand: float  # with the segments: 1 is the same grouping, 0 is chance
     accuracy: float  # share of rows whose level the other rows on their unit would have guessed
     baseline: float  # the same for always guessing the commonest level
+    # Of guessing a row's level from the other rows on and around its unit:
+    auc: float = 0.5  # the mean over levels, each against the rest; 0.5 is chance
+    lift: float = 1.0  # how much commoner a level is in the fifth of the rows guessed likeliest
 
 
 @dataclass(frozen=True)
@@ -109,12 +113,78 @@ class Overlay:
 
 
 @dataclass(frozen=True)
+class Rule:
+    """Conditions in real units that pick out a segment."""
+
+    text: str  # "spend over 300 and last purchase within 60 days"
+    caught: int  # rows of the segment that meet it
+    others: int  # rows of other segments that do
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Something that a segment's name speaks of, and that its profile must therefore show."""
+
+    plane: int  # index into `Analysis.planes`
+    levels: Sequence[int] = ()  # of a `Shares`
+
+
+@dataclass(frozen=True)
 class Segment:
     id: int
     name: str  # "High spend, few visits"; no two are alike
     rows: int
     share: float
     stability: float  # 0 to 1: how much of it other seeds find again (mean Jaccard index)
+    group: int = 1  # the natural cluster that it lies in, numbered by size
+    rule: Rule | None = None  # None for the only segment
+    mentions: Sequence[Mention] = ()
+    spend: float | None = None  # after a roll-up with amounts: its customers' total
+    spend_share: float | None = None
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A column that the outcome depends on, other things being equal."""
+
+    column: str
+    plane: int  # index into `Analysis.planes`
+    importance: float  # its share, from 0 to 1, among all columns
+    direction: Literal["rises", "falls", "peaks", "dips", "levels"]  # as the column rises
+    highest: str  # the rows where the outcome is highest: "over 60", or a level
+    lowest: str
+    at_highest: float  # the outcome as observed in those rows
+    at_lowest: float
+
+
+@dataclass(frozen=True)
+class Gain:
+    """The rows with a known outcome that rank highest by `Predicted`."""
+
+    share: float  # of those rows: 0.1, 0.2, ... 1
+    rows: int
+    least_predicted: float
+    mean: float  # their observed rate, or mean
+    lift: float  # `mean` over that of all rows; NaN where a ratio would mean nothing
+    captured: float  # their share of all cases, or of the total; NaN likewise
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The column that guided the map. No row's own outcome had a part in its place or score."""
+
+    name: str
+    kind: Literal["rate", "number"]
+    level: str | None  # whose rate it is; None for a number, and for the 1 of 0 and 1
+    known_rows: int  # the others are blank, and are only scored
+    overall: float
+    score: float  # AUC for a rate, R² for a number
+    verdict: Literal["strong", "moderate", "weak", "unpredictable"]
+    per_unit: Floats  # (n_units,) smoothed over neighbours, so every unit has one
+    per_segment: Floats  # (n_segments,) observed; NaN where no row's is known
+    lifts: Floats  # (n_segments,) as in `Gain`
+    gains: list[Gain]
+    drivers: list[Driver]  # strongest first; none if it is unpredictable
 
 
 @dataclass(frozen=True)
@@ -159,10 +229,18 @@ class Analysis:
 
     decisions: list[Decision]  # on encoding and grouping; the table holds those on reading it
     notices: list[Decision]  # what the user should see at once
+    outcome: Outcome | None = None
+    count_stability: float = 1.0  # the share of repeat runs that chose as many segments
+    related: Sequence[Sequence[str]] = ()  # columns that measure one thing, and count as one
 
     @property
     def lattice(self) -> Lattice:
         return self.shape.lattice
+
+    @property
+    def n_groups(self) -> int:
+        """1 where the data has no natural clusters."""
+        return max(segment.group for segment in self.segments)
 
     @property
     def agreement(self) -> dict[str, float]:
