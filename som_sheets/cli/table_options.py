@@ -86,6 +86,7 @@ def column_options(command: Command) -> Command:
     roles = get_args(Role)
     return _with(
         bundled,
+        click.option("--outcome", metavar="COL", help="Explain a column, such as churn."),
         _repeated("--ignore", "ignore", "COL", "Leave a column out. COL is a header or a letter."),
         _repeated("--overlay", "overlay", "COL", "Show a column without training on it."),
         _repeated("--label", "label", "COL", "Name the rows by a column."),

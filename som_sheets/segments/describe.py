@@ -37,6 +37,8 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         importances = importance(encoding, fitted.imputed, summariser.segments)
         plane_order = similar_first(encoding, codebook, hits, importances)
 
+    figures = sizes.tolist(), shares.tolist(), found.stability.per_segment.tolist()
+    segments = list(map(Segment, range(1, len(names) + 1), names, *figures))
     model = Model(
         recipe=table.recipe,
         encoding=encoding,
@@ -44,10 +46,10 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         codebook=codebook,
         unit_segments=(found.unit_segments + 1).astype(np.int8),
         segment_names=names,
+        segment_groups=[segment.group for segment in segments],
         unusual_distance=fitted.unusual_distance,
     )
     placement = model.placement(fitted.winners, fitted.distances)
-    figures = sizes.tolist(), shares.tolist(), found.stability.per_segment.tolist()
     analysis = Analysis(
         table=table,
         shape=fitted.shape,
@@ -64,7 +66,7 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         plane_order=plane_order,
         importance=importances,
         overlays=[overlay for overlay in overlays if overlay],
-        segments=list(map(Segment, range(1, len(names) + 1), names, *figures)),
+        segments=segments,
         count_was_given=grouping.count_asked is not None,
         scores=found.scores,
         silhouette=found.scores.get(found.count, 0.0),

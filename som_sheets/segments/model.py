@@ -36,6 +36,7 @@ class Model(Message):
     codebook: Array  # (n_units, n_features)
     unit_segments: Array  # (n_units,) ids
     segment_names: list[str] = Field(min_length=1, max_length=MAX_SEGMENTS)
+    segment_groups: list[int] = Field(default_factory=list)  # none in format 1
     unusual_distance: float = Field(gt=0, allow_inf_nan=False)
     settings: RunSettings | None = None
 
@@ -49,9 +50,15 @@ class Model(Message):
             and codebook.size
             and np.isfinite(codebook).all()
             and 1 <= segments.min() <= segments.max() <= len(self.segment_names)
+            and len(self.segment_groups) in (0, len(self.segment_names))
         ):
             raise ValueError("the parts of the model do not fit together")
         return self
+
+    @property
+    def groups(self) -> list[int]:
+        """Each segment's. Where none were saved, each segment is a group of its own."""
+        return self.segment_groups or list(range(1, len(self.segment_names) + 1))
 
     def place(self, features: Floats) -> Placement:
         """`features` is encoded, and each row has a value."""

@@ -6,7 +6,6 @@ is anything to read. Rows to skip or keep are saved as checksums only.
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +33,7 @@ from som_sheets.tables.words import fold
 PARTS = tuple(RollUpColumns.model_fields)  # the options that name the columns of a roll-up
 
 _ROW_OPTIONS = {"skip_rows": "leave out", "keep_rows": "keep"}
+_SET = "role", "transform", "weight"  # of a column
 _MOST_RUNS = 4  # to look through for a table, where a tab holds several
 
 Settings = dict[str, Any]  # options by name, as in a request
@@ -52,9 +52,12 @@ def settings_of(request: AnalyzeRequest, table: Table) -> RunSettings:
     if table.reconciliation:
         options["group_by"] = table.reconciliation.group_by
     computed = FEATURES if table.reconciliation else ()
+    if table.outcome:
+        options["outcome"] = table.outcome.name
+    roles = request.model_copy(update={"outcome": None})
     options["column_settings"] = [
-        {"column": name} | {key: it for key, it in asdict(choice).items() if it is not None}
-        for name, choice in choices(request, names, computed).items()
+        {"column": name} | {key: it for key in _SET if (it := getattr(choice, key)) is not None}
+        for name, choice in choices(roles, names, computed).items()
     ]
     texts = {
         option: [_checksum(it) for it in map(str, entries) if not ROW_SPAN.fullmatch(it)]

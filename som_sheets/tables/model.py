@@ -45,6 +45,7 @@ class Column:
     ordered: int = 0  # how many of the first levels lie on a scale, such as Never to Always
     rule: str = ""  # the name of the rule that gave the role
     is_unnamed: bool = False  # It has no header, and goes by its letter.
+    is_outcome: bool = False  # the overlay that the user wants explained
 
     def blank_rows(self) -> Flags:
         if self.values is not None:
@@ -124,6 +125,10 @@ class Table:
     suggestion: Suggestion | None = None
     reconciliation: Reconciliation | None = None
     line_columns: Sequence[Column] = ()  # after a roll-up: the source's columns, without values
+
+    @property
+    def outcome(self) -> Column | None:
+        return next((column for column in self.columns if column.is_outcome), None)
 
     def members(self) -> Indices:
         """For each row of `source`, its place among the mapped rows, or -1."""

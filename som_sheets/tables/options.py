@@ -49,6 +49,9 @@ class TableOptions(Options):
         [], description="Columns to show on the map without training on them."
     )
     label: list[ColumnName] = Field([], description="Columns that name the rows.")
+    outcome: ColumnName | None = Field(
+        None, description="The column to explain, such as churn. The map is guided by it."
+    )
     column_settings: list[ColumnSetting] = Field(
         [], description="Each setting gives one column a role, a transform or a weight."
     )

@@ -16,6 +16,7 @@ from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.roles.assigning import Assignment, assign_roles
 from som_sheets.tables.roles.building import build, recipe_of
 from som_sheets.tables.roles.choices import ColumnChoice, Names, choices
+from som_sheets.tables.roles.outcome import outcome_name, require_outcome, with_outcome
 from som_sheets.tables.transactions.customers import FEATURES
 from som_sheets.tables.transactions.plan import (
     PART_ROLES,
@@ -41,14 +42,16 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
     names = Names(body.columns, grid.title if grid.has_other_sheets else None)
     named = named_parts(options, like, names)
     chosen = choices(options, names, FEATURES if named else ())
+    outcome = outcome_name(next((name for name in chosen if chosen[name].is_outcome), None), like)
     saved = {name: it for it in (like.columns if like else ()) if (name := names.by_name(it.name))}
     roles = {name: choice.role for name, choice in chosen.items() if choice.role}
     roles |= {name: PART_ROLES[part] for part, name in named.items()}
     holds = {name: each.holds for name, each in saved.items() if each.role != "ignore"} | roles
     wanted = {name: it for name, it in holds.items() if it in ("number", "date")}
 
-    sources = read_values(body.columns, options, grid.usual_mark, wanted, saved)
-    found = assign_roles(sources, roles, saved)
+    in_source = outcome and names.by_name(outcome)
+    sources = read_values(body.columns, options, grid.usual_mark, wanted, saved, in_source)
+    found = assign_roles(sources, roles, saved, in_source)
     plan = plan_roll_up(found, Request(options, like, names, chosen, named)) if named else None
     if plan:
         found = {_as_used(it, role, options): role for it, role in plan.roles.items()}
@@ -84,6 +87,10 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         table = replace(table, suggestion=suggestion)
         log.notices.append(suggestion.message)
     _require_rows(len(table.source_rows), "customer" if plan else "row", like)
+    if outcome:
+        table = with_outcome(table, outcome)
+    if outcome and not like:
+        require_outcome(table, outcome)
     if not like:
         _require_columns(table.columns)
         _state_defaults(table.columns, options, log)

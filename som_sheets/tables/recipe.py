@@ -40,6 +40,7 @@ class ColumnRecipe(Notation):
 class TableRecipe(Message):
     columns: list[ColumnRecipe]  # of the source, before any roll-up
     has_header: bool = True
+    outcome: str | None = None  # the name of one of those, or of a roll-up's feature
     # Checksums of the rows that the user skipped or kept, so that no cell of theirs is saved.
     skipped_rows: list[int] = Field(default_factory=list)
     kept_rows: list[int] = Field(default_factory=list)

@@ -28,7 +28,10 @@ class Assignment(NamedTuple):
 
 
 def assign_roles(
-    columns: Sequence[SourceColumn], chosen: Mapping[str, Role], saved: Mapping[str, ColumnRecipe]
+    columns: Sequence[SourceColumn],
+    chosen: Mapping[str, Role],
+    saved: Mapping[str, ColumnRecipe],
+    outcome: str | None = None,
 ) -> dict[SourceColumn, Assignment]:
     """`chosen` and `saved` are by the names in this table."""
     aside = {name for name, role in chosen.items() if role in ("ignore", "label", "overlay")}
@@ -38,6 +41,7 @@ def assign_roles(
     if 2 * sum(each.rule == "flag" for each in trained) >= len(trained):
         flag = Assignment("number", "number", "flag", "0 or 1, in a table of such flags.")
         found = {column: flag if it.rule == "flag" else it for column, it in found.items()}
+    found |= {each: _as_outcome(found[each], each) for each in new if each.name == outcome}
     for column in columns if saved else ():
         if recipe := saved.get(column.name):
             found[column] = _as_saved(recipe)
@@ -54,6 +58,16 @@ def _by_rules(profile: Profile) -> Assignment:
         holds = "category"
     boxes = profile.boxes if holds == "category" else None
     return Assignment(rule.role, holds, rule.name, rule.reason.format(p=profile), boxes)
+
+
+def _as_outcome(found: Assignment, column: SourceColumn) -> Assignment:
+    """Two values are two classes. More numbers are a measure, unless the header says codes."""
+    holds: Holds = "category" if column.kind == "text" else column.kind
+    if column.kind == "number":
+        values = column.known_values()
+        are_two = len(np.unique(values[~np.isnan(values)])) <= 2 and not column.notation.unit
+        holds = "category" if are_two or found.rule in ("named_codes", "named_key") else "number"
+    return Assignment("overlay", holds, "chosen", "As chosen.", found.boxes)
 
 
 def _as_saved(saved: ColumnRecipe) -> Assignment:

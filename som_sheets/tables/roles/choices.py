@@ -18,6 +18,7 @@ class ColumnChoice:
     role: Role | None = None
     transform: Transform | None = None
     weight: float | None = None
+    is_outcome: bool = False
 
 
 class Names:
@@ -62,14 +63,22 @@ def choices(
     given = [ColumnSetting(column=it, role=role) for role in roles for it in getattr(options, role)]
     features = {fold(name): name for name in computed}
     chosen: dict[str, ColumnChoice] = {}
+    if options.outcome:
+        try:
+            name = features.get(fold(options.outcome)) or names.require(options.outcome)
+        except RefusalError as refusal:
+            raise RefusalError(refusal.code, refusal.message, options=["outcome"]) from None
+        chosen[name] = ColumnChoice("overlay", is_outcome=True)
     for setting in given + options.column_settings:
         name = features.get(fold(setting.column)) or names.require(setting.column)
         choice = chosen.setdefault(name, ColumnChoice())
         if setting.role and choice.role not in (None, setting.role):
+            first = "outcome" if choice.is_outcome else choice.role
             raise RefusalError(
                 "two_roles",
-                f'Column "{short(setting.column)}" is given two roles, {choice.role} and '
+                f'Column "{short(setting.column)}" is given two roles, {first} and '
                 f"{setting.role}. Choose one.",
+                options=["outcome"] * choice.is_outcome,
             )
         choice.role = setting.role or choice.role
         choice.transform = setting.transform or choice.transform

@@ -96,9 +96,13 @@ def read_values(
     usual_mark: DecimalMark | None,
     wanted: Mapping[str, str],
     saved: Mapping[str, Notation],
+    outcome: str | None = None,
 ) -> list[SourceColumn]:
     """By name: `wanted` are the columns that must hold a "number" or a "date"."""
-    contents = [_content(each, wanted.get(each.name), saved.get(each.name)) for each in columns]
+    contents = [
+        _content(each, wanted.get(each.name), saved.get(each.name), each.name == outcome)
+        for each in columns
+    ]
     columns = [_noted(each, saved.get(each.name), options) for each in columns]
     evidence = [_evidence(*pair, usual_mark) for pair in zip(columns, contents, strict=True)]
     proven = {each.proven for each in evidence if each}
@@ -107,7 +111,7 @@ def read_values(
     for column, content, found in zip(columns, contents, evidence, strict=True):
         column = _settled(column, found, found.inferred(proven, customs)) if found else column
         read.append(_with_values(column, content, wanted.get(column.name)))
-        if column.name in wanted:
+        if column.name in wanted and column.name != outcome:  # New rows may not know theirs yet.
             _require(read[-1], wanted[column.name], is_saved=column.name in saved)
     if saved or options.blank_codes is not None:
         return read
@@ -116,8 +120,11 @@ def read_values(
     return [each.noting(blank_codes=codes[each]) if codes.get(each) else each for each in read]
 
 
-def _content(column: SourceColumn, wanted: str | None, saved: Notation | None) -> Content:
-    found = content_of(column.name, column.cells, wanted, not saved and wanted != "date")
+def _content(
+    column: SourceColumn, wanted: str | None, saved: Notation | None, is_outcome: bool
+) -> Content:
+    may_be_ticks = not saved and wanted != "date"
+    found = content_of(column.name, column.cells, wanted, may_be_ticks, is_outcome)
     return found._replace(type="ticks") if saved and saved.blank_is_no else found
 
 

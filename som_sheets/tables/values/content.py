@@ -27,11 +27,14 @@ class Content(NamedTuple):
     unit: str = ""
 
 
-def content_of(name: str, cells: Cells, wanted: str | None, may_be_ticks: bool) -> Content:
+def content_of(
+    name: str, cells: Cells, wanted: str | None, may_be_ticks: bool, is_outcome: bool = False
+) -> Content:
     """`wanted` is "number" or "date" where the user or a saved result has settled that."""
     kinds = np.bincount(cells.kinds, minlength=AMOUNT + 1).tolist()
     filled, numeric = sum(kinds[WORD:]), cells.of_kind(NUMBER) | cells.of_kind(AMOUNT)
-    if may_be_ticks and 0 < filled <= _MOSTLY * len(cells) and not kinds[BLANK]:
+    most_ticks = len(cells) - 1 if is_outcome else _MOSTLY * len(cells)  # An outcome must vary.
+    if may_be_ticks and 0 < filled <= most_ticks and not kinds[BLANK]:
         is_simple = np.count_nonzero(cells.counts) <= _FEW_TEXTS
         if is_simple and ticked(name, cells).sum() == filled:
             return Content("ticks", numeric)

@@ -85,7 +85,7 @@ def test_the_model_holds_no_labels_and_does_not_grow_with_the_rows(service):
     analyze(service, customers(1000), rows=6)
     document = saved_model(service).model_dump_json()
     assert "C0-" not in document
-    assert len(document) < 4000
+    assert len(document) < 5000
 
 
 @pytest.mark.parametrize(
