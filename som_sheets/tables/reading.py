@@ -16,8 +16,15 @@ from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.roles.assigning import Assignment, assign_roles
 from som_sheets.tables.roles.building import build, recipe_of
 from som_sheets.tables.roles.choices import ColumnChoice, Names, choices
-from som_sheets.tables.roles.outcome import outcome_name, require_outcome, with_outcome
+from som_sheets.tables.roles.outcome import (
+    as_outcome,
+    outcome_name,
+    require_outcome,
+    tell_likely_outcomes,
+)
+from som_sheets.tables.roles.rules import LIKELY_OUTCOME
 from som_sheets.tables.transactions.customers import FEATURES
+from som_sheets.tables.transactions.outcome import with_customers_outcome
 from som_sheets.tables.transactions.plan import (
     PART_ROLES,
     Request,
@@ -42,14 +49,14 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
     names = Names(body.columns, grid.title if grid.has_other_sheets else None)
     named = named_parts(options, like, names)
     chosen = choices(options, names, FEATURES if named else ())
-    outcome = outcome_name(next((name for name in chosen if chosen[name].is_outcome), None), like)
+    outcome = outcome_name(chosen, like)
     saved = {name: it for it in (like.columns if like else ()) if (name := names.by_name(it.name))}
     roles = {name: choice.role for name, choice in chosen.items() if choice.role}
     roles |= {name: PART_ROLES[part] for part, name in named.items()}
     holds = {name: each.holds for name, each in saved.items() if each.role != "ignore"} | roles
     wanted = {name: it for name, it in holds.items() if it in ("number", "date")}
 
-    in_source = outcome and names.by_name(outcome)
+    in_source = names.by_name(outcome) if outcome and not (named and outcome in FEATURES) else None
     sources = read_values(body.columns, options, grid.usual_mark, wanted, saved, in_source)
     found = assign_roles(sources, roles, saved, in_source)
     plan = plan_roll_up(found, Request(options, like, names, chosen, named)) if named else None
@@ -59,10 +66,12 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         build(source, role, chosen.get(source.name, ColumnChoice()), log, is_text=grid.is_text)
         for source, role in found.items()
     ]
+    columns = _marking(columns, in_source, log)
     in_use = [source for source, it in found.items() if it.role not in ("ignore", "label")]
     report_values(in_use, log, is_text=grid.is_text)
     recipe = TableRecipe(
         columns=[recipe_of(*pair) for pair in found.items()],
+        outcome=outcome,
         has_header=body.header_row is not None,
         skipped_rows=body.user_rows.skipped_checksums,
         kept_rows=body.user_rows.kept_checksums,
@@ -82,21 +91,28 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         filtered_rows=body.filtered_rows,
     )
     if plan:
-        table = rolled_up(table, plan, log)
+        table = with_customers_outcome(rolled_up(table, plan, log), table, plan, log)
+        if outcome in FEATURES and not table.outcome:
+            table = replace(table, columns=_marking(table.columns, outcome, log))
     elif not like and (suggestion := suggest(found)):
         table = replace(table, suggestion=suggestion)
         log.notices.append(suggestion.message)
     _require_rows(len(table.source_rows), "customer" if plan else "row", like)
-    if outcome:
-        table = with_outcome(table, outcome)
     if outcome and not like:
         require_outcome(table, outcome)
     if not like:
         _require_columns(table.columns)
+        tell_likely_outcomes(table, chosen, log)
         _state_defaults(table.columns, options, log)
     table = _without_empty_rows(table, log)
     _require_rows(len(table.source_rows), "usable row", like)
     return table
+
+
+def _marking(columns: Sequence[Column], outcome: str | None, log: DecisionLog) -> list[Column]:
+    return [
+        as_outcome(it, log) if (it.name, it.role) == (outcome, "overlay") else it for it in columns
+    ]
 
 
 def _as_used(column: SourceColumn, found: Assignment, options: TableOptions) -> SourceColumn:
@@ -140,7 +156,10 @@ def _without_empty_rows(table: Table, log: DecisionLog) -> Table:
 
 def _state_defaults(columns: Sequence[Column], options: TableOptions, log: DecisionLog) -> None:
     """What only the user can know."""
-    has_overlay = any(column.role == "overlay" and column.rule == "chosen" for column in columns)
+    has_overlay = any(
+        it.role == "overlay" and (it.is_outcome or it.rule in ("chosen", LIKELY_OUTCOME))
+        for it in columns
+    )
     if not has_overlay and any(column.trained and column.levels for column in columns):
         log.decide(
             "Categories are trained on. If one is an outcome or a known class, make it an overlay."

@@ -9,7 +9,7 @@ from som_sheets.tables import words
 from som_sheets.tables.options import Role
 from som_sheets.tables.recipe import ColumnRecipe, Holds
 from som_sheets.tables.roles.profile import Profile, profiles
-from som_sheets.tables.roles.rules import rule_for
+from som_sheets.tables.roles.rules import LIKELY_OUTCOME, rule_for
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.content import FEW_LEVELS
 from som_sheets.tables.values.tick_boxes import TickBoxes
@@ -36,7 +36,11 @@ def assign_roles(
     """`chosen` and `saved` are by the names in this table."""
     aside = {name for name, role in chosen.items() if role in ("ignore", "label", "overlay")}
     new = [each for each in columns if each.name not in saved]
-    found = dict(zip(new, map(_by_rules, profiles(new, aside)), strict=True))
+    known = dict(zip(new, profiles(new, aside, outcome), strict=True))
+    found = {column: _by_rules(profile) for column, profile in known.items()}
+    if not any(found[each].trained and each.name not in aside for each in new):
+        # A likely outcome is trained on where nothing else can be.
+        found = {it: _by_rules(p._replace(is_likely_outcome=False)) for it, p in known.items()}
     trained = [found[each] for each in new if found[each].trained and each.name not in aside]
     if 2 * sum(each.rule == "flag" for each in trained) >= len(trained):
         flag = Assignment("number", "number", "flag", "0 or 1, in a table of such flags.")
@@ -67,7 +71,8 @@ def _as_outcome(found: Assignment, column: SourceColumn) -> Assignment:
         values = column.known_values()
         are_two = len(np.unique(values[~np.isnan(values)])) <= 2 and not column.notation.unit
         holds = "category" if are_two or found.rule in ("named_codes", "named_key") else "number"
-    return Assignment("overlay", holds, "chosen", "As chosen.", found.boxes)
+    rule = found.rule if found.rule == LIKELY_OUTCOME else "chosen"
+    return Assignment("overlay", holds, rule, "As chosen.", found.boxes)
 
 
 def _as_saved(saved: ColumnRecipe) -> Assignment:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from som_sheets.tables.arrays import Flags, Floats, Indices
+from som_sheets.tables.roles.likely_outcomes import likely_outcomes
 from som_sheets.tables.values import calendar, tick_boxes
 from som_sheets.tables.values.columns import Kind, SourceColumn
 from som_sheets.tables.values.content import FEW_LEVELS, ContentType
@@ -56,6 +57,7 @@ class Profile(NamedTuple):
     common_share: float = 0  # of the cells, in the commonest levels
     boxes: TickBoxes | None = None
     # Beside the other columns:
+    is_likely_outcome: bool = False
     is_alone: bool = False
     lacks_header: bool = False  # where most others have one
     short_scales: int = 0  # the table's columns that have a few whole numbers from 0 or 1
@@ -89,8 +91,10 @@ class Profile(NamedTuple):
         return self.low in (0, 1) and self.variety == self.span <= MOST_CODES
 
 
-def profiles(columns: Sequence[SourceColumn], set_aside: set[str]) -> list[Profile]:
-    """`set_aside` names the columns that the user keeps out of training."""
+def profiles(
+    columns: Sequence[SourceColumn], set_aside: set[str], outcome: str | None = None
+) -> list[Profile]:
+    """`set_aside` names the columns that the user keeps out of training, `outcome` among them."""
     own = {each: _of_text(each) if each.kind == "text" else _of_values(each) for each in columns}
     numbers = [it for it in columns if it.kind == "number" and not own[it].is_constant]
     numbers.sort(key=lambda it: (own[it].low, own[it].high, it.name.casefold()))
@@ -100,11 +104,13 @@ def profiles(columns: Sequence[SourceColumn], set_aside: set[str]) -> list[Profi
     are_named = 2 * sum(each.is_unnamed for each in columns) <= len(columns)
     days = [it for it in columns if it.kind == "date" and not own[it].has_times]
     repeats = _date_parts([each for each in days if each.name not in set_aside], own)
+    outcomes = likely_outcomes({it: p.variety for it, p in own.items()}, outcome)
 
     def beside_the_others(column: SourceColumn, p: Profile) -> Profile:
         may_mark_groups = p.counts_up and p.variety > 2 and scales[p.high] <= MOST_CODES
         return p._replace(
             is_long=p.is_long and not are_long_usual,
+            is_likely_outcome=column in outcomes,
             is_alone=len(columns) == 1,
             lacks_header=column.is_unnamed and are_named,
             short_scales=scales.total(),

@@ -9,6 +9,8 @@ from som_sheets.tables.options import Role
 from som_sheets.tables.roles.profile import MOST_CODES, Profile
 from som_sheets.tables.values.content import FEW_LEVELS
 
+LIKELY_OUTCOME = "likely_outcome"
+
 _MANY_LEVELS, _ROWS_FOR_A_LEVEL = 50, 4
 _SPARSE_SHARE = 0.2  # of the rows that are filled
 _NEARLY_ALL = 0.9
@@ -124,6 +126,7 @@ _FOR_ANY = (
     Rule("constant", lambda p: p.is_constant, "ignore", "It is the same in every row."),
     Rule("stray", _is_stray, "ignore", "It has no header and few cells."),
     Rule("date_part", lambda p: p.repeats, "ignore", "It repeats the {p.repeats} of a date."),
+    Rule(LIKELY_OUTCOME, lambda p: p.is_likely_outcome, "overlay", "It looks like an outcome."),
 )
 _FOR_NUMBERS = (
     Rule("named_id", _is_named_id, "label", "Its header and its values are those of an id."),

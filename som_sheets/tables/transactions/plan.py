@@ -15,7 +15,7 @@ from som_sheets.tables.recipe import Holds, TableRecipe
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.roles.choices import ColumnChoice, Names
 from som_sheets.tables.transactions import amounts, finding
-from som_sheets.tables.transactions.baskets import Baskets, filled_in, raw_keys
+from som_sheets.tables.transactions.baskets import MOST, Baskets, agreement, filled_in, raw_keys
 from som_sheets.tables.transactions.charges import with_charges
 from som_sheets.tables.transactions.finding import Roles
 from som_sheets.tables.transactions.money import Reading, meaning, names_a_total, numbers_of
@@ -138,6 +138,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     filled = columns | {name: _taken(columns[name], lines) for name, lines in fills.items()}
 
     others = [filled[name] for name in columns if name not in (*ignored, *parts.values())]
+    others = [it for it in others if not _is_own_outcome(it, filled[parts["group_by"]], request)]
     if is_current:
         statuses = status_columns(others, saved.verdicts, names)
     else:
@@ -167,6 +168,17 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
         statuses = with_charges(statuses, others, documents, charges)
     roles, used = _roles(found, parts, tied, request), RollUpColumns(**parts)
     return Plan(request, used, method, filled, fills, baskets, documents, statuses, roles)
+
+
+def _is_own_outcome(column: SourceColumn, customer: SourceColumn, request: Request) -> bool:
+    """Cancelled on all of a customer's lines, as the outcome, is no status that undoes them."""
+    if like := request.like:
+        is_outcome = words.fold(column.name) == words.fold(like.outcome or "")
+        return is_outcome and not (like.method and like.outcome in like.method.verdicts)
+    if not request.chosen.get(column.name, ColumnChoice()).is_outcome:
+        return False
+    answers = column.values if column.content == "ticks" else raw_keys(column)
+    return agreement(raw_keys(customer), answers) >= MOST
 
 
 def _roles(found: Roles, parts: Mapping[str, str], tied: frozenset[str], request: Request) -> Roles:

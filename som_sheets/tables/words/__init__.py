@@ -44,12 +44,15 @@ _FILES = sorted(Path(__file__).parent.glob("*.toml"))
 LANGUAGES = [file.stem for file in _FILES]
 _HEADER_WORDS: dict[str, set[str]] = defaultdict(set)
 _PHRASES: dict[str, set[str]] = defaultdict(set)
+OUTCOME_WORDS: dict[str, set[str]] = defaultdict(set)
 SCALES: list[dict[str, int]] = []  # of ordered answers: each answer's step
 for _language in (tomllib.loads(file.read_text("utf-8")) for file in _FILES):
     for _name, _listed in _language["words"].items():
         _HEADER_WORDS[_name].update(_listed.split())
     for _name, _listed in (_language.get("cells", {}) | _language.get("statuses", {})).items():
         _PHRASES[_name].update(map(plain, _listed.split("|")))
+    for _name, _listed in _language.get("outcomes", {}).items():
+        OUTCOME_WORDS[_name].update(map(plain, _listed.split("|")))
     for _steps in _language.get("scales", {}).values():
         SCALES.append({plain(it): at for at, step in enumerate(_steps) for it in step.split("|")})
 _LISTED = set[str]().union(*_HEADER_WORDS.values())

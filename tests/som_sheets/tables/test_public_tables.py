@@ -22,16 +22,16 @@ READINGS = {
     "wholesale_customers.csv": (1, 440, 440, "ccnnnnnn"),
     "mall_customers.csv": (1, 200, 200, "lcnnn"),
     RETAIL: (1, 14_022, 14_022, "llindnlc"),
-    "telco_customer_churn.csv": (1, 7043, 7043, "lccccn" + "c" * 12 + "nnc"),
+    "telco_customer_churn.csv": (1, 7043, 7043, "lccccn" + "c" * 12 + "nno"),
     "worldbank_fertility_rate.csv": (5, 264, 254, "llii" + "n" * 56 + "ii"),
     "SSDSE-C-2025.csv": (2, 48, 47, "lll" + "n" * 226),
     "btw17_strukturdaten.csv": (9, 316, 299, "cll" + "n" * 48 + "i"),
     "starbucks_survey_google_forms.csv": (1, 122, 122, "d" + "c" * 11 + "n" * 7 + "cc"),
     "financial_sample.xlsx": (1, 700, 700, "cccc" + "n" * 8 + "diii"),
-    "marketing_campaign.csv": (1, 2240, 2240, "lnccnnnd" + "n" * 12 + "c" * 6 + "iic"),
-    "bank-additional.csv": (1, 4119, 4119, "n" + "c" * 9 + "nnnnc" + "n" * 5 + "c"),
+    "marketing_campaign.csv": (1, 2240, 2240, "lnccnnnd" + "n" * 12 + "c" * 6 + "iio"),
+    "bank-additional.csv": (1, 4119, 4119, "n" + "c" * 9 + "nnnnc" + "n" * 5 + "o"),
     CDNOW: (None, 6919, 6919, "lldnn"),
-    "online_shoppers_intention.csv": (1, 12_330, 12_330, "n" * 10 + "c" * 8),
+    "online_shoppers_intention.csv": (1, 12_330, 12_330, "n" * 10 + "c" * 7 + "o"),
 }
 
 
