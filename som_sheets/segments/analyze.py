@@ -8,13 +8,14 @@ from som_sheets.segments.group import group
 from som_sheets.segments.lists import RESULT_HEADERS, SOURCE_ROW
 from som_sheets.segments.model import Model
 from som_sheets.segments.options import SegmentOptions
+from som_sheets.segments.outcome.giveaways import without_giveaways
 from som_sheets.segments.result import Analysis
 from som_sheets.tables.model import Table
 
 
 def analyze(table: Table, options: SegmentOptions) -> tuple[Analysis, Model]:
     _refuse_earlier_segments(table)
-    fitted = fit(encode(table), options, options.seed or 0)
+    fitted = fit(encode(without_giveaways(table)), options, options.seed or 0)
     return describe(fitted, group(fitted, options.segments, options.method))
 
 

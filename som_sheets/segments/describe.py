@@ -11,6 +11,7 @@ from som_sheets.segments.group import Grouping
 from som_sheets.segments.importance import importance, similar_first
 from som_sheets.segments.model import Model
 from som_sheets.segments.names import segment_names
+from som_sheets.segments.outcome.figures import outcome_decisions, outcome_notices, outcome_of
 from som_sheets.segments.result import Analysis, Segment
 from som_sheets.segments.rows import row_names
 from som_sheets.segments.summaries import Summariser
@@ -21,7 +22,8 @@ from som_sheets.tables.words import fold
 def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
     table, encoding = fitted.encoded.table, fitted.encoded.encoding
     found, codebook, hits = grouping.segmentation, fitted.codebook, fitted.hits
-    summariser = Summariser.of(fitted.winners, found.unit_segments)
+    scoring, lattice = fitted.scoring, fitted.shape.lattice
+    summariser = Summariser.of(fitted.winners, found.unit_segments, lattice)
     sizes = np.bincount(summariser.segments)
     shares = sizes / sizes.sum()
 
@@ -32,10 +34,14 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
             summariser.plane(column, code, codebook[:, features])
             for column, (code, features) in zip(columns, encoding.parts(), strict=True)
         ]
-        overlays = [summariser.overlay(each) for each in table.columns if each.role == "overlay"]
+        shown = [each for each in table.columns if each.role == "overlay" and not each.is_outcome]
+        overlays = list(map(summariser.overlay, shown))
         names = segment_names(columns, planes, shares)
         importances = importance(encoding, fitted.imputed, summariser.segments)
-        plane_order = similar_first(encoding, codebook, hits, importances)
+        outcome = outcome_of(fitted, summariser.segments)
+        drivers = [driver.plane for driver in outcome.drivers] if outcome else []
+        others = similar_first(encoding, codebook, hits, importances)
+        plane_order = list(dict.fromkeys([*drivers, *others]))
 
     figures = sizes.tolist(), shares.tolist(), found.stability.per_segment.tolist()
     segments = list(map(Segment, range(1, len(names) + 1), names, *figures))
@@ -48,8 +54,10 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         segment_names=names,
         segment_groups=[segment.group for segment in segments],
         unusual_distance=fitted.unusual_distance,
+        guide=scoring.guide if scoring else None,
     )
-    placement = model.placement(fitted.winners, fitted.distances)
+    predicted = scoring.predicted if scoring else None
+    placement = model.placement(fitted.winners, fitted.distances, predicted)
     analysis = Analysis(
         table=table,
         shape=fitted.shape,
@@ -61,7 +69,7 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         unusual_distance=fitted.unusual_distance,
         hits=hits,
         unit_segments=found.unit_segments + 1,
-        u_matrix=SOM(codebook, fitted.shape.lattice).u_matrix(),
+        u_matrix=SOM(fitted.space.codebook, lattice).u_matrix(),
         planes=planes,
         plane_order=plane_order,
         importance=importances,
@@ -72,7 +80,12 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         silhouette=found.scores.get(found.count, 0.0),
         clusters=found.verdict,
         stability=found.stability.overall,
-        decisions=[*encoding_decisions(fitted), *grouping_decisions(grouping)],
-        notices=list(grouping_notices(grouping)),
+        decisions=[
+            *encoding_decisions(fitted),
+            *outcome_decisions(scoring),
+            *grouping_decisions(grouping),
+        ],
+        notices=[*outcome_notices(scoring, table), *grouping_notices(grouping)],
+        outcome=outcome,
     )
     return analysis, model

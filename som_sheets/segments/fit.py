@@ -1,16 +1,18 @@
 """Step 2: a map trained on the features, and each row's place on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 import som_core
-from som_core.arrays import Floats, Indices
+from som_core.arrays import Flags, Floats, Indices
 from som_core.fast.parallel import one_blas_thread
+from som_core.outcomes.neighbours import unit_means
 from som_sheets.errors import RefusalError
 from som_sheets.schemas import Quality
 from som_sheets.segments.encode import EncodedTable
-from som_sheets.segments.model import distances_to
+from som_sheets.segments.model import Model, distances_to
+from som_sheets.segments.outcome.learning import Scoring, learn, score
 from som_sheets.segments.unusual import unusual_distance
 from som_sheets.shapes import MapShape, ShapeOptions
 
@@ -21,37 +23,84 @@ _MOST_WEIGHTS = 2_000_000  # units × features: about 11 MB in the hidden tab
 
 
 @dataclass(frozen=True)
+class MapSpace:
+    """What the map was trained on, and what its segments are therefore found in."""
+
+    features: Floats  # (n_rows, n_axes); NaN is a blank
+    imputed: Floats  # the same, clipped, and with the winner's value for each blank
+    codebook: Floats  # (n_units, n_axes)
+    dummies: Flags  # (n_axes,), as in `Encoding`
+    limits: Floats  # (n_axes,) at which `features` are clipped
+
+
+@dataclass(frozen=True)
 class FittedMap:
+    """But for `space` and `quality`, everything is in the table's encoding, guided or not."""
+
     encoded: EncodedTable
     shape: MapShape
     seed: int
-    codebook: Floats  # (n_units, n_features)
+    codebook: Floats  # (n_units, n_features); on a guided map, the mean of the rows around a unit
     quality: Quality
     winners: Indices  # (n_rows,)
     distances: Floats  # (n_rows,) to the winner
     unusual_distance: float  # rows further than this from their winner are unusual
     imputed: Floats  # the features, clipped, and with the winner's value for each blank
+    space: MapSpace
+    scoring: Scoring | None  # with an outcome
 
     @property
     def hits(self) -> Indices:
         return np.bincount(self.winners, minlength=len(self.codebook))
 
+    @property
+    def guided(self) -> bool:
+        """Whether `space` holds effects on an outcome. Not for one that is unpredictable."""
+        return bool(self.scoring and self.scoring.guide.axes)
+
 
 def fit(encoded: EncodedTable, options: ShapeOptions, seed: int) -> FittedMap:
     with one_blas_thread:
-        clipped = encoded.encoding.clipped(encoded.features)
-        shape = _shape(options, clipped)
-        codebook = som_core.fit(clipped, shape.lattice, seed=seed).codebook
-    del clipped
+        scoring = learn(encoded) if encoded.table.outcome else None
+        rows = _coordinates(scoring)
+        rows = encoded.encoding.clipped(encoded.features) if rows is None else rows
+        shape = _shape(options, rows, encoded.encoding.width)
+        codebook = som_core.fit(rows, shape.lattice, seed=seed).codebook
+    del rows
     # Rounded as it will be saved, so that Place finds the same winners.
-    return fitted_with(codebook.astype(np.float32), shape, encoded, seed)
+    return _fitted(codebook.astype(np.float32), shape, encoded, seed, scoring)
 
 
-def fitted_with(codebook: Floats, shape: MapShape, encoded: EncodedTable, seed: int) -> FittedMap:
-    """The rows on a map that is trained already, such as a saved model's."""
-    rows = encoded.encoding.clipped(encoded.features)
+def fitted_with(model: Model, encoded: EncodedTable, seed: int) -> FittedMap:
+    """The rows that a saved model was trained on, on its map again."""
+    guide = model.guide
+    codebook = model.codebook if guide is None or guide.codebook is None else guide.codebook
+    return _fitted(codebook, model.shape, encoded, seed, score(guide, encoded) if guide else None)
+
+
+def _coordinates(scoring: Scoring | None) -> Floats | None:
+    """The rows in the space of a guided map."""
+    return scoring.guide.axes.coordinates(scoring.rows) if scoring and scoring.guide.axes else None
+
+
+def _fitted(
+    trained: Floats, shape: MapShape, encoded: EncodedTable, seed: int, scoring: Scoring | None
+) -> FittedMap:
+    encoding, guided = encoded.encoding, _coordinates(scoring)
+    rows = encoding.clipped(encoded.features)
     with one_blas_thread:
-        match = som_core.SOM(codebook, shape.lattice).match(rows)
+        match = som_core.SOM(trained, shape.lattice).match(rows if guided is None else guided)
+        if scoring and guided is not None:
+            codebook = unit_means(rows, match.winners, shape.lattice).astype(np.float32)
+            scoring = replace(scoring, guide=scoring.guide.model_copy(update={"codebook": trained}))
+            n_axes = guided.shape[1]
+            space = MapSpace(
+                guided, guided, trained, np.zeros(n_axes, bool), abs(guided).max(axis=0)
+            )
+        else:
+            codebook = trained
+            limits = encoding.clipped(np.full(encoding.width, np.inf, np.float32))
+            space = MapSpace(encoded.features, rows, trained, encoding.dummies, limits)
     blanks = np.isnan(rows)
     if blanks.any():
         np.copyto(rows, codebook[match.winners], where=blanks)
@@ -66,13 +115,15 @@ def fitted_with(codebook: Floats, shape: MapShape, encoded: EncodedTable, seed: 
         ),
         winners=match.winners,
         distances=distances,
-        unusual_distance=unusual_distance(distances, encoded.encoding),
+        unusual_distance=unusual_distance(distances, encoding),
         imputed=rows,
+        space=space,
+        scoring=scoring,
     )
 
 
-def _shape(options: ShapeOptions, features: Floats) -> MapShape:
-    width = features.shape[1]
+def _shape(options: ShapeOptions, features: Floats, width: int) -> MapShape:
+    """`width` is the encoding's, in which the units are saved."""
     rows, columns = som_core.default_size(features)
     most = int(np.clip(_MOST_DEFAULT_WEIGHTS // width, _UNITS_AT_ANY_WIDTH, _MOST_DEFAULT_UNITS))
     shrink = min(1, (most / (rows * columns)) ** 0.5)

@@ -19,14 +19,14 @@ class Grouping:
 def group(fitted: FittedMap, count: int | None = None, method: Method = "k-means") -> Grouping:
     with one_blas_thread:
         segmentation = find_segments(
-            fitted.imputed,
-            fitted.codebook,
+            fitted.space.imputed,
+            fitted.space.codebook,
             fitted.winners,
             seed=fitted.seed,
             count=count,
             method=method,
-            dummies=fitted.encoded.encoding.dummies,
-            raw=fitted.encoded.features,
+            dummies=fitted.space.dummies,
+            raw=fitted.space.features,
             outliers=outliers(fitted.distances, fitted.distances > fitted.unusual_distance),
         )
     return Grouping(segmentation, method, count)

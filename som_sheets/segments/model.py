@@ -10,8 +10,10 @@ from som_core.arrays import Floats, Indices, squared_lengths
 from som_core.fast.parallel import pieces
 from som_sheets.saved import Array
 from som_sheets.schemas import Message
+from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.encoding import Encoding
 from som_sheets.segments.options import MAX_SEGMENTS
+from som_sheets.segments.outcome.guide import Guide
 from som_sheets.segments.result import Placement
 from som_sheets.shapes import MapShape
 from som_sheets.tables.recipe import TableRecipe
@@ -33,12 +35,13 @@ class Model(Message):
     recipe: TableRecipe
     encoding: Encoding
     shape: MapShape
-    codebook: Array  # (n_units, n_features)
+    codebook: Array  # (n_units, n_features); on a guided map, the mean of the rows around each unit
     unit_segments: Array  # (n_units,) ids
     segment_names: list[str] = Field(min_length=1, max_length=MAX_SEGMENTS)
     segment_groups: list[int] = Field(default_factory=list)  # none in format 1
     unusual_distance: float = Field(gt=0, allow_inf_nan=False)
     settings: RunSettings | None = None
+    guide: Guide | None = None  # with an outcome
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -48,6 +51,7 @@ class Model(Message):
             (codebook.dtype.kind, codebook.shape) == ("f", (n_units, self.encoding.width))
             and (segments.dtype.kind, segments.shape) == ("i", (n_units,))
             and codebook.size
+            and (not self.guide or self.guide.suits(self.encoding, n_units))
             and np.isfinite(codebook).all()
             and 1 <= segments.min() <= segments.max() <= len(self.segment_names)
             and len(self.segment_groups) in (0, len(self.segment_names))
@@ -60,14 +64,21 @@ class Model(Message):
         """Each segment's. Where none were saved, each segment is a group of its own."""
         return self.segment_groups or list(range(1, len(self.segment_names) + 1))
 
-    def place(self, features: Floats) -> Placement:
-        """`features` is encoded, and each row has a value."""
-        winners = SOM(self.codebook, self.shape.lattice).winners(self.encoding.clipped(features))
-        return self.placement(winners, distances_to(self.codebook, winners, features))
+    def place(self, encoded: EncodedTable) -> Placement:
+        guide, codebook, predicted = self.guide, self.codebook, None
+        rows = self.encoding.clipped(encoded.features)
+        if guide:
+            effects = guide.effects.on(encoded)
+            predicted = guide.calibration.predicted(effects.scored)
+            if guide.axes and guide.codebook is not None:
+                rows, codebook = guide.axes.coordinates(effects), guide.codebook
+        winners = SOM(codebook, self.shape.lattice).winners(rows)
+        distances = distances_to(self.codebook, winners, encoded.features)
+        return self.placement(winners, distances, predicted)
 
-    def placement(self, winners: Indices, distances: Floats) -> Placement:
+    def placement(self, winners: Indices, distances: Floats, predicted: Floats | None) -> Placement:
         segments = self.unit_segments[winners].astype(np.intp)
-        return Placement(winners, distances, segments, distances > self.unusual_distance)
+        return Placement(winners, distances, segments, distances > self.unusual_distance, predicted)
 
 
 def distances_to(codebook: Floats, winners: Indices, features: Floats) -> Floats:

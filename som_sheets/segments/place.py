@@ -28,7 +28,7 @@ def place(table: Table, model: Model, result_title: str) -> PlacedTable:
         )
     notices = [Decision("missing_columns", missing)] if missing else []
     notices += _new_levels(encoding, table)
-    return PlacedTable(encoded.table, model.place(encoded.features), notices, result_title)
+    return PlacedTable(encoded.table, model.place(encoded), notices, result_title)
 
 
 def _new_levels(encoding: Encoding, table: Table) -> Iterator[Decision]:

@@ -23,6 +23,8 @@ DecisionCode = (
     | Literal["count_asked", "best", "finer", "slices"]  # why there are so many segments
     | Literal["fewer_segments", "no_clusters", "too_few_to_tell"]
     | Literal["missing_columns", "new_levels"]  # in placing
+    | Literal["outcome_level", "outcome_ranks", "giveaways", "unpredictable"]
+    | Literal["guided", "cross_fitted", "blank_outcomes"]
 )
 
 
@@ -216,7 +218,7 @@ class Analysis:
     # One for each trained column, in the table's order. `per_unit` is the component plane, which
     # has a value on dead units too. The other fields make the table of segments.
     planes: list[Summary]
-    plane_order: list[int]  # the most important of `planes`, similar ones next to each other
+    plane_order: list[int]  # all drivers, then the most important others, similar ones together
     importance: Floats  # (n_planes,) 0 to 1: the share of a column's variance between segments
     overlays: list[Overlay]
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from som_core import Lattice
 from som_core.arrays import Floats, Indices
 from som_core.features import LIMIT
+from som_core.outcomes.neighbours import guessing
 from som_core.segments.scores import adjusted_rand, cross_table
 from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, code_for
 from som_sheets.segments.result import Agreement, Amounts, Overlay, Shares, Summary
@@ -20,14 +22,18 @@ _MOST_COUNTS = 2_000_000
 @dataclass(frozen=True)
 class Summariser:
     winners: Indices
-    n_units: int
+    lattice: Lattice
     segments: Indices  # each row's, from 0
     n_segments: int
 
     @classmethod
-    def of(cls, winners: Indices, unit_segments: Indices) -> "Summariser":
+    def of(cls, winners: Indices, unit_segments: Indices, lattice: Lattice) -> "Summariser":
         segments = unit_segments[winners]
-        return cls(winners, len(unit_segments), segments, int(segments.max()) + 1)
+        return cls(winners, lattice, segments, int(segments.max()) + 1)
+
+    @property
+    def n_units(self) -> int:
+        return self.lattice.n_units
 
     def plane(self, column: Column, code: Code, features: Floats) -> Summary:
         """`features` is the column's part of the codebook."""
@@ -122,7 +128,8 @@ class Summariser:
             rows = (winners >= first) & (winners < first + step)
             shape = min(step, self.n_units - first), len(totals)
             right += _guessed_right(cross_table(winners[rows] - first, levels[rows], shape), totals)
-        return Agreement(rand, right / len(levels), totals.max() / len(levels))
+        auc, lift = guessing(levels, winners, self.lattice)
+        return Agreement(rand, right / len(levels), totals.max() / len(levels), auc, lift)
 
 
 def _guessed_right(counts: Indices, totals: Indices) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from som_core.features import LIMIT
 from som_sheets.segments.options import Clusters
+from som_sheets.segments.outcome.wording import OUTCOME_SENTENCES
 from som_sheets.segments.result import Analysis, Decision, DecisionCode, PlacedTable
 from som_sheets.tables.model import Table
 from som_sheets.text import counted, listed, listed_names, short
@@ -32,6 +33,7 @@ _SENTENCES: dict[DecisionCode, str] = {
     "missing_columns": "Missing or empty here, so rows are placed on the other columns: {names}.",
     "new_levels": "{column} has categories that the map has not seen, counted as blank in {rows}: "
     "{names}.",
+    **OUTCOME_SENTENCES,
 }
 
 

@@ -45,6 +45,7 @@ class Column:
     ordered: int = 0  # how many of the first levels lie on a scale, such as Never to Always
     rule: str = ""  # the name of the rule that gave the role
     is_unnamed: bool = False  # It has no header, and goes by its letter.
+    is_chosen: bool = False  # The user gave it a role or a weight.
     is_outcome: bool = False  # the overlay that the user wants explained
 
     def blank_rows(self) -> Flags:

@@ -57,6 +57,8 @@ def _with_whole_numbers(cells: Cells) -> Cells:
 
 
 def weighted(column: Column, choice: ColumnChoice) -> Column:
+    if choice.role or choice.weight is not None:
+        column = replace(column, is_chosen=True)
     if choice.weight is None and choice.transform is None:
         return column
     weight = column.weight if choice.weight is None else choice.weight

@@ -41,7 +41,7 @@ def test_a_saved_model_is_regrouped_with_its_table(table, monkeypatch):
     _, model = analyze(table, SegmentOptions())
     expected = analyze(table, SegmentOptions(segments=4))
     monkeypatch.delattr(som_core, "fit")
-    fitted = fitted_with(model.codebook, model.shape, encode_with(model.encoding, table), seed=0)
+    fitted = fitted_with(model, encode_with(model.encoding, table), seed=0)
     assert outcome(*describe(fitted, group(fitted, 4))) == outcome(*expected)
 
 

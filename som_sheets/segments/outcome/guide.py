@@ -1,0 +1,152 @@
+"""The saved effects of the columns on an outcome, and what they say about rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Field, FiniteFloat, model_validator
+
+from som_core.arrays import Floats
+from som_core.outcomes.crossfit import FoldFit, effects
+from som_core.outcomes.folds import Hashes, case_keys, folds_of
+from som_core.outcomes.links import Link, expected
+from som_core.outcomes.terms import Factor
+from som_sheets.saved import Array
+from som_sheets.schemas import Message
+from som_sheets.segments.encode import EncodedTable
+from som_sheets.segments.encoding import Encoding, NumberCode
+from som_sheets.segments.outcome.sources import Source, coded_columns, hashes_of
+
+Range = tuple[FiniteFloat, FiniteFloat]
+
+
+class Effects(Message):
+    """One fit for each fold. A row is scored by the fit that was made without its fold."""
+
+    sources: list[Source]
+    intercepts: list[FiniteFloat] = Field(min_length=2)  # by fold
+    terms: Array  # (n_terms, 3): the fold, a source, and a second source or -1
+    tables: Array  # (n_terms, 2, n_nodes): those sources' factors
+    common: Array  # hashes of values that many rows share
+
+    @classmethod
+    def of(cls, fits: list[FoldFit], sources: list[Source], common: Hashes) -> "Effects":
+        listed = [(fold, term) for fold, fit in enumerate(fits) for term in fit.terms]
+        used = sorted({factor.source for _, term in listed for factor in term})
+        width = max((len(factor.table) for _, term in listed for factor in term), default=0)
+        terms = np.full((len(listed), 3), -1, np.int32)
+        tables = np.zeros((len(listed), 2, width), np.float32)
+        for at, (fold, term) in enumerate(listed):
+            terms[at, : 1 + len(term)] = fold, *(used.index(factor.source) for factor in term)
+            for side, factor in enumerate(term):
+                tables[at, side, : len(factor.table)] = factor.table
+        return cls(
+            sources=[sources[at] for at in used],
+            intercepts=[fit.intercept for fit in fits],
+            terms=terms,
+            tables=tables,
+            common=common,
+        )
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        terms, tables = self.terms, self.tables
+        limits = len(self.intercepts), len(self.sources), len(self.sources)
+        if not (
+            (terms.dtype.kind, terms.shape[1:]) == ("i", (3,))
+            and (tables.dtype.kind, tables.ndim, tables.shape[:2]) == ("f", 3, (len(terms), 2))
+            and (self.common.dtype.name, self.common.ndim) == ("uint64", 1)
+            and ((terms >= (0, 0, -1)) & (terms < limits)).all()
+            and np.isfinite(tables).all()
+        ):
+            raise ValueError("the parts of the effects do not fit together")
+        return self
+
+    @property
+    def codes(self) -> list[int]:
+        """The columns that have an effect, as indices into the encoding's codes."""
+        return sorted({source.code for source in self.sources})
+
+    def suits(self, encoding: Encoding) -> bool:
+        codes = encoding.codes
+        return all(
+            source.code < len(codes)
+            and source.n_nodes(codes[source.code]) <= self.tables.shape[2]
+            and bool(source.knots) == isinstance(codes[source.code], NumberCode)
+            for source in self.sources
+        )
+
+    def on(self, encoded: EncodedTable, hashes: Hashes | None = None) -> "RowEffects":
+        hashes = hashes_of(encoded) if hashes is None else hashes
+        pairs, count = coded_columns(encoded), len(self.intercepts)
+        positions = [each.input(*pairs[each.code], len(hashes)).positions for each in self.sources]
+        owners = np.searchsorted(self.codes, [source.code for source in self.sources])
+        fits, folds = self._fits(), folds_of(hashes, count)
+        by_column, sums = effects(fits, positions, folds, owners)
+        scored = sums
+        if len(self.common):
+            folds = folds_of(case_keys(hashes, self.common), count)
+            _, scored = effects(fits, positions, folds, owners)
+        return RowEffects(by_column, sums, scored)
+
+    def _fits(self) -> list[FoldFit]:
+        by_fold: list[list[tuple[Factor, ...]]] = [[] for _ in self.intercepts]
+        for (fold, *sources), tables in zip(self.terms.tolist(), self.tables, strict=True):
+            factors = map(Factor, sources, tables)
+            by_fold[fold].append(tuple(factor for factor in factors if factor.source >= 0))
+        return list(map(FoldFit, self.intercepts, by_fold))
+
+
+@dataclass(frozen=True)
+class RowEffects:
+    by_column: Floats  # (n_columns, n_rows), for `Effects.codes`
+    sums: Floats  # (n_rows,); equal rows have equal sums, and so share a unit
+    scored: Floats  # the same, but rows of a common pattern are each scored without their own
+
+
+class Calibration(Message):
+    """From a sum of effects to the outcome in its own units."""
+
+    link: Link
+    intercept: FiniteFloat
+    slope: FiniteFloat
+    unit: FiniteFloat
+    origin: FiniteFloat
+    limits: Range  # of the outcomes that were seen
+
+    def predicted(self, sums: Floats) -> Floats:
+        scaled = expected(self.link, self.intercept + self.slope * sums)
+        return (self.origin + self.unit * scaled).clip(*self.limits)
+
+
+class Axes(Message):
+    """The space of a guided map: the largest effects, and the sum of all."""
+
+    columns: list[int]  # indices into `RowEffects.by_column`
+    scale: FiniteFloat
+    sum_scale: FiniteFloat
+    sum_limits: Range
+
+    def coordinates(self, rows: RowEffects) -> Floats:
+        reach = self.sum_limits[1] - self.sum_limits[0]
+        own = self.scale * rows.by_column[self.columns].clip(-reach, reach)
+        sums = self.sum_scale * rows.sums.clip(*self.sum_limits)
+        return np.column_stack([sums.astype(np.float32), *own])
+
+
+class Guide(Message):
+    effects: Effects
+    calibration: Calibration
+    axes: Axes | None  # None where the outcome is unpredictable, and the map an ordinary one
+    codebook: Array | None = None  # (n_units, n_axes), once the map is trained
+
+    def suits(self, encoding: Encoding, n_units: int) -> bool:
+        if not self.axes or self.codebook is None:
+            return not self.axes and self.codebook is None and self.effects.suits(encoding)
+        shape = n_units, 1 + len(self.axes.columns)
+        return (
+            self.effects.suits(encoding)
+            and set(self.axes.columns) <= set(range(len(self.effects.codes)))
+            and (self.codebook.dtype.kind, self.codebook.shape) == ("f", shape)
+            and bool(np.isfinite(self.codebook).all())
+        )

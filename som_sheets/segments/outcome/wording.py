@@ -1,0 +1,16 @@
+"""The decisions on an outcome in sentences, whose fields `segments.wording` fills."""
+
+from som_sheets.segments.result import DecisionCode
+
+OUTCOME_SENTENCES: dict[DecisionCode, str] = {
+    "outcome_level": "{column} has {count} levels. What is explained is whether it is {names}.",
+    "outcome_ranks": "The answers in {column} count as 1 to {count}, between {names}.",
+    "giveaways": "Left out for giving {column} away: {names}. To keep such a column, give it a "
+    "weight of 1.",
+    "unpredictable": "The other columns do not predict {column} beyond chance, so the segments "
+    "were made without regard to it.",
+    "guided": "The map was trained on each column’s effect on {column}, and on their sum.",
+    "cross_fitted": "The rows were split into {count} parts, and each part was scored by effects "
+    "that were fitted to the others.",
+    "blank_outcomes": "{rows} with no {column}: scored, and not learnt from.",
+}
