@@ -1,5 +1,7 @@
 """Step 4: the segments' names and figures, and the model that is saved."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from som_core import SOM
@@ -10,9 +12,9 @@ from som_sheets.segments.fit import FittedMap
 from som_sheets.segments.group import Grouping
 from som_sheets.segments.importance import importance, similar_first
 from som_sheets.segments.model import Model
-from som_sheets.segments.names import segment_names
+from som_sheets.segments.naming import named_segments
 from som_sheets.segments.outcome.figures import outcome_decisions, outcome_notices, outcome_of
-from som_sheets.segments.result import Analysis, Segment
+from som_sheets.segments.result import Analysis
 from som_sheets.segments.rows import row_names
 from som_sheets.segments.summaries import Summariser
 from som_sheets.segments.unusual import most_unusual
@@ -24,8 +26,6 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
     found, codebook, hits = grouping.segmentation, fitted.codebook, fitted.hits
     scoring, lattice = fitted.scoring, fitted.shape.lattice
     summariser = Summariser.of(fitted.winners, found.unit_segments, lattice)
-    sizes = np.bincount(summariser.segments)
-    shares = sizes / sizes.sum()
 
     named = by_name(table.columns)
     columns = [named[fold(code.name)] for code in encoding.codes]
@@ -36,22 +36,23 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         ]
         shown = [each for each in table.columns if each.role == "overlay" and not each.is_outcome]
         overlays = list(map(summariser.overlay, shown))
-        names = segment_names(columns, planes, shares)
+        segments = named_segments(table, encoding, planes, summariser.segments)
         importances = importance(encoding, fitted.imputed, summariser.segments)
         outcome = outcome_of(fitted, summariser.segments)
         drivers = [driver.plane for driver in outcome.drivers] if outcome else []
         others = similar_first(encoding, codebook, hits, importances)
         plane_order = list(dict.fromkeys([*drivers, *others]))
 
-    figures = sizes.tolist(), shares.tolist(), found.stability.per_segment.tolist()
-    segments = list(map(Segment, range(1, len(names) + 1), names, *figures))
+    stabilities = found.stability.per_segment.tolist()
+    segments = [replace(each, stability=stabilities[each.id - 1]) for each in segments]
     model = Model(
         recipe=table.recipe,
         encoding=encoding,
         shape=fitted.shape,
         codebook=codebook,
         unit_segments=(found.unit_segments + 1).astype(np.int8),
-        segment_names=names,
+        segment_names=[segment.name for segment in segments],
+        segment_rules=[segment.rule.text if segment.rule else "" for segment in segments],
         segment_groups=[segment.group for segment in segments],
         unusual_distance=fitted.unusual_distance,
         guide=scoring.guide if scoring else None,

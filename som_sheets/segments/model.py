@@ -38,6 +38,7 @@ class Model(Message):
     codebook: Array  # (n_units, n_features); on a guided map, the mean of the rows around each unit
     unit_segments: Array  # (n_units,) ids
     segment_names: list[str] = Field(min_length=1, max_length=MAX_SEGMENTS)
+    segment_rules: list[str] = Field(default_factory=list)  # "" for no rule; none in format 1
     segment_groups: list[int] = Field(default_factory=list)  # none in format 1
     unusual_distance: float = Field(gt=0, allow_inf_nan=False)
     settings: RunSettings | None = None
@@ -54,6 +55,7 @@ class Model(Message):
             and (not self.guide or self.guide.suits(self.encoding, n_units))
             and np.isfinite(codebook).all()
             and 1 <= segments.min() <= segments.max() <= len(self.segment_names)
+            and len(self.segment_rules) in (0, len(self.segment_names))
             and len(self.segment_groups) in (0, len(self.segment_names))
         ):
             raise ValueError("the parts of the model do not fit together")

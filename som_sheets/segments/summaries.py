@@ -11,9 +11,8 @@ from som_core.outcomes.neighbours import guessing
 from som_core.segments.scores import adjusted_rand, cross_table
 from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, code_for
 from som_sheets.segments.result import Agreement, Amounts, Overlay, Shares, Summary
-from som_sheets.segments.traits import ANSWERS, share_contrasts
 from som_sheets.tables.model import Column
-from som_sheets.tables.words import fold
+from som_sheets.tables.words import YES, plain
 
 _MOST_MEAN_SHIFT = 0.25  # standard deviations by which extreme values may move a mean
 _MOST_COUNTS = 2_000_000
@@ -102,7 +101,7 @@ class Summariser:
             figures = per_unit, overall, per_segment, contrasts
             return Shares(code.name, code.names, *figures, ordered=code.n_ranks)
         is_flag = set(code.names) == {"0", "1"}
-        is_yes = code.names[0] == "1" if is_flag else ANSWERS.get(fold(code.names[0]))
+        is_yes = code.names[0] == "1" if is_flag else plain(code.names[0]) in (*YES, "y")
         shown = 0 if is_yes else 1  # "Yes", or else the rarer one
         return Amounts(
             name=code.name,
@@ -130,6 +129,11 @@ class Summariser:
             right += _guessed_right(cross_table(winners[rows] - first, levels[rows], shape), totals)
         auc, lift = guessing(levels, winners, self.lattice)
         return Agreement(rand, right / len(levels), totals.max() / len(levels), auc, lift)
+
+
+def share_contrasts(per_segment: Floats, overall: Floats) -> Floats:
+    """Segment less overall, in standard deviations of a 0/1 variable."""
+    return (per_segment - overall) / np.sqrt(np.maximum(overall * (1 - overall), 1e-9))
 
 
 def _guessed_right(counts: Indices, totals: Indices) -> float:

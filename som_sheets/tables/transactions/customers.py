@@ -28,7 +28,8 @@ BASKET_VALUE = "Mean basket value"
 BASKET_ITEMS = "Mean items a basket"
 SPEND = "Total spend"
 RECENCY = "Days since last purchase"
-FEATURES = (BASKETS, BASKET_VALUE, BASKET_ITEMS, SPEND, RECENCY)
+TENURE = "Days since first purchase"
+FEATURES = (BASKETS, BASKET_VALUE, BASKET_ITEMS, SPEND, RECENCY, TENURE)
 
 
 def features(
@@ -58,6 +59,11 @@ def features(
         for is_known, name, values, why in found
         if is_known
     ]
+    if names.date:
+        days = newest - np.floor(-customers.max(-lines.days[kept]))
+        why = f"From the first {short(names.date)}{until}. It shows who is new."
+        pattern = pattern_for(days)
+        columns.append(Column(TENURE, "", "overlay", why, "number", False, days, pattern=pattern))
     return columns, last_day
 
 
@@ -108,6 +114,8 @@ def customer_columns(
     saved = {fold(column.name): column for column in like.rolled_columns} if like else {}
     found = []
     for column, name in zip(columns, distinct(each.name for each in columns), strict=True):
+        if like and not column.letter and name == TENURE and fold(name) not in saved:
+            continue  # A result in format 1 has none.
         if not column.letter and column.name in chosen:
             column = _with_choice(column, chosen[column.name])
         if (recipe := saved.get(fold(name))) and recipe.holds == column.holds:
@@ -127,8 +135,8 @@ def _with_choice(feature: Column, choice: ColumnChoice) -> Column:
     if choice.role == "label" and feature.values is not None:
         cells = Cells.of_objects(feature.values.tolist())
         feature = replace(feature, holds="text", values=None, cells=cells)
-    if choice.role not in (None, "number"):
-        feature = replace(feature, role=choice.role or "number", trained=False)
+    if choice.role:
+        feature = replace(feature, role=choice.role, trained=choice.role == "number")
     return weighted(feature, choice)
 
 

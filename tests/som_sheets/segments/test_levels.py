@@ -78,9 +78,7 @@ def test_a_survey_is_mapped_named_and_shown_in_its_order(service, drawn):
     assert agreement(service, reply, groups) > 0.9
     assert {each["transform"] for each in reply["table"]["columns"]} == {"ordered"}
     assert [plane.levels[:5] for plane in drawn[0].planes] == [OFTEN] * 4
-    assert all(
-        " or higher" in each["name"] or " or lower" in each["name"] for each in reply["segments"]
-    )
+    assert all(" or " in each["name"] for each in reply["segments"])
     report = Report(service.tab(reply))
     assert "The average answer" in report.words
     assert listed(service, service.run("place", **add(service, rows))) == listed(service, reply)

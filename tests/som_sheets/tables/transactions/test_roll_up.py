@@ -24,6 +24,7 @@ FEATURES = [
     "Mean items a basket",
     "Total spend",
     "Days since last purchase",
+    "Days since first purchase",
 ]
 
 
@@ -48,9 +49,9 @@ def test_a_roll_up_worked_by_hand(read):
     table = read([HEADER, *LINES], group_by="customer")
     assert names(table) == ["Customer", *FEATURES, "Channel", "Wait"]
     assert as_rows(table) == [
-        ["007", 2, 30, 3, 60, 5, "web", pytest.approx(0.2)],
-        [12, 2, 503.25, 2.5, 1006.5, 2, "shop", 0],
-        ["c9", 1, 5, 5, 5, 0, "web", 0.5],
+        ["007", 2, 30, 3, 60, 5, 10, "web", pytest.approx(0.2)],
+        [12, 2, 503.25, 2.5, 1006.5, 2, 8, "shop", 0],
+        ["c9", 1, 5, 5, 5, 0, 0, "web", 0.5],
     ]
     assert (table.rows_read, table.source_rows.tolist()) == (10, [2, 4, 10])
     assert said(table.notices, "Invoice as the basket", "Qty × Unit price", "Date as the date")
@@ -169,7 +170,7 @@ def test_new_transactions_are_rolled_up_as_the_saved_ones_were(read):
 def test_later_transactions_count_days_from_their_own_end(read):
     recipe = read([HEADER, *LINES], group_by="Customer").recipe
     later = [["B1", key, date(2025, 6, day), 1, 5, "web", 0] for key, day in [("x", 1), ("y", 9)]]
-    assert entries(column(read([HEADER, *later], recipe), FEATURES[-1])) == [8, 0]
+    assert entries(column(read([HEADER, *later], recipe), FEATURES[-2])) == [8, 0]
 
 
 def test_new_transactions_need_the_saved_columns(read):

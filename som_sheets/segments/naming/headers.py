@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from som_sheets.text import short
 
 LONGEST = 28  # characters
+_LONGEST_IN_RULE = 50
 _LONGEST_READ = 400  # Of a longer header, only the two ends are looked at.
 _UNITS = frozenset({"mm", "cm", "km", "mg", "g", "kg", "ml", "pct", "%"})
 _FILLER = frozenset(
@@ -20,6 +21,15 @@ _FILLER = frozenset(
 )
 # What follows one of these only qualifies the subject, so a long header is best cut there.
 _QUALIFIERS = frozenset({"compared", "during", "for", "if", "in", "than", "when", "while", "with"})
+# What stands for a prefix, at the end: "MntWines" is the wines amount, and "NumVisits" the visits.
+_PREFIXES = {
+    "num": [],
+    "number": [],
+    "nb": [],
+    "mnt": ["amount"],
+    "amt": ["amount"],
+    "dt": ["date"],
+}
 _MEASURES = {
     "likely": "likelihood to",
     "important": "importance of",
@@ -30,7 +40,7 @@ _MEASURES = {
 def short_headers(headers: Sequence[str]) -> list[str]:
     """No two come out alike."""
     headers = [short(header, _LONGEST_READ, keep_end=True) for header in headers]
-    words = [_words(header) for header in headers]
+    words = [_words(header) for header in _without_stems(headers)]
     long = [each for each in words if not _fits(each)]
     # What many long headers repeat, such as the firm that a survey asks about, tells none apart.
     uses = Counter(word for each in long for word in {word.casefold() for word in each})
@@ -49,6 +59,26 @@ def short_headers(headers: Sequence[str]) -> list[str]:
     ]
 
 
+def findable_headers(headers: Sequence[str]) -> list[str]:
+    """Whole, or with the middle of a long one cut out, unless two would then be alike."""
+    cut = [short(header, _LONGEST_IN_RULE, keep_end=True) for header in headers]
+    uses = Counter(cut)
+    return [
+        each if uses[each] == 1 else short(header, _LONGEST_READ, keep_end=True)
+        for each, header in zip(cut, headers, strict=True)
+    ]
+
+
+def _without_stems(headers: Sequence[str]) -> list[str]:
+    """Of the items of one long question, "Rank these flavours: Mint", only the item."""
+    parts = [header.rpartition(": ") for header in headers]
+    uses = Counter(stem for stem, _, _ in parts)
+    return [
+        item if uses[stem] > 1 and len(header) > LONGEST and stem and item.strip() else header
+        for header, (stem, _, item) in zip(headers, parts, strict=True)
+    ]
+
+
 def _words(header: str) -> list[str]:
     # A grid question in a form has its item in square brackets. Round ones hold a unit.
     item = re.search(r"\[(.{4,})\]\s*$", header)
@@ -61,6 +91,8 @@ def _words(header: str) -> list[str]:
         words.pop()
     if len(words) > 2 and words[0].casefold() in ("mean", "average", "avg"):
         words.pop(0)
+    if len(words) > 1 and (prefix := words[0].casefold()) in _PREFIXES:
+        words = [*(words[1 + (words[1] == "of") :] or words), *_PREFIXES[prefix]]
     # In a sentence, a capital after the first word marks a name, or a language that has many.
     has_names = any(word.istitle() for word in words[1:])
     plain = len(words) if len(words) <= 3 or text.istitle() else int(not has_names)

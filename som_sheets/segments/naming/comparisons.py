@@ -1,0 +1,64 @@
+"""Where "high" and "low" are true: of a segment's rows, and of its place among the segments."""
+
+from collections.abc import Collection, Sequence
+from math import ceil
+from typing import Literal
+
+import numpy as np
+
+from som_core.arrays import Floats, Indices
+from som_sheets.segments.naming.conditions import is_most
+
+Degree = Literal["highest", "high", "low", "lowest"]
+
+_OUTER_SHARE = 1 / 3  # of the segments, that may be called high in one column; likewise low
+
+
+class Comparison:
+    """One column over all the rows of all the segments."""
+
+    def __init__(self, values: Floats, members: Sequence[Indices]) -> None:
+        self._parts = [values[rows] for rows in members]
+        has_blanks = bool(np.isnan(values).any())
+        known = [part[~np.isnan(part)] for part in self._parts] if has_blanks else self._parts
+        self._median = median(np.concatenate(known))
+        self._averages = np.array(
+            [(part.mean(), median(part)) if len(part) else (np.nan, np.nan) for part in known]
+        )
+
+    def degrees(self, segments: Collection[int], side: int) -> dict[int, Degree]:
+        """For those of `segments` that can be called high (`side` 1) or low (-1).
+
+        No other segment is then ahead of any of them, by its mean or by its median.
+        """
+        most = ceil(_OUTER_SHARE * len(self._parts))
+        ahead = {each: self.ahead_of(each, side) for each in segments if self._is_on(each, side)}
+        called = {each for each in ahead if len(ahead[each]) < most}
+        while behind := {each for each in called if not ahead[each] <= called}:
+            called -= behind
+        usual: Degree = "high" if side > 0 else "low"
+        found = dict.fromkeys(called, usual)
+        first = [each for each in called if not ahead[each]]
+        if len(called) > 1 and len(first) == 1:
+            found[first[0]] = "highest" if side > 0 else "lowest"
+        return found
+
+    def ahead_of(self, segment: int, side: int) -> set[int]:
+        margins = side * (self._averages - self._averages[segment])
+        return set(np.flatnonzero((margins > 0).any(axis=1)).tolist())
+
+    def _is_on(self, segment: int, side: int) -> bool:
+        part = self._parts[segment]
+        if side > 0:
+            return is_most(part > self._median)
+        # Where many rows tie at the median, being at it is not low.
+        return is_most(part <= self._median) and bool(self._averages[segment, 1] < self._median)
+
+
+def median(values: Floats) -> float:
+    """Of values without blanks. With one pivot, NumPy's selection is several times quicker."""
+    middle = len(values) // 2
+    parted = np.partition(values, middle)
+    return float(
+        parted[middle] if len(values) % 2 else (parted[:middle].max() + parted[middle]) / 2
+    )

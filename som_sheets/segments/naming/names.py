@@ -1,0 +1,106 @@
+"""A name for each segment, true of two thirds of its rows and unlike every other."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from som_core.arrays import Indices
+from som_sheets.segments.naming.candidates import Candidates
+from som_sheets.segments.naming.comparisons import Comparison, Degree
+from som_sheets.segments.naming.conditions import Condition, Interval
+from som_sheets.segments.naming.fields import Field
+from som_sheets.segments.naming.phrases import Phrase, Phrasebook, trade_phrase
+from som_sheets.segments.naming.trade import TradeWord
+from som_sheets.segments.naming.traits import TraitSelector
+
+_ATTEMPTS = 6  # at telling apart segments that have the same traits
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str
+    words: Sequence[TradeWord]
+    traits: Sequence[Condition]
+
+
+def segment_names(
+    fields: Sequence[Field],
+    candidates: Candidates,
+    members: Sequence[Indices],
+    words: Sequence[Sequence[TradeWord]],
+) -> list[Name]:
+    book = Phrasebook(fields)
+    comparison = cache(lambda field: Comparison(field.values, members))
+
+    def describe(trait: Condition) -> tuple[int, bool]:
+        phrase = book.phrase(trait)
+        return len(phrase.text), phrase.is_absence
+
+    selectors = [
+        TraitSelector(candidates, at, rows, words[at], describe) for at, rows in enumerate(members)
+    ]
+    for selector in selectors:
+        selector.select()
+
+    def phrases(by_value: Collection[int]) -> list[list[Phrase]]:
+        sides = defaultdict(list)
+        for at, selector in enumerate(selectors):
+            for trait in filter(_is_comparable, selector.conditions if at not in by_value else ()):
+                sides[trait.field, trait.side].append(at)
+        degrees: dict[tuple[int, Field], Degree] = {
+            (at, field): degree
+            for (field, side), segments in sides.items()
+            for at, degree in comparison(field).degrees(segments, side).items()
+        }
+        return [
+            ([trade_phrase(words[at])] if words[at] else [])
+            + [book.phrase(each, degrees.get((at, each.field))) for each in selector.conditions]
+            for at, selector in enumerate(selectors)
+        ]
+
+    by_value: set[int] = set()
+    found = phrases(by_value)
+    for _ in range(_ATTEMPTS):
+        if not (twins := _twins(found)):
+            break
+        for one, other in twins:
+            if set(selectors[one].chosen) == set(selectors[other].chosen) or one in by_value:
+                selectors[one].tell_from(other)
+                selectors[other].tell_from(one)
+            else:
+                by_value |= {one, other}
+        found = phrases(by_value)
+    return [
+        Name(text, words[at], selectors[at].conditions) for at, text in enumerate(_texts(found))
+    ]
+
+
+def _is_comparable(trait: Condition) -> bool:
+    """A single value is stated, and so is zero."""
+    is_open = isinstance(trait, Interval) and trait.low != trait.high
+    return is_open and trait.side != 0 and trait.field.kind in ("amount", "count")
+
+
+def _key(phrases: Sequence[Phrase]) -> frozenset[str]:
+    return frozenset(phrase.text.casefold() for phrase in phrases)
+
+
+def _twins(names: Sequence[Sequence[Phrase]]) -> list[tuple[int, int]]:
+    """Each segment whose traits an earlier one has, and that one."""
+    firsts: dict[frozenset[str], int] = {}
+    pairs = [(at, firsts.setdefault(_key(name), at)) for at, name in enumerate(names)]
+    return [(at, first) for at, first in pairs if at != first]
+
+
+def _texts(names: Sequence[Sequence[Phrase]]) -> list[str]:
+    """Segments that nothing tells apart are numbered."""
+    keys, texts = list(map(_key, names)), []
+    for at, key in enumerate(keys):
+        # An absence comes last, or its "no" would seem to cover what follows.
+        phrases = sorted(names[keys.index(key)], key=lambda phrase: phrase.is_absence)
+        text = ", ".join(phrase.text for phrase in phrases) or "mixed"
+        number = f" ({keys[: at + 1].count(key)})" if keys.count(key) > 1 else ""
+        is_cased = not text.split()[0][1:].islower() and text[0].islower() and text[1:2].isupper()
+        texts.append((text if is_cased else text[0].upper() + text[1:]) + number)
+    return texts
