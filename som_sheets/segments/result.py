@@ -157,6 +157,8 @@ class Driver:
     lowest: str
     at_highest: float  # the outcome as observed in those rows
     at_lowest: float
+    # Where related columns turn the observed order round, those two are other things being equal.
+    adjusted: bool = False
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,12 @@ from som_sheets.segments.outcome.sources import coded_columns
 from som_sheets.segments.result import Driver
 from som_sheets.tables.model import Column
 
-_LEAST_IMPORTANCE, _BEYOND_CHANCE = 0.02, 2.5  # standard errors, on rows that the fits did not see
+_LEAST_IMPORTANCE = 0.02
+_BEYOND_CHANCE = 2.5  # standard errors, on rows that the fits did not see
 _BANDS = 5
 _LEAST_SHARE, _LEAST_ROWS = 0.01, 5  # for a band or a level to be named
 _TURN = 0.25  # of an effect's range, by which it must come back to peak or dip
+_OWN_EFFECT = 0.5  # standard deviations of an effect that its bands must span
 _FIRST_DAY = date(1899, 12, 30)
 
 Direction = Literal["rises", "falls", "peaks", "dips", "levels"]
@@ -29,50 +31,68 @@ class _Band(NamedTuple):
     is_on_scale: bool
 
 
+class _Contrast(NamedTuple):
+    direction: Direction
+    highest: str
+    lowest: str
+    at_highest: float
+    at_lowest: float
+    adjusted: bool
+
+
 def drivers(scoring: Scoring, encoded: EncodedTable) -> list[Driver]:
     """A column's importance is its share of the effects' standard deviations."""
-    rows, sampled, scale = scoring.rows, scoring.sampled, scoring.guide.calibration
-    spreads = rows.by_column.std(axis=1, dtype=float)
+    spreads = scoring.rows.by_column.std(axis=1, dtype=float)
     shares, pairs = spreads / spreads.sum(), coded_columns(encoded)
+    least = min(_LEAST_IMPORTANCE, 0.5 / len(shares))
     found: list[Driver] = []
-    sums = scale.intercept + scale.slope * rows.sums[sampled]
     for at in np.argsort(-shares, kind="stable").tolist():
-        effect, plane = rows.by_column[at], scoring.guide.effects.codes[at]
-        if shares[at] < _LEAST_IMPORTANCE and found:
-            break
-        if (
-            evidence(scale.slope * effect[sampled], sums, scoring.sample) > _BEYOND_CHANCE
-            or not found
-        ):
-            code, column = pairs[plane]
-            assert column is not None
-            bands = _bands(code, column)
-            if contrast := _contrast(bands, effect, scoring.target.values):
-                found.append(Driver(code.name, plane, float(shares[at]), *contrast))
+        effect, plane = scoring.rows.by_column[at], scoring.guide.effects.codes[at]
+        # Columns that stand in for each other add little each, so the first needs no proof.
+        if found and not (shares[at] >= least and _holds_up(scoring, effect)):
+            continue
+        code, column = pairs[plane]
+        assert column is not None
+        if contrast := _contrast(_bands(code, column), effect, scoring):
+            found.append(Driver(code.name, plane, float(shares[at]), *contrast))
     return found
 
 
-def _contrast(
-    bands: list[_Band], effect: Floats, outcome: Floats
-) -> tuple[Direction, str, str, float, float] | None:
+def _holds_up(scoring: Scoring, effect: Floats) -> bool:
+    line, sums = scoring.guide.calibration.line, scoring.rows.sums[scoring.sampled]
+    effect = effect[scoring.sampled]
+    return evidence(effect, line.at(sums - effect), scoring.sample) > _BEYOND_CHANCE
+
+
+def _contrast(bands: list[_Band], effect: Floats, scoring: Scoring) -> _Contrast | None:
+    outcome = scoring.target.values
     known = ~np.isnan(outcome)
-    bands = [band._replace(rows=band.rows & known) for band in bands]
-    sizes = np.array([np.count_nonzero(band.rows) for band in bands])
-    least = min(max(_LEAST_ROWS, _LEAST_SHARE * known.sum()), np.sort(sizes)[-2:].min())
-    bands = [band for band, size in zip(bands, sizes, strict=True) if size >= max(least, 1)]
-    if len(bands) < 2:
+    members = [np.flatnonzero(band.rows & known) for band in bands]
+    least = min(max(_LEAST_ROWS, _LEAST_SHARE * known.sum()), sorted(map(len, members))[-2])
+    kept = [at for at, rows in enumerate(members) if len(rows) >= max(least, 1)]
+    if len(kept) < 2:
         return None
-    means = np.array([effect @ band.rows / np.count_nonzero(band.rows) for band in bands])
-    on_scale = np.array([band.is_on_scale for band in bands])
+    effects, observed = (
+        np.array([values[members[at]].mean(dtype=float) for at in kept])
+        for values in (effect, outcome)
+    )
+    on_scale = np.flatnonzero([bands[at].is_on_scale for at in kept])
     direction: Direction = "levels"
-    if on_scale.sum() > 1 and np.ptp(means[on_scale]) >= np.ptp(means) / 2:
-        bands, means = [band for band in bands if band.is_on_scale], means[on_scale]
-        direction = _direction(means)
-    high, low = bands[means.argmax()], bands[means.argmin()]
-    if high is low:
-        return None
-    at_high, at_low = (float(outcome.compress(band.rows).mean()) for band in (high, low))
-    return direction, high.name, low.name, at_high, at_low
+    if np.ptp(effects) <= _OWN_EFFECT * effect.std():  # Its direction depends on other columns.
+        low, high = observed.argsort()[[0, -1]]
+    elif len(on_scale) > 1 and np.ptp(effects[on_scale]) >= np.ptp(effects) / 2:
+        direction = _direction(effects[on_scale])
+        ends = on_scale[[0, -1]] if direction in ("rises", "falls") else on_scale
+        low, high = ends[effects[ends].argsort()[[0, -1]]]
+    else:
+        low, high = effects.argsort()[[0, -1]]
+    figures = observed[[high, low]].tolist()
+    if adjusted := bool(observed[high] < observed[low]):  # Simpson's paradox
+        others = (scoring.rows.sums - effect)[known]
+        predicted = scoring.guide.calibration.predicted
+        figures = [float(predicted(others + effects[at]).mean()) for at in (high, low)]
+    names = bands[kept[high]].name, bands[kept[low]].name
+    return _Contrast(direction, *names, figures[0], figures[1], adjusted)
 
 
 def _direction(means: Floats) -> Direction:

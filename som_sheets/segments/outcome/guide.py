@@ -1,12 +1,13 @@
 """The saved effects of the columns on an outcome, and what they say about rows."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Self
 
 import numpy as np
-from pydantic import Field, FiniteFloat, model_validator
+from pydantic import Field, FiniteFloat, field_validator, model_validator
 
 from som_core.arrays import Floats
+from som_core.outcomes.calibration import BentLine
 from som_core.outcomes.crossfit import FoldFit, effects
 from som_core.outcomes.folds import Hashes, case_keys, folds_of
 from som_core.outcomes.links import Link, expected
@@ -108,14 +109,20 @@ class Calibration(Message):
     """From a sum of effects to the outcome in its own units."""
 
     link: Link
-    intercept: FiniteFloat
-    slope: FiniteFloat
+    line: BentLine
     unit: FiniteFloat
     origin: FiniteFloat
-    limits: Range  # of the outcomes that were seen
+    limits: Range  # of the outcomes that were seen, but for extreme ones
+
+    @field_validator("line")
+    @classmethod
+    def _is_finite(cls, line: BentLine) -> BentLine:
+        if not np.isfinite(astuple(line)).all():
+            raise ValueError("the calibration is out of range")
+        return line
 
     def predicted(self, sums: Floats) -> Floats:
-        scaled = expected(self.link, self.intercept + self.slope * sums)
+        scaled = expected(self.link, self.line.at(sums))
         return (self.origin + self.unit * scaled).clip(*self.limits)
 
 

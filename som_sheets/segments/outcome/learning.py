@@ -5,23 +5,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from som_core.arrays import Floats, Indices
+from som_core.outcomes.calibration import BentLine, calibrated
 from som_core.outcomes.crossfit import cross_fit, fold_count, knot_count, sampled
 from som_core.outcomes.folds import Hashes, case_keys, common_patterns
 from som_core.outcomes.links import Link, link_for
 from som_core.outcomes.regression import Sample
-from som_core.outcomes.scores import calibration, correlation, ranks
+from som_core.outcomes.scores import correlation, ranks
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.outcome.guide import Axes, Calibration, Effects, Guide, RowEffects
 from som_sheets.segments.outcome.sources import coded_columns, hashes_of, sources_of
 from som_sheets.segments.outcome.target import Target, target_of
 
 # Each two rows help to score each other, which makes the chance variance up to twice the usual.
-_BEYOND_CHANCE = 3.3  # standard errors of a rank correlation
+_BEYOND_CHANCE = 3.3  # standard errors of a correlation
 _LEAST_CORRELATION = 0.05  # as a share of the highest that the outcome's ties allow
 _MOST_AXES, _LEAST_AXIS = 12, 0.05  # the least spread of an effect, as a share of the largest
 _SUM_WEIGHT = 1.5
 _TAIL = 0.02  # of the rows at either end, whose sums count as no further out
-_EXTREME = 0.001  # of the rows at either end, whose outcomes are winsorised for the fits
+_EXTREME = 0.002  # of the rows at either end, whose outcomes may be winsorised
+_FAR = 1.0  # times the range of the others
+_ODD = 0.05  # of the rows at either end, whose sums are winsorised in the test
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,12 @@ def learn(encoded: EncodedTable) -> Scoring:
     effects = Effects.of(fits, sources, common)
 
     on_rows = effects.on(encoded, hashes)
-    intercept, slope = calibration(on_rows.scored[rows], sample)
-    scale = scale.model_copy(update={"intercept": intercept, "slope": slope})
-    is_guided = _is_predictable(on_rows.scored[rows], sample, keys[rows])
+    sums = on_rows.scored[rows]
+    strength = _strength(sums, sample, keys[rows])
+    is_guided = strength > 1
+    # A ranking that is worse than none is not handed on: every row then gets the mean.
+    line = calibrated(sums, sample) if strength > 0 else BentLine(0, sample.baseline, 0, 0)
+    scale = scale.model_copy(update={"line": line})
     guide = Guide(
         effects=effects,
         calibration=_with_the_mean(scale, on_rows.scored[known], target.values[known]),
@@ -76,41 +82,55 @@ def score(guide: Guide, encoded: EncodedTable) -> Scoring:
 
 def _uncalibrated(target: Target) -> Calibration:
     known = target.values[~np.isnan(target.values)]
+    limits = _limits(known)
+    known = known.clip(*limits)
     size = float(abs(known).max())  # Dividing first keeps the squares in range.
     link: Link = "logit" if target.kind == "rate" else link_for(known / size)
     mean, spread = float((known / size).mean()) * size, float((known / size).std()) * size
     origin, unit = {"logit": (0.0, 1.0), "log": (0.0, mean), "identity": (mean, spread)}[link]
-    limits = float(known.min()), float(known.max())
-    return Calibration(link=link, intercept=0, slope=1, unit=unit, origin=origin, limits=limits)
+    return Calibration(
+        link=link, line=BentLine(0, 0, 1, 1), unit=unit, origin=origin, limits=limits
+    )
+
+
+def _limits(values: Floats) -> tuple[float, float]:
+    """Their range, but for the few values far beyond all others, such as a slip of the keyboard."""
+    ordered, tail = np.sort(values), 1 + int(_EXTREME * len(values))
+    low, high = ordered[tail], ordered[-1 - tail]
+    reach = _FAR * (high - low) or np.inf
+    return float(max(ordered[0], low - reach)), float(min(ordered[-1], high + reach))
 
 
 def _sample(target: Target, scale: Calibration, keys: Hashes) -> tuple[Indices, Sample]:
-    rows, sample = sampled(scale.link, (target.values - scale.origin) / scale.unit, keys)
-    if target.kind == "rate":
-        return rows, sample
-    ordered, tail = np.sort(sample.outcome), 1 + int(_EXTREME * len(rows))
-    return rows, replace(sample, outcome=sample.outcome.clip(ordered[tail], ordered[-1 - tail]))
+    return sampled(
+        scale.link, (target.values.clip(*scale.limits) - scale.origin) / scale.unit, keys
+    )
 
 
 def _with_the_mean(scale: Calibration, sums: Floats, outcome: Floats) -> Calibration:
-    """A number's predictions add up to its total, extreme values included."""
+    """A number's predictions add up to its total."""
     if scale.link == "logit":
         return scale
-    predicted = scale.predicted(sums).mean()
+    predicted, mean = scale.predicted(sums).mean(), outcome.clip(*scale.limits).mean()
     if scale.link == "log":
-        change = np.log(outcome.mean() / predicted)
+        change = np.log(mean / predicted)
     else:
-        change = (outcome.mean() - predicted) / scale.unit
-    return scale.model_copy(update={"intercept": scale.intercept + float(change)})
+        change = (mean - predicted) / scale.unit
+    line = replace(scale.line, height=scale.line.height + float(change))
+    return scale.model_copy(update={"line": line})
 
 
-def _is_predictable(sums: Floats, sample: Sample, keys: Hashes) -> bool:
-    """By Spearman's correlation, which for a rate is the Mann-Whitney test. Copies count once."""
+def _strength(sums: Floats, sample: Sample, keys: Hashes) -> float:
+    """The correlation with the outcome's ranks, over the least that is real and worth having.
+
+    Copies of a row count once. The sums are not ranked, since ranks would magnify the slight
+    differences between folds where rows are otherwise equal.
+    """
     cases = np.unique(keys, return_index=True)[1]
     outcome = ranks(sample.outcome[cases])
-    found = correlation(ranks(sums[cases]), outcome)
+    found = correlation(sums[cases].clip(*np.quantile(sums, [_ODD, 1 - _ODD])), outcome)
     highest = correlation(np.arange(len(cases), dtype=float), np.sort(outcome))
-    return bool(found * len(cases) ** 0.5 > _BEYOND_CHANCE and found > _LEAST_CORRELATION * highest)
+    return float(found / max(_BEYOND_CHANCE / len(cases) ** 0.5, _LEAST_CORRELATION * highest))
 
 
 def _axes(rows: RowEffects) -> Axes:

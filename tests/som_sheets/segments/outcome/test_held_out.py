@@ -1,0 +1,98 @@
+"""No row is scored or placed by a fit that saw it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chi2_contingency, spearmanr
+from sklearn.metrics import roc_auc_score
+
+from som_core.outcomes.folds import folds_of
+from som_sheets.segments.encode import encode
+from som_sheets.segments.outcome.sources import hashes_of
+from tests.som_sheets.segments.outcome.cases import explained, members, notice
+
+
+def noise(kind, rng):
+    if kind == "wide":
+        return pd.DataFrame(rng.normal(size=(60, 200))).add_prefix("measure ")
+    frame = members(300, rng.integers(1000))[0].drop(columns="Left")
+    return frame[["Plan", "Region"]] if kind == "categories" else frame
+
+
+@pytest.mark.parametrize("kind", ["plain", "wide", "categories"])
+def test_a_shuffled_outcome_is_unpredictable_and_segments_differ_by_chance(kind):
+    rng, scores, chances = np.random.default_rng(0), [], []
+    for _ in range(8):
+        frame = noise(kind, rng)
+        cases = rng.permutation(len(frame)) < 0.35 * len(frame)
+        analysis, _ = explained(frame.assign(Left=cases), segments=4)
+        assert (analysis.outcome.verdict, analysis.outcome.drivers) == ("unpredictable", [])
+        assert notice(analysis, "unpredictable")
+        scores.append(analysis.outcome.score)
+        chances.append(chi2_contingency(pd.crosstab(analysis.placement.segments, cases)).pvalue)
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.07)
+    assert np.median(chances) > 0.1
+
+
+def test_an_unpredictable_outcome_gets_the_ordinary_segments():
+    frame, _ = members(400)
+    frame["Left"] = np.random.default_rng(0).permutation(frame.Left)
+    ordinary, _ = explained(frame, None, overlay=["Left"])
+    assert np.array_equal(explained(frame)[0].placement.segments, ordinary.placement.segments)
+
+
+@pytest.mark.parametrize("copies", [2, 8])
+def test_copies_of_a_row_do_not_predict_it(copies):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(80, 30))).add_prefix("measure ")
+    frame["Left"] = rng.random(80) < 0.5
+    outcome = explained(pd.concat([frame] * copies, ignore_index=True))[0].outcome
+    assert outcome.verdict == "unpredictable"
+    assert outcome.score < 0.7
+
+
+def test_rates_on_a_guided_map_hold_for_fresh_outcomes():
+    """With many columns of noise, a fit to the rows themselves would far overstate them."""
+    rng, excess = np.random.default_rng(0), []
+    for _ in range(4):
+        frame = pd.DataFrame(rng.normal(size=(300, 60))).add_prefix("measure ")
+        own, fresh = 1.5 * frame.iloc[:, 0].to_numpy() + rng.logistic(size=(2, 300)) > 0
+        analysis, _ = explained(frame.assign(Left=own), segments=5)
+        assert analysis.outcome.verdict != "unpredictable"
+        rates = analysis.outcome.per_segment[analysis.placement.segments - 1]
+        guesses = rates, analysis.placement.predicted
+        excess.append([roc_auc_score(own, it) - roc_auc_score(fresh, it) for it in guesses])
+    assert abs(np.mean(excess, axis=0)).max() < 0.05
+
+
+def test_the_order_of_rows_and_the_seed_do_not_change_predicted():
+    frame, _ = members(600)
+    order = np.random.default_rng(0).permutation(600)
+    first = explained(frame)[0].placement.predicted
+    second = explained(frame.iloc[order], seed=3)[0].placement.predicted
+    assert second == pytest.approx(first[order], abs=1e-3)
+
+
+def test_a_row_keeps_its_rank_in_its_fold_when_its_own_outcome_changes():
+    frame, _ = members(600)
+    before, _ = explained(frame)
+    fold = folds_of(hashes_of(encode(before.table)), 10) == 0
+    frame.loc[fold, "Left"] = frame.Left[fold].map({"Yes": "No", "No": "Yes"})
+    after, _ = explained(frame)
+    predicted = before.placement.predicted[fold], after.placement.predicted[fold]
+    assert spearmanr(*predicted).statistic > 0.9999
+
+
+def test_one_flag_with_a_modest_effect_is_found():
+    frame, _ = members(1000)
+    outcome = explained(frame[["Left"]].assign(Basic=frame.Plan == "Basic"))[0].outcome
+    assert (outcome.verdict, len(outcome.drivers)) == ("weak", 1)
+
+
+def test_one_category_is_enough_and_equal_rows_share_a_segment():
+    rng = np.random.default_rng(0)
+    plans = pd.Series(rng.choice(["Basic", "Plus", "Gold"], 900))
+    chances = plans.map({"Basic": 0.6, "Plus": 0.3, "Gold": 0.1})
+    analysis, _ = explained(pd.DataFrame({"Plan": plans, "Left": rng.random(900) < chances}))
+    assert abs(analysis.placement.predicted - chances).max() < 0.08
+    assert (pd.Series(analysis.placement.segments).groupby(plans).nunique() == 1).all()
