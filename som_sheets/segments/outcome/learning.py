@@ -20,7 +20,7 @@ from som_sheets.segments.outcome.target import Target, target_of
 _BEYOND_CHANCE = 3.3  # standard errors of a correlation
 _LEAST_CORRELATION = 0.05  # as a share of the highest that the outcome's ties allow
 _MOST_AXES, _LEAST_AXIS = 12, 0.05  # the least spread of an effect, as a share of the largest
-_SUM_WEIGHT = 1.5
+_SUM_WEIGHT = 2.0  # its spread over that of all effects; more gives slices, less a poorer ranking
 _TAIL = 0.02  # of the rows at either end, whose sums count as no further out
 _EXTREME = 0.002  # of the rows at either end, whose outcomes may be winsorised
 _FAR = 1.0  # times the range of the others
@@ -112,10 +112,7 @@ def _with_the_mean(scale: Calibration, sums: Floats, outcome: Floats) -> Calibra
     if scale.link == "logit":
         return scale
     predicted, mean = scale.predicted(sums).mean(), outcome.clip(*scale.limits).mean()
-    if scale.link == "log":
-        change = np.log(mean / predicted)
-    else:
-        change = (mean - predicted) / scale.unit
+    change = np.log(mean / predicted) if scale.link == "log" else (mean - predicted) / scale.unit
     line = replace(scale.line, height=scale.line.height + float(change))
     return scale.model_copy(update={"line": line})
 
