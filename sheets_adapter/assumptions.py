@@ -118,7 +118,7 @@ class _Scratch:
         return self._cells(row, "userEnteredValue,note")[: len(_TEXTS)] == expected
 
     def keeps_raw_text(self) -> bool:
-        for body in raw_values(self.tab, [_TEXTS]):
+        for body in raw_values([(self.tab, [_TEXTS])]):
             self.sheet.client.post("/values:batchUpdate", body)
         return self.keeps_text(_RAW)
 

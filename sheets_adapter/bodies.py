@@ -40,14 +40,15 @@ def in_parts(
         yield from in_parts(rows[start : start + step], request, limit, offset + start)
 
 
-def packed(requests: Iterable[bytes], limit: int) -> list[list[bytes]]:
+def packed(requests: Iterable[bytes], limit: int) -> Iterator[list[bytes]]:
     """Group the requests, in order, into batches within the limit."""
-    batches: list[list[bytes]] = [[]]
+    batch: list[bytes] = []
     size = size_of([])
     for request in requests:
-        if size + len(request) + 1 > limit and batches[-1]:
-            batches.append([])
-            size = size_of([])
-        batches[-1].append(request)
+        if size + len(request) + 1 > limit and batch:
+            yield batch
+            batch, size = [], size_of([])
+        batch.append(request)
         size += len(request) + 1
-    return batches
+    if batch:
+        yield batch

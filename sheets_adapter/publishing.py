@@ -1,8 +1,9 @@
 """New tabs that appear whole or not at all."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from sheets_adapter.bodies import MAX_BODY_BYTES, Json, in_parts, packed, size_of
@@ -102,7 +103,7 @@ def _fill_hidden(
     spreadsheet: Spreadsheet, new_tabs: Sequence[NewTab], tabs: Sequence[Tab], drawings: list[bytes]
 ) -> list[bytes]:
     """Make the tabs hidden and fill them. Returns the drawing left for the revealing batch."""
-    batches = packed(drawings, _ROOM_FOR_DRAWING)
+    batches = list(packed(drawings, _ROOM_FOR_DRAWING)) or [[]]
     last = batches.pop() if len(batches) > 1 else []
     client = spreadsheet.client
     abandoned_at = time.time() + client.timeouts.job + _LATE_LANDING_SECONDS
@@ -119,17 +120,22 @@ def _fill_hidden(
     batches[0][:0] = [add_request(replace(tab, hidden=True), new) for tab, new in pairs]
     for number, requests in enumerate(batches, start=1):
         send(number, requests)
-    for tab, new in zip(tabs, new_tabs, strict=True):
-        for body in raw_values(tab, new.table):  # A late one misses: the title is gone by then.
-            client.post("/values:batchUpdate", body)
+    for body in raw_values(zip(tabs, (new.table for new in new_tabs), strict=True)):
+        client.post("/values:batchUpdate", body)  # A late one misses: the title is gone by then.
     return last
 
 
-def raw_values(tab: Tab, table: Sequence[Sequence[Value]]) -> Iterator[bytes]:
+def raw_values(tables: Iterable[tuple[Tab, Sequence[Sequence[Value]]]]) -> Iterator[bytes]:
     """RAW values stay literal too, and are several times smaller than updateCells."""
+    parts = (
+        part
+        for tab, table in tables
+        if table
+        for part in in_parts(table, partial(_value_range, tab), _ROOM_FOR_DRAWING)
+    )
+    for ranges in packed(parts, _ROOM_FOR_DRAWING):
+        yield b'{"valueInputOption":"RAW","data":[' + b",".join(ranges) + b"]}"
 
-    def request(offset: int, rows: Sequence[Sequence[Value]]) -> Json:
-        area = tab.range(Box(offset, 0, len(rows), len(rows[0])))
-        return {"valueInputOption": "RAW", "data": [{"range": area, "values": rows}]}
 
-    return in_parts(table, request, MAX_BODY_BYTES) if table else iter(())
+def _value_range(tab: Tab, offset: int, rows: Sequence[Sequence[Value]]) -> Json:
+    return {"range": tab.range(Box(offset, 0, len(rows), len(rows[0]))), "values": rows}

@@ -48,6 +48,7 @@ class NewTab:
     hidden: bool = False
     gridlines: bool = False
     frozen_rows: int = 0
+    frozen_columns: int = 0
     table: Sequence[Sequence[Value]] = ()  # rows of equal length from A1, however many
     # Choosing the id lets one batch make and paint the tab, and makes a second landing fail.
     id: int = field(default_factory=new_id)
@@ -134,6 +135,7 @@ def add_request(tab: Tab, new: NewTab) -> bytes:
         "rowCount": tab.rows,
         "columnCount": tab.columns,
         "frozenRowCount": new.frozen_rows,
+        "frozenColumnCount": new.frozen_columns,
         "hideGridlines": not new.gridlines,
     }
     properties = {"sheetId": tab.id, "title": tab.title, "hidden": tab.hidden}

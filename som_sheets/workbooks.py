@@ -55,6 +55,7 @@ def _sheet(new: NewTab, title: str, group: int) -> Sheet:
         tab.columns,
         hidden=new.hidden,
         frozen_rows=new.frozen_rows,
+        frozen_columns=new.frozen_columns,
         hide_gridlines=not new.gridlines,
         metadata=[Metadata(tab.id, *finished_mark(tab))],
     )

@@ -14,7 +14,7 @@ from som_sheets.segments.csv_export import save_csv
 from som_sheets.segments.lists import REASON, SEGMENT, SOURCE_ROW, ListColumn
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.result import Analysis, PlacedTable
-from som_sheets.segments.titles import LEFT_OUT, REPORT, ROWS, is_name_of, sibling_title
+from som_sheets.segments.titles import LEFT_OUT, ROWS, SHOWN, is_name_of, sibling_title
 from som_sheets.tables.files import FileOptions, is_workbook, read_file, read_sheets
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.options import TableOptions
@@ -37,7 +37,7 @@ class SavedLists(NamedTuple):
 def source_grid(path: Path, of_file: FileOptions, options: TableOptions) -> Grid:
     """The cells of a file that is to be mapped or placed, which a result's own sheets are not."""
     grid = read_file(path, replace(of_file, tab=title_in(options.range) or of_file.tab))
-    for suffix in (REPORT, ROWS, LEFT_OUT):
+    for suffix in SHOWN:
         if grid.title.endswith(f" {suffix}") and _find_model(path, grid.title):
             raise RefusalError(
                 "result_as_input",

@@ -17,9 +17,11 @@ def new_tabs(
         origin = f"Placed from {done.table.title} on the map of {done.result_title}."
         notes = [origin, *wording.notices(done)]
         return titles.PLACEMENT_NAME, list_tabs(done.table, done.placement, model, notes)
+    report, *details = draw_report(done)
     return titles.RESULT_NAME, [
-        NewTab(titles.REPORT_KIND, draw_report(done), titles.REPORT),
+        report,
         *list_tabs(done.table, done.placement, model),
+        *details,
         NewTab(
             titles.MODEL_KIND, draw_state(model), titles.MODEL, hidden=True, source_id=source_id
         ),

@@ -2,7 +2,12 @@
 
 RESULT_NAME, PLACEMENT_NAME = "Segments", "Placed"
 REPORT, ROWS, LEFT_OUT, MODEL = "Report", "Rows", "Left out", "Model"
-REPORT_KIND, MODEL_KIND = "report", "model"  # in the marks by which a spreadsheet knows them
+OUTCOME, PROFILES, MAPS, CODEBOOK, METHOD = "Outcome", "Profiles", "Maps", "Codebook", "Method"
+SHOWN = (REPORT, ROWS, LEFT_OUT, OUTCOME, PROFILES, MAPS, CODEBOOK, METHOD)  # in their order
+
+# What each is called in the marks by which a spreadsheet knows our tabs.
+KINDS = {suffix: suffix.lower().replace(" ", "-") for suffix in (*SHOWN, MODEL)}
+REPORT_KIND, MODEL_KIND = KINDS[REPORT], KINDS[MODEL]
 
 
 def sibling_title(model_title: str, suffix: str) -> str:
@@ -12,5 +17,5 @@ def sibling_title(model_title: str, suffix: str) -> str:
 
 def is_name_of(name: str, model_title: str) -> bool:
     """Whether a user who typed `name` means this model's result, or one of its tabs."""
-    titles = (sibling_title(model_title, suffix) for suffix in ("", REPORT, ROWS, LEFT_OUT, MODEL))
+    titles = (sibling_title(model_title, suffix) for suffix in ("", *KINDS))
     return name.strip().casefold() in map(str.casefold, titles)

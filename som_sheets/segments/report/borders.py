@@ -1,7 +1,4 @@
-"""The lines between segments, in the tiles' rows and columns.
-
-A merged cell's edge has one style from end to end, which decides where a line may be set.
-"""
+"""The lines between segments, in the tiles' rows and columns."""
 
 from collections.abc import Iterator
 
@@ -14,20 +11,7 @@ from som_core.arrays import Flags, Indices
 Stroke = tuple[Box, list[Side]]
 
 
-def strokes(segments: Indices, annotated: Flags) -> Iterator[Stroke]:
-    """One straight line each, set on the side where there is no annotation."""
-    level, upright = _partings(segments), _partings(segments.T)
-    for row, start, stop in _runs(level & ~annotated[:-1]):
-        yield Box(row, start, 1, stop - start), ["bottom"]
-    for row, start, stop in _runs(level & annotated[:-1]):
-        yield Box(row + 1, start, 1, stop - start), ["top"]
-    for column, start, stop in _runs(upright & ~annotated.T[:-1]):
-        yield Box(start, column, stop - start, 1), ["right"]
-    for column, start, stop in _runs(upright & annotated.T[:-1]):
-        yield Box(start, column + 1, stop - start, 1), ["left"]
-
-
-def bent_strokes(segments: Indices) -> Iterator[Stroke]:
+def strokes(segments: Indices) -> Iterator[Stroke]:
     """Two lines that meet at a corner are two sides of one box, which halves the requests."""
     uprights = dict.fromkeys(_runs(_partings(segments.T)))
     ending_at = {(end, run[0] + 1): run for run in uprights for end in run[1:]}
@@ -43,15 +27,6 @@ def bent_strokes(segments: Indices) -> Iterator[Stroke]:
             yield Box(row, start, 1, stop - start), ["bottom"]
     for column, top, bottom in uprights:
         yield Box(top, column, bottom - top, 1), ["right"]
-
-
-def half_bordered(at: Indices, segments: Indices) -> Flags:
-    """The places of tiles that have a line along only half of an edge, as hexagons may."""
-    lined = np.pad(_partings(segments), ((1, 1), (0, 0)))
-    halves = lined[:, 1:] != lined[:, :-1]
-    split = (halves[:-1] | halves[1:]) & (at[:, 1:] == at[:, :-1])
-    places: Flags = np.pad(split, ((0, 0), (1, 0))) | np.pad(split, ((0, 0), (0, 1)))
-    return places
 
 
 def _partings(segments: Indices) -> Flags:

@@ -41,6 +41,11 @@ class Digits:
         return cls(kind, max(0, min(decimals, room)), grouped=not could_be_years)
 
     @property
+    def places(self) -> int:
+        """The decimal places of a value that the pattern shows."""
+        return {"rate": self.decimals + 2, "date": 0, "scientific": 20}.get(self.kind, self.decimals)
+
+    @property
     def pattern(self) -> str:
         fraction = f".{'0' * self.decimals}" if self.decimals else ""
         number = f"{'#,##' * self.grouped}0{fraction}"

@@ -1,172 +1,204 @@
-"""The top of the report: what was found, in a few plain sentences."""
+"""What was found, in plain sentences."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from sheets_adapter import Box, Line, Style
 from som_sheets.segments.importance import most_important
 from som_sheets.segments.report.figures import Digits, percent
-from som_sheets.segments.report.page import BODY, CAPTION, LEFT, TITLE, Page, font_of
-from som_sheets.segments.report.scales import ACCENT, PANEL
-from som_sheets.segments.result import Agreement, Amounts, Analysis, Overlay, Segment
-from som_sheets.text import counted, listed, quoted, short
+from som_sheets.segments.result import Agreement, Amounts, Analysis, Driver, Outcome, Overlay
+from som_sheets.segments.wording import rows_in_words, sentences
+from som_sheets.text import counted, listed, short
 
-_FINDING = replace(BODY, size=11)
-_TOPIC = replace(_FINDING, ink=ACCENT, bold=True)
 _STABLE, _FAIRLY_STABLE = 0.8, 0.6  # adjusted Rand index
+_STEADY_COUNT = 0.75  # the share of repeat runs
+_EASY, _PARTLY = 0.8, 0.6  # AUC
+_TOP_SHARE = 0.2
+_VERDICTS = {
+    "strong": "can be predicted well",
+    "moderate": "can be predicted fairly well",
+    "weak": "can be predicted only weakly",
+    "unpredictable": "is unpredictable from these columns",
+}
+_DIRECTIONS = {
+    "rises": "rises with",
+    "falls": "falls with",
+    "peaks": "peaks at middling",
+    "dips": "dips at middling",
+}
 
 
-def draw_findings(page: Page, analysis: Analysis) -> None:
+def named(name: str) -> str:
+    return f"“{short(name, 44, keep_end=True)}”"
+
+
+def scope(analysis: Analysis) -> str:
     table = analysis.table
-    page.rows(16)
-    count = counted(len(analysis.segments), "segment")
-    page.paragraph(f"{count} in {short(table.title, 60, keep_end=True)}", TITLE)
-    page.paragraph(_scope(analysis), replace(CAPTION, size=10))
-    page.rows(12)
-    top = page.rows(10).row
-    indent, label = page.across(16), page.across(130)
-    columns = page.columns - 2 * indent - label
-    for topic, text in _findings(analysis):
-        height = font_of(_FINDING).height(text, columns * page.column_pixels)
-        height = max(height, font_of(_TOPIC).height(topic, label * page.column_pixels))
-        row = page.rows(height + 6).row
-        page.write(Box(row, LEFT + indent, 1, label), topic, _TOPIC)
-        page.write(Box(row, LEFT + indent + label, 1, columns), text, _FINDING)
-    card = Box(top, LEFT, page.rows(4).end_row - top, page.columns)
-    page.picture.style(card, Style(fill=PANEL))
-    page.picture.border(card, Line("solid_thick", ACCENT), ["left"])
+    rows = rows_in_words(table) + f" from {table.rows_read:,} lines" * bool(table.reconciliation)
+    columns = counted(len(analysis.planes), "column")
+    guide = f" guided by {named(analysis.outcome.name)}" if analysis.outcome else ""
+    return f"{rows}, compared on {columns} with a self-organizing map{guide}"
 
 
-def _scope(analysis: Analysis) -> str:
-    table = analysis.table
-    rows = counted(len(table.source_rows), "row")
-    if rolled := table.reconciliation:
-        rows += f", one for each {quoted(rolled.group_by)} in {table.rows_read:,} lines,"
-    return (
-        f"{rows} compared on {counted(len(analysis.planes), 'column')}, with a self-organizing map"
-    )
+def findings(analysis: Analysis) -> Iterator[str]:
+    """The first is the headline."""
+    outcome, structure = analysis.outcome, f"{_structure(analysis)} {_stability(analysis)}".strip()
+    if outcome:
+        yield outcome_headline(analysis, outcome)
+        if outcome.verdict != "unpredictable":
+            yield outcome_extremes(analysis, outcome)
+        if outcome.drivers:
+            yield drivers_sentence(outcome)
+        yield structure
+    else:
+        yield _structure(analysis)
+        yield from _spend(analysis)
+        if text := f"{_differences(analysis)} {_stability(analysis)}".strip():
+            yield text
+    for overlay in analysis.overlays[: 0 if outcome else 2]:
+        yield overlay_sentences(analysis, overlay)
+    if analysis.related:
+        first, *others = analysis.related
+        more = f" So do {counted(len(others), 'more set')}: see Method." * (len(others) > 1)
+        more += " So does one more set: see Method." * (len(others) == 1)
+        yield f"{listed(map(named, first), 3)} measure one thing, and count as one column.{more}"
 
 
-def _findings(analysis: Analysis) -> Iterator[tuple[str, str]]:
-    segments = analysis.segments
-    yield "Result", f"{_clusters(analysis)} {_stability(analysis)}".strip()
-    if len(segments) > 1:
-        first, last = ("larger", "smaller") if len(segments) == 2 else ("largest", "smallest")
-        sizes = f"The {first} is {_sized(segments[0])}. "
-        sizes += f"The {last} is {_sized(segments[-1])}."
-        if segments[0].rows == segments[-1].rows:
-            sizes = f"Each has {counted(segments[0].rows, 'row')}."
-        yield "Segments", sizes
-        order = most_important(analysis.importance, 3)
-        names = listed([quoted(analysis.planes[index].name) for index in order])
-        if len(analysis.planes) > 3:
-            yield "Differences", f"The segments differ most in {names}."
-    for overlay in analysis.overlays[:2]:
-        yield (
-            font_of(_TOPIC).fit(overlay.summary.name, 120, 2),
-            " ".join(overlay_sentences(analysis, overlay)),
-        )
-    if remarks := " ".join(_remarks(analysis)):
-        yield "Worth a look", remarks
+def _noun(analysis: Analysis) -> str:
+    return "customers" if analysis.table.reconciliation else "rows"
 
 
-def _sized(segment: Segment) -> str:
-    rows = counted(segment.rows, "row")
-    return f"{quoted(segment.name)}, with {rows} ({percent(segment.share)})"
-
-
-def _clusters(analysis: Analysis) -> str:
-    count = len(analysis.segments)
+def _structure(analysis: Analysis) -> str:
+    count, groups, rows = len(analysis.segments), analysis.n_groups, _noun(analysis)
     if count == 1:
-        return "The rows are too much alike to be split: the data has no real clusters."
-    asked = ", the number asked for" * analysis.count_was_given
-    return {
-        "clear": f"The rows fall into {count} clear segments{asked}.",
-        "weak": f"The rows fall into {count} segments{asked}. They overlap in places, so a row "
-        "near a border could belong to either side.",
-        "none": "The data shows no real clusters: any groups in it run into each other without a "
-        f"gap. The {count} segments are handy slices of one cloud of rows, like age bands.",
-        "unknown": f"The rows are sorted into {count} segments{asked}. There are too few rows to "
-        "tell whether these are real clusters or slices of one cloud.",
-    }[analysis.clusters]
+        return f"The {rows} are too much alike to be split: there are no natural groups."
+    segments = f"{count} segments" + " asked for" * analysis.count_was_given
+    if groups > 1:
+        clear, overlap = ("clear, ", "") if analysis.clusters == "clear" else ("", " that overlap")
+        start = f"The {rows} form {groups} {clear}natural groups{overlap}"
+        if groups == count:
+            return f"{start}, and each is a segment."
+        return f"{start}, divided into {'the ' * analysis.count_was_given}{segments} to work with."
+    if analysis.outcome:
+        return f"The {segments} are cut to differ in the outcome, and are not natural groups."
+    if analysis.clusters == "unknown":
+        return f"There are too few {rows} to tell whether the {segments} are natural groups."
+    if analysis.clusters == "none":
+        return f"There are no natural groups: the {segments} are working slices, like age bands."
+    return f"The {segments} are a working division of the {rows}, and may cut across groups."
 
 
 def _stability(analysis: Analysis) -> str:
     if len(analysis.segments) == 1:
         return ""
-    if analysis.stability >= _STABLE:
-        return "Repeat runs find much the same segments."
-    if analysis.stability >= _FAIRLY_STABLE:
-        return "Repeat runs find similar segments, with some rows moved."
-    return "Repeat runs divide the rows differently, so treat the borders with caution."
+    if analysis.stability < _FAIRLY_STABLE:
+        return "Repeat runs divide them differently, so treat the borders with caution."
+    alike = "much the same" if analysis.stability >= _STABLE else "roughly similar"
+    if analysis.count_was_given:
+        return f"Repeat runs find {alike} segments."
+    if analysis.count_stability < _STEADY_COUNT:
+        return f"Repeat runs find {alike} segments, but often choose another number."
+    usually = "usually " * (analysis.count_stability < 1)
+    return f"Repeat runs find {alike} segments, and {usually}as many."
 
 
-def _remarks(analysis: Analysis) -> Iterator[str]:
-    table = analysis.table
-    if unusual := int(analysis.placement.unusual.sum()):
-        verb = "is" if unusual == 1 else "are"
-        yield f"{counted(unusual, 'row')} {verb} unlike the rest: see “The most unusual rows”."
+def _differences(analysis: Analysis) -> str:
+    if len(analysis.segments) == 1 or len(analysis.planes) <= 3:
+        return ""
+    names = (analysis.planes[index].name for index in most_important(analysis.importance, 3))
+    return f"The segments differ most in {listed(map(named, names))}."
+
+
+def _spend(analysis: Analysis) -> Iterator[str]:
+    top = max(analysis.segments, key=lambda segment: segment.spend_share or 0)
+    if top.spend_share and len(analysis.segments) > 1:
+        yield (
+            f"Segment {top.id} brings in most: {percent(top.spend_share)} of all spend, from "
+            f"{percent(top.share)} of the customers."
+        )
+
+
+def cautions(analysis: Analysis) -> Iterator[str]:
+    """What changes the meaning of the findings, the gravest first."""
+    table, told = analysis.table, ("no_clusters", "too_few_to_tell")
+    yield from sentences(notice for notice in analysis.notices if notice.code not in told)
     if left_out := sum(len(part.rows) for part in table.left_out):
         rows = counted(left_out, "line" if table.reconciliation else "row")
-        was = "was" if left_out == 1 else "were"
-        share = percent(left_out / table.rows_read)
-        yield f"{rows} ({share}) {was} left out, for reasons given at the end."
+        share, was = percent(left_out / table.rows_read), "was" if left_out == 1 else "were"
+        yield f"{rows} ({share}) {was} left out: see the Left out tab."
+    yield from table.notices
+    if unusual := int(analysis.placement.unusual.sum()):
+        yield f"{counted(unusual, 'row')} {'is' if unusual == 1 else 'are'} unusual: see Method."
 
 
-def overlay_sentences(analysis: Analysis, overlay: Overlay, in_full: bool = False) -> Iterator[str]:
-    summary, agreement = overlay.summary, overlay.agreement
-    name = quoted(summary.name)
+def outcome_title(outcome: Outcome | Amounts) -> str:
+    """For a column of its rates or averages."""
+    name = short(outcome.name, 24, keep_end=True)
+    if outcome.kind == "rate":
+        return f"{name}: {short(outcome.level, 16)}" if outcome.level else f"{name} rate"
+    return f"{name} ({outcome.statistic if isinstance(outcome, Amounts) else 'mean'})"
+
+
+def outcome_headline(analysis: Analysis, outcome: Outcome) -> str:
+    score = f"{'AUC' if outcome.kind == 'rate' else 'R²'} {outcome.score:z.2f}"
+    start = f"{named(outcome.name)} {_VERDICTS[outcome.verdict]} ({score})"
+    if outcome.verdict == "unpredictable" or not outcome.gains:
+        return f"{start}. Differences in it between segments may be chance."
+    gain = min(outcome.gains, key=lambda gain: abs(gain.share - _TOP_SHARE))
+    top = f"the top {percent(gain.share)} of {_noun(analysis)}"
+    if np.isnan(gain.captured):
+        words = Digits.suiting([gain.mean, outcome.overall]).text
+        return f"{start}: {top} average {words(gain.mean)}, against {words(outcome.overall)}."
+    cases = f"those with {named(outcome.level or '1')}" if outcome.kind == "rate" else "its total"
+    return f"{start}: {top} hold {percent(gain.captured)} of {cases}."
+
+
+def outcome_extremes(analysis: Analysis, outcome: Outcome) -> str:
+    subject = "The rate" if outcome.kind == "rate" else "The average"
+    return _extremes(subject, outcome.kind, outcome.overall, outcome.per_segment.tolist())
+
+
+def drivers_sentence(outcome: Outcome) -> str:
+    return f"It {listed(map(_effect, outcome.drivers[:3]))}."
+
+
+def _effect(driver: Driver) -> str:
+    if driver.direction == "levels":
+        return f"is highest where {named(driver.column)} is {short(driver.highest, 30)}"
+    return f"{_DIRECTIONS[driver.direction]} {named(driver.column)}"
+
+
+def overlay_sentences(analysis: Analysis, overlay: Overlay) -> str:
+    summary, said = overlay.summary, []
+    if overlay.agreement:
+        said.append(f"{named(summary.name)} {_fit(overlay.agreement)}")
     if isinstance(summary, Amounts):
-        yield _extremes(summary, analysis.segments)
-        if not in_full:
-            return
-    if agreement:
-        yield f"{name} {_fit(agreement)}"
-    if agreement and in_full:
-        yield (
-            f"Guessing from the other rows in the same cell is right {percent(agreement.accuracy)} "
-            f"of the time; always guessing the commonest value is right "
-            f"{percent(agreement.baseline)} of the time."
-        )
-        yield (
-            f"Agreement with the segments is {agreement.adjusted_rand:z.2f} (adjusted Rand index: "
-            "1 is the same grouping, 0 is chance)."
-        )
+        measure = "rate" if summary.kind == "rate" else summary.statistic.replace("mean", "average")
+        subject = f"The {measure}" + f" of {named(summary.name)}" * (not said)
+        subject += f" of {named(summary.level)}" if summary.level and said else ""
+        said.append(_extremes(subject, summary.kind, summary.overall, summary.per_segment.tolist()))
+    return " ".join(said) or f"{named(summary.name)} is drawn on the Maps tab."
 
 
-def _extremes(summary: Amounts, segments: Sequence[Segment]) -> str:
-    name, values = quoted(summary.name), summary.per_segment
+def _extremes(subject: str, kind: str, overall: float, values: Sequence[float]) -> str:
     if np.isnan(values).all():
-        return f"{name} has no value in the mapped rows."
-    words = Digits.suiting([summary.overall, *values], summary.kind).text
+        return f"{subject} is unknown: no mapped row has a value."
+    words = Digits.suiting([overall, *values], kind).text
     low, high = int(np.nanargmin(values)), int(np.nanargmax(values))
-    overall = words(summary.overall)
-    if summary.level:
-        start = f"{name} is {quoted(summary.level)} in {overall} of all rows. The share is"
-    elif summary.kind == "rate":
-        start = f"{name} is 1 in {overall} of all rows. The share is"
-    else:
-        average = "median" if summary.statistic == "median" else "average"
-        start = f"The {average} of {name} is {overall}. It is"
     if words(values[low]) == words(values[high]):
-        return f"{start} the same in every segment."
+        return f"{subject} is {words(overall)} in every segment."
     return (
-        f"{start} highest in segment {high + 1}, {quoted(segments[high].name)}, at "
-        f"{words(values[high])}, and lowest in segment {low + 1}, at {words(values[low])}."
+        f"{subject} is {words(overall)} overall, from {words(values[low])} in segment {low + 1} "
+        f"to {words(values[high])} in segment {high + 1}."
     )
 
 
 def _fit(agreement: Agreement) -> str:
-    errors_saved = (agreement.accuracy - agreement.baseline) / max(1 - agreement.baseline, 1e-9)
+    figures = f"(AUC {agreement.auc:.2f}, lift {agreement.lift:.1f})"
     if agreement.adjusted_rand >= 0.7:
-        return "matches the segments closely, though the map never saw it."
-    if errors_saved >= 0.6:
-        segments = (
-            "partly follow it" if agreement.adjusted_rand >= 0.3 else "divide the rows otherwise"
-        )
-        return f"is easy to guess from a row’s place on the map. The segments {segments}."
-    if errors_saved >= 0.1 or agreement.adjusted_rand >= 0.2:
-        return "can partly be guessed from a row’s place on the map."
-    return "is hard to guess from a row’s place on the map."
+        return f"matches the segments closely, though the map never saw it {figures}."
+    if agreement.auc >= _EASY:
+        return f"is easy to tell from a place on the map, which never saw it {figures}."
+    if agreement.auc >= _PARTLY:
+        return f"can partly be told from a place on the map, which never saw it {figures}."
+    return f"has little to do with a place on the map {figures}."

@@ -1,35 +1,35 @@
-"""The four views of the map itself: segments, gaps, counts and names."""
+"""The Maps tab: the segments, gaps and counts, the rows' names, the overlays and the planes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
-from sheets_adapter import Value
-from som_sheets.segments.report import scales
-from som_sheets.segments.report.annotations import annotate_segments
-from som_sheets.segments.report.legends import Legend, Swatch
-from som_sheets.segments.report.page import CAPTION, WIDTH, Page
-from som_sheets.segments.report.panels import GUTTER, Panel, PanelSize, draw_panels
-from som_sheets.segments.report.scales import (
-    NO_ROWS,
-    ColourBar,
-    ColourScale,
-    paler,
-    segment_colours,
+from sheets_adapter import Box, Picture, Style, Value
+from som_sheets.drawing.colours import inks
+from som_sheets.drawing.layout import GAP
+from som_sheets.segments.report.findings import named, overlay_sentences
+from som_sheets.segments.report.label_map import draw_label_map
+from som_sheets.segments.report.page import BODY, CAPTION, LEFT, MARGIN, WIDTH, Page, broken, font_of
+from som_sheets.segments.report.painting import AXIS_HEIGHT, AXIS_WIDTH, MapPainter, Shading
+from som_sheets.segments.report.planes import (
+    KEY_FONT,
+    Chosen,
+    Panel,
+    column_panels,
+    draw_key,
+    overlay_panels,
 )
+from som_sheets.segments.report.scales import COUNTS, GAPS, ColourScale
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Analysis
-from som_sheets.text import PADDING, Font, counted, short
+from som_sheets.text import PADDING, Font, listed
 
-_MOST_NAMED_ROWS = 1000  # Beyond this, a map of names is a wall of text.
-_FEW_NAMES = 120
-_LONGEST_NAME = 400  # characters: more than any cell of a map holds
-_MOST_KEYED_SEGMENTS = 10
-_NAME_FONT = Font(9)
-_NAME_MARGIN = 8
-_NOTE_ROWS = 3
-_HEIGHT = 380
-_NOTED_PIXELS = 14
+_PANEL_TITLE = replace(BODY, size=9, bold=True, valign="bottom")
+_TITLE_LINES = 3
+_LARGEST_CELL, _SMALLEST_CELL, _LEAST_SLOT, _TALLEST_MAP = 24, 4, 190, 300
+_MOST_PLANE_LINES = 100  # Lines on every plane of a large map would double the bytes.
 _EDGES = {
     "torus": "Opposite edges are joined: a segment that leaves one side comes back on the other.",
     "ring": "The two ends are joined.",
@@ -38,202 +38,136 @@ _EDGES = {
 }
 
 
-def map_tiles(analysis: Analysis) -> Tiles:
-    return Tiles(analysis, across=80, down=50, count=1700)
+class _Bands:
+    """Maps side by side, each in a slot of columns that starts with one for the rows' numbers."""
+
+    def __init__(self, analysis: Analysis, tiles: Tiles) -> None:
+        room = WIDTH - MARGIN
+        width = min(_LARGEST_CELL // tiles.span, (room // 3 - AXIS_WIDTH) // tiles.columns)
+        width = max(_SMALLEST_CELL, width)
+        square = round(width * tiles.span * (0.87 if tiles.span > 1 else 1))
+        height = max(min(square, _TALLEST_MAP // tiles.rows), _SMALLEST_CELL, 24 // tiles.rows)
+        self.columns = max(tiles.columns, ceil(_LEAST_SLOT / width))
+        slot = [AXIS_WIDTH, *[width] * self.columns]
+        self.per_band = max(1, room // sum(slot))
+        self.page = Page(slot * self.per_band)
+        self.painter = MapPainter(self.page, analysis, tiles, width, height)
+
+    def draw(self, panels: Sequence[Panel], *, in_full: bool) -> list[Box]:
+        """`in_full` adds the axes, and lines whatever they cost. Returns each map's place."""
+        page, painter, places = self.page, self.painter, []
+        lined = in_full or len(painter.lines) * len(panels) <= _MOST_PLANE_LINES
+        for first in range(0, len(panels), self.per_band):
+            band = panels[first : first + self.per_band]
+            lefts = [LEFT + 1 + slot * (self.columns + 1) for slot in range(len(band))]
+            self._draw_titles(band, lefts)
+            page.rows(*[AXIS_HEIGHT] * in_full)
+            top = page.rows(*[painter.height] * painter.tiles.rows).row
+            keys = page.rows(3, KEY_FONT.suiting("".join(each.key for each in band)).line)
+            page.picture.style(keys, replace(CAPTION, size=KEY_FONT.size, valign="middle"))
+            for left, panel in zip(lefts, band, strict=True):
+                panel.shading.paint(page.picture, top, left)
+                draw_key(page, keys.row + 1, left, left + self.columns, panel)
+                if lined:
+                    painter.outline(top, left)
+                places.append(Box(top, left, *painter.tiles.at.shape))
+            if in_full and not first:
+                painter.number_rows(top, lefts[0])
+            if in_full:
+                painter.number_columns(top, lefts)
+        return places
+
+    def _draw_titles(self, band: Sequence[Panel], lefts: Sequence[int]) -> None:
+        font = font_of(_PANEL_TITLE).suiting("".join(panel.title for panel in band))
+        pixels = self.columns * self.painter.width + AXIS_WIDTH
+        titles = [broken(panel.title, font, pixels, _TITLE_LINES) for panel in band]
+        lines = max(map(len, titles))
+        box = self.page.rows(font.line + 14, *[font.line] * (lines - 1))
+        for line in range(lines):
+            pairs = zip(lefts, titles, strict=True)
+            texts: dict[int, Value] = {
+                left: own[line - lines] for left, own in pairs if lines - line <= len(own)
+            }
+            self.page.across(box.row + line, texts, _PANEL_TITLE)
 
 
-def map_size(page: Page, tiles: Tiles) -> PanelSize:
-    """A note's mark needs a cell of some size, so wide maps stand fewer to a band."""
-    room = (WIDTH + GUTTER) // (_NOTED_PIXELS * tiles.columns // tiles.span + GUTTER)
-    return PanelSize.fitted(page, tiles, min(3, room), max(_HEIGHT, _NOTED_PIXELS * tiles.rows))
-
-
-def draw_maps(page: Page, analysis: Analysis, tiles: Tiles) -> None:
-    page.section("The map", _introduction(analysis, tiles))
-    names = _drawable_names(analysis)
-    is_named = 0 < len(names) <= _FEW_NAMES
-    if is_named and (half := _half_page_for_names(page, tiles, names)):
-        segments, gaps, counts = _three_views(analysis, half)
-        draw_panels(page, half, [segments, _names(analysis, half, names), gaps, counts])
-        return
-    panel_size = map_size(page, tiles)
-    draw_panels(page, panel_size, _three_views(analysis, panel_size))
-    if is_named:
-        _draw_names(page, analysis, names)
-    elif (count := len(analysis.row_names or ())) > _MOST_NAMED_ROWS:
-        remark = f"{count:,} names are too many to write on a map. The Rows tab lists them all."
-        page.paragraph(remark, CAPTION)
-
-
-def draw_many_names(page: Page, analysis: Analysis) -> None:
-    """So large a map comes after the segments, which it would push out of sight."""
-    names = _drawable_names(analysis)
-    if len(names) > _FEW_NAMES:
-        page.rows(12)
-        _draw_names(page, analysis, names)
-
-
-def _drawable_names(analysis: Analysis) -> list[str]:
-    names = analysis.row_names or ()
-    return (
-        [short(str(name), _LONGEST_NAME, keep_end=True) for name in names]
-        if len(names) <= _MOST_NAMED_ROWS
-        else []
-    )
-
-
-def _draw_names(page: Page, analysis: Analysis, names: list[str]) -> None:
-    page.rows(12)
-    panel_size = _size_for_names(page, analysis, names)
-    draw_panels(page, panel_size, [_names(analysis, panel_size, names)])
+def draw_maps(analysis: Analysis, tiles: Tiles) -> Picture:
+    bands = _Bands(analysis, tiles)
+    page, painter = bands.page, bands.painter
+    page.title("Maps", _introduction(analysis, tiles))
+    segments = Panel("Segments", painter.segments, "Numbered as in Report", has_ramp=False)
+    counts = _counts(tiles)
+    first, _, last = bands.draw([segments, _gaps(analysis, tiles), counts], in_full=True)
+    painter.number_segments(first.row, first.column, painter.segments)
+    _write_counts(painter, last, counts.shading)
+    draw_label_map(page, analysis, painter.width)
+    if analysis.overlays:
+        chosen = overlay_panels(analysis, tiles)
+        page.section(
+            "Overlays",
+            "These columns played no part in making the map, so a pattern here is one that the "
+            "other columns can explain.",
+        )
+        shown = len(analysis.overlays) - chosen.left_out
+        for overlay in analysis.overlays[:shown]:
+            page.lines(overlay_sentences(analysis, overlay), replace(BODY, size=9))
+        bands.draw(chosen.panels, in_full=False)
+        if others := [named(overlay.summary.name) for overlay in analysis.overlays[shown:]]:
+            page.lines(f"There is no room to draw {listed(others)}: see the Codebook tab.")
+    chosen = column_panels(analysis, tiles)
+    page.section("Column by column", _about_planes(analysis, chosen))
+    bands.draw(chosen.panels, in_full=False)
+    return page.finish()
 
 
 def _introduction(analysis: Analysis, tiles: Tiles) -> str:
     sentences = [
-        "Each row sits in one cell, and rows that are alike sit close together. The map has no "
-        "axes: only nearness counts. Every picture shows the same map, with dark lines between "
-        "segments. The cells of “Rows in each cell” have notes with their count and a few rows.",
+        "Each row sits in one cell, and rows that are alike sit close together. Every picture "
+        "shows the same map. Darker is more, and a white cell has no rows or no value. The "
+        "numbers along the edges are “Unit row” and “Unit column” in Rows and Codebook.",
         _EDGES.get(analysis.shape.name.removeprefix("hexagonal-"), ""),
-        pooling(tiles),
+        "" if tiles.are_units else f"To fit, each cell joins up to {tiles.sizes.max()} units.",
     ]
     return " ".join(filter(None, sentences))
 
 
-def pooling(tiles: Tiles) -> str:
-    if tiles.are_units:
-        return ""
-    return f"To fit the page, each cell here joins up to {tiles.sizes.max()} of the map’s cells."
-
-
-def _three_views(analysis: Analysis, panel_size: PanelSize) -> list[Panel]:
-    return [
-        segment_panel(analysis, panel_size),
-        _gaps(analysis, panel_size.tiles),
-        _counts(analysis, panel_size),
-    ]
-
-
-def no_rows(tiles: Tiles) -> list[Swatch]:
-    return [] if tiles.hits.all() else [(NO_ROWS, "No rows")]
-
-
-def segment_panel(analysis: Analysis, panel_size: PanelSize) -> Panel:
-    tiles, segments = panel_size.tiles, analysis.segments
-    colours = segment_colours(len(segments))
-    own = colours[tiles.segments - 1]
-    annotations = annotate_segments(panel_size, segments, colours.tolist())
-    key: list[Swatch] = []
-    named = sum("\n" in annotation.text for annotation in annotations)
-    if named < len(segments) <= _MOST_KEYED_SEGMENTS and not panel_size.is_small:
-        key = [(int(colours[each.id - 1]), f"{each.id}  {each.name}") for each in segments]
-    if not tiles.hits.all():
-        key.append((int(paler(colours[0], 0.75)), "Pale cells have no rows"))
-    return Panel(
-        "Segment map",
-        "One colour for each segment, as in the table below.",
-        np.where(tiles.hits > 0, own, paler(own, 0.75)).tolist(),
-        Legend(swatches=key),
-        annotations=annotations,
+def _about_planes(analysis: Analysis, chosen: Chosen) -> str:
+    text = "The drivers of the outcome come first. " * bool(analysis.outcome)
+    text += (
+        "Columns with the same pattern go together, and stand side by side. Values are smoothed "
+        "over neighbouring cells. A level that several columns share is drawn once."
     )
+    if chosen.left_out:
+        total = len(analysis.planes)
+        text += f" These are the {total - chosen.left_out} most telling of {total:,} columns."
+    if not chosen.is_whole:
+        text += " Not every level has room."
+    if chosen.left_out or not chosen.is_whole:
+        text += " To see any other, map the table again with that column as an overlay."
+    return text
 
 
 def _gaps(analysis: Analysis, tiles: Tiles) -> Panel:
     gaps = tiles.mean(analysis.u_matrix)
-    return Panel(
-        "Gaps between neighbours (U-matrix)",
-        "Darker is a bigger step. Look for ridges along borders.",
-        ColourScale.over(gaps, scales.GAPS).fills(gaps),
-        Legend(ColourBar(scales.GAPS, ["Like its neighbours", "", "Unlike its neighbours"])),
-    )
+    scale = ColourScale.over(gaps, GAPS)
+    shading = Shading.of(tiles, scale.classes(gaps), scale.colours)
+    return Panel("Gaps to neighbours (U-matrix)", shading, "alike to unlike")
 
 
-def _counts(analysis: Analysis, panel_size: PanelSize) -> Panel:
-    tiles = panel_size.tiles
+def _counts(tiles: Tiles) -> Panel:
     hits = np.where(tiles.hits > 0, tiles.hits, np.nan)
-    scale = ColourScale.over(hits, scales.COUNTS)
-    fitting = [
-        font.size
-        for font in map(Font, (10, 9, 8, 7))
-        if font.width(str(tiles.hits.max())) + PADDING <= panel_size.tile_width
-        and font.line + 6 <= panel_size.tile_height
-    ]
-    bar = scale.bar(lambda count: counted(round(count), "row"))
-    return Panel(
-        "Rows in each cell",
-        "Darker holds more. Point at a cell here for a few of its rows.",
-        scale.fills(hits),
-        Legend(bar, no_rows(tiles)),
-        values=[count or None for count in tiles.hits.tolist()] if fitting else None,
-        value_size=max(fitting, default=0),
-        notes=_notes(analysis, tiles),
-    )
+    scale = ColourScale.over(hits, COUNTS)
+    key = scale.range_in(lambda count: f"{count:,.0f}")
+    return Panel("Rows in each cell", Shading.of(tiles, scale.classes(hits), scale.colours), key)
 
 
-def _notes(analysis: Analysis, tiles: Tiles) -> list[str | None]:
-    names, source_rows = analysis.row_names, analysis.table.source_rows
-    notes: list[str | None] = []
-    cells = zip(tiles.hits.tolist(), tiles.segments.tolist(), strict=True)
-    for (count, segment), rows in zip(cells, tiles.first_rows(_NOTE_ROWS), strict=True):
-        lines = [f"{counted(count, 'row')}, segment {segment}"]
-        lines += [
-            short(str(names[row]), 40, keep_end=True) if names else f"Row {source_rows[row]}"
-            for row in rows
-        ]
-        lines += ["…"] * (count > len(rows))
-        notes.append("\n".join(lines) if count else None)
-    return notes
-
-
-def _half_page_for_names(page: Page, tiles: Tiles, names: list[str]) -> PanelSize | None:
-    """A size for two maps to a band, if it can hold every name whole."""
-    panel_size = PanelSize.fitted(page, tiles, 2, 280)
-    width = max(map(_NAME_FONT.width, names)) + PADDING
-    height = max(panel_size.tile_height, int(tiles.hits.max()) * _line(names) + _NAME_MARGIN)
-    if (
-        panel_size.per_band < 2
-        or width > panel_size.tile_width
-        or height * tiles.rows > _HEIGHT + 60
-    ):
-        return None
-    return replace(panel_size, tile_height=height)
-
-
-def _line(names: list[str]) -> int:
-    return _NAME_FONT.suiting("".join(names)).line
-
-
-def _size_for_names(page: Page, analysis: Analysis, names: list[str]) -> PanelSize:
-    """The page's full width, in cells that hold most names whole."""
-    usual = np.quantile([_NAME_FONT.width(name) for name in names], 0.9)
-    least = float(np.clip(usual + PADDING, 56, 84))
-    for across in range(int(page.width / least), 0, -1):
-        tiles = Tiles(analysis, across, down=24, count=400)
-        panel_size = PanelSize.fitted(page, tiles, 1, _HEIGHT)
-        if panel_size.tile_width >= least:
-            break
-    lines = min(
-        int(tiles.hits.max()), max(2, (60 if len(names) <= _FEW_NAMES else 36) // tiles.rows), 12
-    )
-    return replace(panel_size, tile_height=lines * _line(names) + _NAME_MARGIN)
-
-
-def _names(analysis: Analysis, panel_size: PanelSize, names: list[str]) -> Panel:
-    tiles, lines = panel_size.tiles, (panel_size.tile_height - _NAME_MARGIN) // _line(names)
-    texts: list[Value] = []
-    for count, rows in zip(tiles.hits.tolist(), tiles.first_rows(lines), strict=True):
-        shown = rows if count <= lines else rows[:-1]
-        each = max(1, lines // max(count, 1))
-        words = [_NAME_FONT.fit(names[row], panel_size.tile_width, each) for row in shown]
-        texts.append("\n".join(words + [f"+{count - len(shown)} more"] * (count > lines)))
-    fills = paler(segment_colours(len(analysis.segments)), 0.45)[tiles.segments - 1]
-    caption = f"Each row’s name in its cell, on its segment’s colour. {pooling(tiles)}"
-    if tiles.hits.max() > lines:
-        caption += " The Rows tab lists them all."
-    return Panel(
-        "Who is where",
-        " ".join(caption.split()),
-        np.where(tiles.hits > 0, fills, NO_ROWS).tolist(),
-        Legend(swatches=no_rows(tiles)),
-        values=texts,
-        value_size=_NAME_FONT.size,
-    )
+def _write_counts(painter: MapPainter, box: Box, shading: Shading) -> None:
+    """Where they fit. The Codebook tab always has them."""
+    tiles, font = painter.tiles, Font(7)
+    if font.width(str(tiles.hits.max())) + PADDING > painter.width or font.line > painter.height:
+        return
+    counts = np.where(tiles.at == GAP, 0, tiles.hits[tiles.at]).tolist()
+    ink = np.array([*inks(shading.colours), None])[shading.classes].tolist()
+    look = Style(size=font.size, align="center", valign="middle")
+    values = [[count or None for count in row] for row in counts]
+    painter.page.picture.block(box.row, box.column, values, inks=ink, style=look)

@@ -1,93 +1,99 @@
-"""A page that fills from the top.
+"""A tab that fills from the top. Its parts share the columns, and each sizes its own rows."""
 
-All of a tab shares its columns, so they are narrow and equal: a map's unit and a line of text each
-merge as many as they need. Rows are not shared, and each part sizes its own.
-"""
-
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from sheets_adapter import Box, Line, Picture, Style, Value
+from sheets_adapter import Box, Picture, Style, Value
 from som_sheets.drawing.colours import MUTED
-from som_sheets.segments.report.scales import ACCENT, INK, RULE
-from som_sheets.text import Font
+from som_sheets.segments.report.scales import ACCENT, INK
+from som_sheets.text import PADDING, Font
 
-WIDTH = 1200  # pixels, between the margins
+# Pixels for cells in a window of 1280 × 800, beside an open sidebar.
+WIDTH, HEIGHT = 900, 560
+MARGIN, TITLE_HEIGHT = 12, 34
 LEFT = 1  # the first column after the margin
-_MARGIN = 24
 
-TITLE = Style(ink=ACCENT, size=22, bold=True)
-HEADING = Style(ink=ACCENT, size=14, bold=True)
-SUBHEADING = Style(ink=INK, size=11, bold=True)
-BODY = Style(ink=INK, size=10)
-CAPTION = Style(ink=MUTED, size=9)
+TITLE = Style(ink=ACCENT, size=16, bold=True, valign="bottom")
+HEADING = Style(ink=ACCENT, size=12, bold=True, valign="bottom")
+BODY = Style(ink=INK, size=10, valign="middle")
+CAPTION = Style(ink=MUTED, size=9, valign="top")
+
+_WORDS = re.compile(r"\S{1,24}\s*")  # Japanese has no spaces, so a long "word" may break.
 
 
 def font_of(style: Style) -> Font:
     return Font(style.size or 10, bool(style.bold))
 
 
+def broken(text: str, font: Font, pixels: float, most: int = 99) -> list[str]:
+    """As lines, for text that runs over empty cells and so cannot wrap by itself."""
+    room = pixels - PADDING
+    if font.width(text := " ".join(text.split())) <= room:
+        return [text]
+    lines, used = [""], 0.0
+    for word in _WORDS.findall(text):
+        for piece in word if font.width(word) > room else [word]:
+            if used and used + font.width(piece.rstrip()) > room and len(lines) < most:
+                lines.append("")
+                used = 0
+            lines[-1] += piece
+            used += font.width(piece)
+    return [*(line.rstrip() for line in lines[:-1]), font.fit(lines[-1], pixels)]
+
+
 class Page:
-    def __init__(self, column_pixels: int) -> None:
+    def __init__(self, widths: Sequence[int]) -> None:
+        """`widths` are those of the columns after the margin."""
         self.picture = Picture()
-        self.column_pixels = column_pixels
-        self.columns = self.across(WIDTH)
-        self._heights: list[int] = []
+        self.widths = [MARGIN, *widths]
+        self.heights: list[int] = []
 
-    @property
-    def width(self) -> int:
-        return self.columns * self.column_pixels
-
-    def across(self, pixels: float) -> int:
-        """The number of columns nearest to this width."""
-        return max(1, round(pixels / self.column_pixels))
+    def pixels(self, first: int = LEFT, end: int | None = None) -> int:
+        return sum(self.widths[first:end])
 
     def rows(self, *heights: int) -> Box:
         """Add rows of these heights."""
-        self._heights += heights
-        return Box(len(self._heights) - len(heights), LEFT, len(heights), self.columns)
+        self.heights += heights
+        return Box(len(self.heights) - len(heights), LEFT, len(heights), len(self.widths) - LEFT)
 
-    def write(self, box: Box, text: str, style: Style) -> None:
-        """Text that wraps within the box."""
-        self.write_across([box], [text], style)
-
-    def write_across(self, boxes: Sequence[Box], texts: Sequence[str], style: Style) -> None:
-        """Texts in boxes that start in one row, left to right. What is between them is cleared."""
-        row, left, *_ = boxes[0]
-        values: list[Value] = [None] * (boxes[-1].column - left + 1)
-        for box, text in zip(boxes, texts, strict=True):
-            values[box.column - left] = text
-            if box.rows * box.columns > 1:
-                self.picture.merge(box)
-        look = replace(style, wrap="wrap", valign=style.valign or "middle")
-        self.picture.block(row, left, [values], style=look)
-
-    def paragraph(self, text: str, style: Style = BODY, spacing: int = 2) -> Box:
-        box = self.rows(font_of(style).height(text, self.width) + spacing)
-        self.write(box, text, style)
+    def lines(self, text: str, style: Style = CAPTION, most: int = 99) -> Box:
+        """Text across the page, with a row for each line."""
+        font = font_of(style).suiting(text)
+        lines = broken(text, font, max(self.pixels(), WIDTH - MARGIN), most)
+        box = self.rows(*[font.line + 2] * len(lines))
+        self.picture.block(box.row, LEFT, [[line] for line in lines], style=style)
         return box
 
-    def section(self, heading: str, caption: str = "") -> None:
-        self.rows(30)
-        self.picture.border(self.paragraph(heading, HEADING, 4), Line("solid", RULE), ["bottom"])
-        if caption:
-            self.paragraph(caption, replace(CAPTION, size=10), spacing=10)
-        self.rows(6)
+    def across(self, row: int, texts: dict[int, Value], style: Style) -> None:
+        """Texts by their column, in one request."""
+        first = min(texts)
+        line = [texts.get(column) for column in range(first, max(texts) + 1)]
+        self.picture.block(row, first, [line], style=style)
 
-    def subsection(self, heading: str, caption: str = "") -> None:
-        self.rows(18)
-        self.paragraph(heading, SUBHEADING)
+    def paragraph(self, box: Box, text: str, style: Style) -> None:
+        """Text that wraps within the box."""
+        self.picture.merge(box)
+        self.picture.text(box.row, box.column, text, replace(style, wrap="wrap"))
+
+    def title(self, title: str, caption: str) -> None:
+        self.heights[self.lines(title, TITLE, most=1).row] = TITLE_HEIGHT
+        self.heights[self.lines(caption).end_row - 1] += 5
+
+    def section(self, heading: str, caption: str = "") -> None:
+        self.heights[self.lines(heading, HEADING, most=1).row] = 44
         if caption:
-            self.paragraph(caption, replace(CAPTION, valign="top"), spacing=6)
+            self.heights[self.lines(caption).end_row - 1] += 4
 
     def finish(self) -> Picture:
-        self.rows(_MARGIN)
-        first = 0
-        for height, run in groupby(self._heights):
-            count = len(list(run))
-            self.picture.size_rows(first, count, height)
-            first += count
-        self.picture.size_columns(0, LEFT, _MARGIN)
-        self.picture.size_columns(LEFT, self.columns, self.column_pixels)
+        for sizes, resize in (
+            (self.heights, self.picture.size_rows),
+            (self.widths, self.picture.size_columns),
+        ):
+            first = 0
+            for pixels, run in groupby(sizes):
+                count = len(list(run))
+                resize(first, count, pixels)
+                first += count
         return self.picture

@@ -1,160 +1,121 @@
-"""The segments in figures: their sizes, and their typical values against the whole table's."""
+"""The Profiles tab: each segment's typical values against the whole table's."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from math import ceil
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from sheets_adapter import Box, Line, Style
+from sheets_adapter import Box, Line, NewTab, Style, Value
 from som_core.arrays import Floats
-from som_core.segments import TRAINED_SHARE
-from som_sheets.drawing.colours import WHITE
-from som_sheets.segments.importance import most_important
+from som_sheets.drawing.colours import inks
+from som_sheets.segments.report.columns import driving, ranked, ranked_levels
 from som_sheets.segments.report.figures import Digits
-from som_sheets.segments.report.page import CAPTION, LEFT, Page
-from som_sheets.segments.report.scales import segment_colours, tints
-from som_sheets.segments.report.tables import TableCell, TableColumn, TableRow, draw_table
-from som_sheets.segments.result import Amounts, Analysis, Segment, Summary
-from som_sheets.text import Font
+from som_sheets.segments.report.page import BODY, CAPTION, WIDTH, Page
+from som_sheets.segments.report.scales import RULE, segment_colours, tints
+from som_sheets.segments.report.tables import HEADER
+from som_sheets.segments.result import Amounts, Analysis, Summary
+from som_sheets.segments.titles import KINDS, PROFILES
+from som_sheets.text import PADDING, Font
 
-_MOST_COLUMNS = 24
-_MOST_OVERLAYS = 12
-_MOST_LINES = 30  # Beyond this, each category gives one level fewer.
-_OVERLAY_LEVELS = 8
-_SEGMENTS_ACROSS = 8
-_BAR_PIXELS = 300
-_WIDEST_SEGMENT = 300
-_FIGURE_PIXELS = 106
+_MOST_FIGURES, _FEWEST_LINES = 1500, 60  # but for what the names and the drivers need
+_MOST_OVERLAYS, _FEW_LEVELS = 12, 8
+_LEAST_WIDTH, _MOST_WIDTH = 92, 170  # of a segment's column
+_FILTER_BUTTON = 20
+_FONT = Font(9)
 
 
-class _ProfileLine(NamedTuple):
-    name: str
+class _Line(NamedTuple):
+    column: str
+    figure: str
     digits: Digits
     overall: float
     per_segment: Floats
     contrasts: Floats
 
 
-def draw_segments(page: Page, analysis: Analysis) -> None:
-    caption = (
-        "Largest first, each named after what sets it apart. “Found again” is how much of a "
-        "segment comes back when the map is made again from another start, with a random "
-        f"{1 - TRAINED_SHARE:.0%} of the rows left out."
-    )
-    if any(column.trained and column.is_unnamed for column in analysis.table.columns):
-        caption += " Columns without a header go by their letter: add headers for plainer names."
-    page.section("The segments", caption)
-    colours = segment_colours(len(analysis.segments)).tolist()
-    _draw_sizes(page, analysis.segments, colours)
-    _draw_profile(page, analysis, colours)
+def profiles_tab(analysis: Analysis) -> NewTab:
+    segments, (lines, left_out) = analysis.segments, _chosen_lines(analysis)
+    labels = [_width([line.column for line in lines], 280), _width([it.figure for it in lines], 190)]
+    each = int(np.clip((WIDTH - sum(labels) - 84) // len(segments), _LEAST_WIDTH, _MOST_WIDTH))
+    page = Page([])
+    page.widths = [*labels, 84, *[each] * len(segments)]
+    picture, bold = page.picture, Font(9, bold=True)
 
+    names = [bold.fit(f"{segment.id}. {segment.name}", each, 8) for segment in segments]
+    header: list[Value] = ["Column", "Figure", "All rows", *names]
+    page.rows(max(bold.height(name, each) for name in names) + _FILTER_BUTTON)
+    rows: list[list[Value]] = []
+    for line in lines:
+        texts = [_FONT.fit(text, room, 4) for text, room in zip(line[:2], labels, strict=True)]
+        page.rows(max(21, *map(_FONT.height, texts, labels)))
+        figures = np.append(line.overall, line.per_segment).round(line.digits.places + 2)
+        rows.append([*texts, *figures.tolist()])
+    box = picture.block(0, 0, [header, *rows], style=Style(ink=BODY.ink, size=9, valign="middle"))
+    picture.filter = box
+    picture.style(box._replace(columns=2), Style(wrap="wrap"))
+    picture.style(box._replace(rows=1), HEADER)
+    picture.style(box._replace(rows=1), Style(wrap="wrap", valign="top"))
+    picture.style(Box(0, 2, box.rows, box.columns - 2), Style(align="center"))
+    colours = segment_colours(analysis)
+    picture.block(0, 3, fills=[colours], inks=[inks(colours)])
+    picture.block(1, 3, fills=[tints(line.contrasts) for line in lines])
+    picture.border(box, Line("solid", RULE), ["innerHorizontal", "bottom"])
+    first = 1
+    for pattern, run in groupby(line.digits.pattern for line in lines):
+        figure_rows = Box(first, 2, len(list(run)), box.columns - 2)
+        picture.style(figure_rows, Style(number=pattern))
+        first = figure_rows.end_row
 
-def _draw_sizes(page: Page, segments: Sequence[Segment], colours: Sequence[int]) -> None:
-    shares = "0%" if min(segment.share for segment in segments) >= 0.01 else "0.0%"
-    columns = [
-        TableColumn("No.", 40, "center"),
-        TableColumn("Segment", page.width - _BAR_PIXELS - 350),
-        TableColumn("Found again", 100, "right", "0%"),
-        TableColumn("Rows", 100, "right", "#,##0"),
-        TableColumn("Share", 80, "right", shares),
+    notes = [
+        "Averages, and shares of rows, in the table’s own units. The most telling columns come first.",
+        "Green is above the figure for all rows, and brown below. A stronger tint is a larger gap.",
+        *[f"{left_out:,} columns that differ less between segments are left out."] * bool(left_out),
     ]
-    rows: list[TableRow] = [
-        [
-            TableCell(segment.id, colour),
-            segment.name,
-            segment.stability,
-            segment.rows,
-            segment.share,
-        ]
-        for segment, colour in zip(segments, colours, strict=True)
-    ]
-    bars = page.across(_BAR_PIXELS)
-    body = draw_table(page, columns, rows)
-    page.picture.style(body._replace(columns=1), Style(bold=True))
-    left = LEFT + page.columns - bars
-    largest = max(segment.share for segment in segments)
-    for row, (segment, colour) in enumerate(zip(segments, colours, strict=True), body.row):
-        bar = Box(row, left, 1, ceil(bars * (segment.share / largest)))
-        page.picture.style(bar, Style(fill=colour))
-    white = Line("solid_thick", WHITE)
-    page.picture.border(Box(body.row, left, body.rows, bars), white, ["innerHorizontal"])
+    picture.block(box.end_row + 1, 0, [[note] for note in notes], style=CAPTION)
+    return NewTab(KINDS[PROFILES], page.finish(), PROFILES, frozen_rows=1, frozen_columns=2)
 
 
-def _draw_profile(page: Page, analysis: Analysis, colours: Sequence[int]) -> None:
-    shown = most_important(analysis.importance, _MOST_COLUMNS)
-    for levels in (3, 2):
-        seen: set[bytes] = set()
-        lines = [each for at in shown for each in _profile_lines(analysis.planes[at], levels, seen)]
-        if len(lines) <= _MOST_LINES:
-            break
+def _width(texts: Sequence[str], most: int) -> int:
+    return int(np.clip(max(_FONT.width(text[:80]) for text in texts) + PADDING + 4, 90, most))
+
+
+def _chosen_lines(analysis: Analysis) -> tuple[list[_Line], int]:
+    """And the number of columns without a line."""
+    needed: dict[int, set[int]] = defaultdict(set, {at: set() for at in driving(analysis)})
+    for mention in (each for segment in analysis.segments for each in segment.mentions):
+        needed[mention.plane].update(mention.levels)
+    lines = []
+    if outcome := analysis.outcome:
+        figure = outcome.level or ("share with 1" if outcome.kind == "rate" else "mean")
+        digits = Digits.suiting([outcome.overall, *outcome.per_segment], outcome.kind)
+        figures = outcome.overall, outcome.per_segment, np.zeros(len(analysis.segments))
+        lines.append(_Line(f"{outcome.name} (outcome)", figure, digits, *figures))
     for overlay in analysis.overlays[:_MOST_OVERLAYS]:
-        own = _profile_lines(overlay.summary, _OVERLAY_LEVELS, set())
-        lines += [each._replace(name=f"{each.name} (overlay)") for each in own]
-    page.subsection(
-        "What is typical of each segment",
-        "Averages, and shares of rows, in the table’s own units. Green is above the figure for all "
-        "rows and brown is below; the stronger the tint, the larger the gap. The columns that "
-        "differ most come first.",
-    )
-    segments = analysis.segments
-    parts = np.array_split(np.arange(len(segments)), ceil(len(segments) / _SEGMENTS_ACROSS))
-    longest = max(Font().width(line.name) for line in lines) + 24
-    label = min(max(longest, 240), page.width - _FIGURE_PIXELS * (len(parts[0]) + 1), 560)
-    spare = page.columns - page.across(label) - page.across(_FIGURE_PIXELS)
-    each = min(spare // len(parts[0]), page.across(_WIDEST_SEGMENT)) * page.column_pixels
-    if each < _WIDEST_SEGMENT - page.column_pixels:
-        label += spare % len(parts[0]) * page.column_pixels  # to end at the margin
-    for part in parts:
-        if part[0]:
-            page.rows(18)
-        columns = [TableColumn("Column", label), TableColumn("All rows", _FIGURE_PIXELS, "center")]
-        for index in part:
-            name = Font(9, bold=True).fit(segments[index].name, each, 6)
-            title = f"{segments[index].id}\n{name}"
-            columns.append(TableColumn(title, each, "center", fill=colours[index]))
-        rows: list[TableRow] = [
-            [
-                line.name,
-                line.overall,
-                *map(TableCell, line.per_segment[part].tolist(), tints(line.contrasts[part])),
-            ]
-            for line in lines
-        ]
-        body = draw_table(page, columns, rows)
-        page.picture.style(Box(body.row - 1, LEFT, 1, body.columns), Style(valign="top"))
-        for row, line in enumerate(lines, body.row):
-            page.picture.style(body._replace(row=row, rows=1), Style(number=line.digits.pattern))
-    if len(shown) < len(analysis.planes):
-        remark = f"These are the {len(shown)} of {len(analysis.planes):,} columns that differ most."
-        page.paragraph(remark, CAPTION, spacing=8)
+        own = _lines(overlay.summary, _FEW_LEVELS, set())
+        lines += [line._replace(column=f"{line.column} (overlay)") for line in own]
+    room, left_out = max(_FEWEST_LINES, _MOST_FIGURES // len(analysis.segments)), 0
+    for at in ranked(analysis):
+        if room > 0 or at in needed:
+            own = _lines(analysis.planes[at], max(room // 2, _FEW_LEVELS), needed.get(at, set()))
+            before = len(lines)
+            lines += own
+            room -= len(lines) - before
+        else:
+            left_out += 1
+    return lines, left_out
 
 
-def _profile_lines(summary: Summary, levels: int, seen: set[bytes]) -> Iterator[_ProfileLine]:
-    """One line for a number, and one for each of a category's levels that differ most.
-
-    A level that many columns share, such as "No internet service", gives way once it is `seen`.
-    """
+def _lines(summary: Summary, most: int, needed: set[int]) -> Iterator[_Line]:
+    """One for a number, and one for each of a category's levels that differ most."""
     if isinstance(summary, Amounts):
-        name = _with_level(summary.name, summary.level) if summary.level else summary.name
-        name += " (median)" * (summary.statistic == "median")
+        figure = summary.level or ("share with 1" if summary.kind == "rate" else summary.statistic)
         digits = Digits.suiting([summary.overall, *summary.per_segment], summary.kind)
-        yield _ProfileLine(name, digits, summary.overall, summary.per_segment, summary.contrasts)
+        figures = summary.overall, summary.per_segment, summary.contrasts
+        yield _Line(summary.name, figure, digits, *figures)
         return
-    spread = np.ptp(np.nan_to_num(summary.per_segment), axis=0)
-    keys = [column.tobytes() for column in np.ascontiguousarray(summary.per_unit.T.round(4))]
-    repeats = np.array([key in seen for key in keys])
-    seen.update(keys)
-    for level in sorted(np.lexsort((-spread, repeats))[: min(levels, max(1, (~repeats).sum()))]):
+    for level in sorted({*ranked_levels(summary)[:most], *needed}):
         shares = summary.per_segment[:, level]
-        yield _ProfileLine(
-            _with_level(summary.name, summary.levels[level]),
-            Digits.suiting(shares, "rate"),
-            float(summary.overall[level]),
-            shares,
-            summary.contrasts[:, level],
-        )
-
-
-def _with_level(name: str, level: str) -> str:
-    return f"{name} {level}" if name.endswith(("?", ":", ".")) else f"{name}: {level}"
+        figures = float(summary.overall[level]), shares, summary.contrasts[:, level]
+        yield _Line(summary.name, summary.levels[level], Digits.suiting(shares, "rate"), *figures)

@@ -1,6 +1,6 @@
 """The report's colours. On every ramp darker means more, so it also reads without hue."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -8,16 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from som_core.arrays import Floats
+from som_core.arrays import Floats, Indices
 from som_sheets.drawing.colours import Colours, pack, unpack
+from som_sheets.segments.result import Analysis
 
 INK = 0x202124
 ACCENT = 0x1F3A5F
 RULE = 0xDADCE0
 PANEL = 0xF3F6FA
-NO_ROWS = 0xF4F4F4
+NO_ROWS = 0xFFFFFF
+CAUTION, CAUTION_PANEL = 0x6B4A00, 0xFEF7E0
+
+BLANK = -1  # the class of a unit without a value
+CLASSES = 5  # of a map's values. Few are easier to read, and leave large areas of one colour.
 
 _STEPS = 64
+_MOST_SHADES = 4  # of one hue that can be told apart
 _FULL_TINT = 1.5  # standard deviations
 _LEAST_TINT = 0.2
 
@@ -35,9 +41,10 @@ class Ramp(NamedTuple):
         return colours
 
 
-AMOUNTS = Ramp("seaborn:mako", 0.96, 0.33)
-GAPS = Ramp("cmocean:amp", 0.05, 0.62)
-COUNTS = Ramp("colorbrewer:Purples", 0.3, 0.85)
+AMOUNTS = Ramp("seaborn:mako", 0.98, 0.3)
+GAPS = Ramp("cmocean:amp", 0.05, 0.68)
+COUNTS = Ramp("colorbrewer:Purples", 0.25, 0.9)
+OUTCOMES = Ramp("colorbrewer:YlOrBr", 0.1, 0.85)
 _TINTS = Ramp("colorbrewer:BrBG", 0.28, 0.72)
 
 
@@ -60,16 +67,26 @@ def paler(colours: ArrayLike, by: float) -> Colours:
     return pack(unpack(colours) * (1 - by) + 255 * by)
 
 
-def segment_colours(count: int) -> Colours:
+def segment_colours(analysis: Analysis) -> list[int]:
+    """Shades of one hue for the segments of a group, or else a hue for each segment."""
+    groups = np.array([segment.group for segment in analysis.segments]) - 1
+    sizes = np.bincount(groups)
+    if len(sizes) == 1 or sizes.max() > _MOST_SHADES:
+        groups, sizes = np.arange(len(groups)), np.ones_like(groups)
+    colours = unpack(_hues(len(sizes))[groups]).astype(float)
+    for group in np.flatnonzero(sizes > 1):
+        steps = np.linspace(-1, 1, sizes[group])[:, None] * (0.1 + 0.13 * sizes[group])
+        own = colours[groups == group]
+        colours[groups == group] = own + steps * np.where(steps < 0, 0.6 * own, 1.15 * (255 - own))
+    packed: list[int] = pack(colours).tolist()
+    return packed
+
+
+def _hues(count: int) -> Colours:
     """Paul Tol's light scheme, which black text reads on, and then his muted one, lightened."""
-    light = _swatches("tol:light", (0, 6, 5, 2, 7, 1, 3))
+    light = _swatches("tol:light", (0, 1, 5, 2, 3, 7, 4, 6))
     muted = paler(_swatches("tol:muted", (8, 3, 0, 4, 6, 2, 7)), 0.45)
     return np.resize(np.concatenate([light, muted]), count)
-
-
-def level_colours() -> Colours:
-    """Okabe and Ito's scheme: stronger than the segments', so the two are not confused."""
-    return paler(_swatches("okabeito:okabeito", (5, 1, 3, 7, 4, 2)), 0.18)
 
 
 def tints(contrasts: Floats) -> list[int | None]:
@@ -77,14 +94,6 @@ def tints(contrasts: Floats) -> list[int | None]:
     known = np.nan_to_num(contrasts)
     fills = _TINTS.at(0.5 + known / (2 * _FULL_TINT)).tolist()
     return [fill if abs(by) >= _LEAST_TINT else None for fill, by in zip(fills, known, strict=True)]
-
-
-@dataclass(frozen=True)
-class ColourBar:
-    """A ramp's legend: words for its start, middle and end."""
-
-    ramp: Ramp
-    labels: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -114,29 +123,24 @@ class ColourScale:
     def is_flat(self) -> bool:
         return self.high - self.low <= 1e-12 * abs(self.high)
 
-    def fills(self, values: Floats) -> list[int]:
+    @property
+    def colours(self) -> list[int]:
+        colours: list[int] = self.ramp.at(np.linspace(0, 1, CLASSES)).tolist()
+        return colours[:1] if self.is_flat else colours
+
+    def classes(self, values: Floats) -> Indices:
+        """Equal steps from low to high, or BLANK."""
         low, high = self._stretched(np.array([self.low, self.high]))
         fractions = (self._stretched(values) - low) / (np.inf if self.is_flat else high - low)
-        known = self.ramp.at(np.nan_to_num(fractions))
-        fills: list[int] = np.where(np.isnan(values), NO_ROWS, known).tolist()
-        return fills
+        steps = np.clip(fractions * CLASSES, 0, CLASSES - 1)
+        return np.where(np.isnan(values), BLANK, steps).astype(np.intp)
 
-    @property
-    def ticks(self) -> list[float]:
-        """The values at the ramp's start, middle and end."""
-        middle = self._stretched(np.array([self.low, self.high])).mean()
-        return [self.low, float(np.sinh(middle) * self._knee if self.logged else middle), self.high]
-
-    def bar(self, words: Callable[[float], str]) -> ColourBar:
-        low, middle, high = map(words, self.ticks)
+    def range_in(self, words: Callable[[float], str]) -> str:
+        low, high = words(self.low), words(self.high)
         if self.is_flat:
-            return ColourBar(
-                self.ramp._replace(stop=self.ramp.start), [f"{low} everywhere", "", ""]
-            )
-        middle = "" if middle in (low, high) else middle
-        return ColourBar(
-            self.ramp, ["≤ " * self.cut_low + low, middle, "≥ " * self.cut_high + high]
-        )
+            return f"{low} everywhere"
+        ends = f"{'≤ ' * self.cut_low}{low} to {'≥ ' * self.cut_high}{high}"
+        return ends + ", log scale" * self.logged
 
     @property
     def _knee(self) -> float:

@@ -1,101 +1,94 @@
-"""Tables on the page's narrow columns. Numbers stay numbers, so they can be copied and charted."""
+"""Tables of ordinary cells: one value a cell and no merge, so they sort, chart and copy."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import accumulate, groupby
-from typing import Literal, NamedTuple, TypeVar
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
 
 from sheets_adapter import Box, Line, Style, Value
-from som_sheets.drawing.colours import MUTED
-from som_sheets.segments.report.page import BODY, LEFT, Page
+from som_sheets.drawing.colours import MUTED, inks
+from som_sheets.segments.report.page import LEFT, Page, broken
 from som_sheets.segments.report.scales import INK, PANEL, RULE
 from som_sheets.text import Font
 
-T = TypeVar("T")
-_HEADER_FONT, _BODY_FONT = Font(9, bold=True), Font(10)
-_MOST_LINES = 12
-_SPACING = 6
+HEADER = Style(fill=PANEL, ink=INK, size=9, bold=True, valign="middle")
+_MOST_LINES = 24
 
 
 class TableColumn(NamedTuple):
-    """One of a table's columns."""
-
     title: str
-    pixels: float | None = None  # None takes the rest of the page.
-    align: Literal["left", "center", "right"] = "left"
-    pattern: str | None = None
-    fill: int | None = None  # of the title
+    cells: Sequence[Value]
+    pattern: str | None = None  # Only a column of figures has one, and it is set to the right.
+    pixels: int = 0  # for a page that takes its widths from the table
 
 
-class TableCell(NamedTuple):
-    value: Value
-    fill: int | None = None
-    pattern: str | None = None
+@dataclass(frozen=True)
+class TextTable:
+    """Its columns are the page's, from the left."""
+
+    columns: Sequence[TableColumn]
+    size: int = 10
+    runs_on: bool = False  # The last column's text runs over the rest of the page.
+    is_even: bool = False  # All rows are as high, so that sorting cuts no text off.
+    most_lines: int = _MOST_LINES
+    chips: Sequence[int] = ()  # the colours of the first column's cells
+
+    def fitted(self, widths: Sequence[int]) -> tuple[list[list[Value]], list[int]]:
+        """The rows, header first, and their heights. `widths` are the page's after its margin."""
+        count = len(self.columns)
+        rooms = [*widths[: count - 1], sum(widths[count - 1 : None if self.runs_on else count])]
+        rows: list[list[Value]] = [[column.title for column in self.columns]]
+        rows += map(list, zip(*(column.cells for column in self.columns), strict=True))
+        heights = []
+        for number, row in enumerate(rows):
+            font = Font(self.size) if number else Font(9, bold=True)
+            height, most = font.line + 7, self.most_lines if number else 3
+            for index, (text, room) in enumerate(zip(row, rooms, strict=True)):
+                if isinstance(text, str):
+                    row[index], lines = _fit(
+                        text, font, room, most, self.runs_on and index == count - 1
+                    )
+                    height = max(height, lines * font.suiting(text).line + 2)
+            heights.append(height)
+        if self.is_even:
+            heights[1:] = [max(heights[1:])] * (len(rows) - 1)
+        return rows, heights
+
+    def draw(self, page: Page, spare: int = 0) -> Box:
+        """Each row is `spare` pixels higher than it must be. Returns the rows below the header."""
+        rows, heights = self.fitted(page.widths[LEFT:])
+        picture, box = page.picture, page.rows(*(height + spare for height in heights))
+        cells = picture.block(box.row, LEFT, rows)
+        box = box if self.runs_on else cells
+        wrapped = cells._replace(columns=cells.columns - self.runs_on)
+        picture.style(cells, Style(ink=INK, size=self.size, valign="middle"))
+        picture.style(wrapped, Style(wrap="wrap"))
+        picture.style(box._replace(rows=1), HEADER)
+        first = LEFT
+        for pattern, run in groupby(column.pattern for column in self.columns):
+            columns = Box(box.row, first, box.rows, len(list(run)))
+            first = columns.end_column
+            if pattern:
+                picture.style(columns, Style(align="right", number=pattern))
+        picture.border(box, Line("solid", RULE), ["innerHorizontal", "bottom"])
+        picture.border(box._replace(rows=1), Line("solid", MUTED), ["bottom"])
+        if self.chips:
+            draw_chips(page, box.row + 1, LEFT, self.chips)
+        return box._replace(row=box.row + 1, rows=box.rows - 1)
 
 
-TableRow = list[Value | TableCell]
+def draw_chips(page: Page, row: int, column: int, colours: Sequence[int]) -> None:
+    """Colour a column of segments' numbers."""
+    fills, ink = [[colour] for colour in colours], [[each] for each in inks(colours)]
+    page.picture.block(row, column, fills=fills, inks=ink, style=Style(bold=True, align="center"))
 
 
-def draw_table(page: Page, columns: Sequence[TableColumn], rows: Sequence[TableRow]) -> Box:
-    """Returns the box of the rows below the header."""
-    given = [page.across(column.pixels) if column.pixels else 0 for column in columns]
-    spans = [span or page.columns - sum(given) for span in given]
-    *starts, end = accumulate(spans, initial=LEFT)
-    widths = [span * page.column_pixels for span in spans]
-    header = [TableCell(column.title, column.fill or PANEL) for column in columns]
-    body = [
-        [cell if isinstance(cell, TableCell) else TableCell(cell) for cell in row] for row in rows
-    ]
-    lines = [_fitted(header, widths, _HEADER_FONT)]
-    lines += [_fitted(row, widths, _BODY_FONT) for row in body]
-    box = page.rows(*(height for _, height in lines))._replace(columns=end - LEFT)
-
-    def spread(items: Sequence[T | None]) -> list[T | None]:
-        row: list[T | None] = [None] * (starts[-1] - LEFT + 1)
-        for start, item in zip(starts, items, strict=True):
-            row[start - LEFT] = item
-        return row
-
-    picture = page.picture
-    values = [spread([cell.value for cell in row]) for row, _ in lines]
-    fills = [spread([cell.fill for cell in row]) for row, _ in lines]
-    picture.block(box.row, LEFT, values, fills=fills)
-    for row in range(box.row, box.end_row):
-        merge_pieces(page, row, LEFT, spans)
-    for column, start in zip(columns, starts, strict=True):
-        look = replace(
-            BODY, align=column.align, valign="middle", wrap="wrap", number=column.pattern
-        )
-        picture.style(Box(box.row, start, box.rows), look)
-    for row, cells in enumerate(body, box.row + 1):
-        for cell, start in zip(cells, starts, strict=True):
-            if cell.pattern:
-                picture.style(Box(row, start), Style(number=cell.pattern))
-    picture.style(box._replace(rows=1), Style(size=9, bold=True, ink=INK))
-    picture.border(box, Line("solid", RULE), ["innerHorizontal", "bottom"])
-    picture.border(box._replace(rows=1), Line("solid", MUTED), ["bottom"])
-    return box._replace(row=box.row + 1, rows=box.rows - 1)
-
-
-def merge_pieces(page: Page, row: int, column: int, spans: Sequence[int]) -> None:
-    """Merge side-by-side pieces of a row, in few requests where they are equally wide."""
-    for span, run in groupby(spans):
-        columns = span * len(list(run))
-        if span > 1:
-            page.picture.merge(Box(row, column, 1, columns), every=span)
-        column += columns
-
-
-def _fitted(
-    row: Sequence[TableCell], widths: Sequence[int], font: Font
-) -> tuple[list[TableCell], int]:
-    """The row with endless text cut short, and its height."""
-    cells, height = [], font.line + 4
-    for cell, width in zip(row, widths, strict=True):
-        if isinstance(cell.value, str):
-            text = cell.value
-            if len(text) > width * _MOST_LINES or font.lines(text, width) > _MOST_LINES:
-                text = font.fit(text, width, _MOST_LINES)
-            cell, height = cell._replace(value=text), max(height, font.height(text, width))
-        cells.append(cell)
-    return cells, height + _SPACING
+def _fit(text: str, font: Font, pixels: int, most: int, runs_on: bool) -> tuple[str, int]:
+    """The text, cut short if it is endless, and its lines."""
+    if runs_on:
+        lines = broken(text, font, pixels, most)
+        return " \n".join(lines), len(lines)  # Excel shows these on one line, hence the space.
+    if len(text) > pixels * most or (count := font.lines(text, pixels)) > most:
+        text = font.fit(text, pixels, most)
+        count = font.lines(text, pixels)
+    return text, count

@@ -1,0 +1,119 @@
+"""The Outcome tab: the outcome on the map, by segment and by rank, and what drives it."""
+
+from collections.abc import Sequence
+
+from sheets_adapter import Picture
+from som_sheets.segments.report import findings
+from som_sheets.segments.report.figures import Digits
+from som_sheets.segments.report.overview import TABLE_WIDTH, draw_overview, overview_page
+from som_sheets.segments.report.page import Page
+from som_sheets.segments.report.planes import draw_key, outcome_panel
+from som_sheets.segments.report.scales import segment_colours
+from som_sheets.segments.report.summary import NUMBER_WIDTH
+from som_sheets.segments.report.tables import TableColumn, TextTable
+from som_sheets.segments.report.tiles import Tiles
+from som_sheets.segments.result import Analysis, Driver, Outcome
+from som_sheets.text import counted
+
+_FIGURE_WIDTH, _FIGURES = 80, 4
+_OVERVIEW_HEIGHT = 260
+_DIRECTIONS = {
+    "rises": "Rises with it. ",
+    "falls": "Falls with it. ",
+    "peaks": "Peaks in between. ",
+    "dips": "Dips in between. ",
+    "levels": "",
+}
+
+
+def draw_outcome(analysis: Analysis, outcome: Outcome, tiles: Tiles) -> Picture:
+    name_width = TABLE_WIDTH - NUMBER_WIDTH - _FIGURES * _FIGURE_WIDTH
+    page = overview_page(tiles, [NUMBER_WIDTH, name_width, *[_FIGURE_WIDTH] * _FIGURES])
+    blank = len(analysis.placement.winners) - outcome.known_rows
+    page.title(
+        f"What explains {findings.named(outcome.name)}",
+        f"From {counted(outcome.known_rows, 'row')} where it is known"
+        + f"; {blank:,} more are only scored" * bool(blank),
+    )
+    panel = outcome_panel(outcome, tiles)
+    texts = [
+        findings.outcome_headline(analysis, outcome),
+        findings.outcome_extremes(analysis, outcome),
+        *([findings.drivers_sentence(outcome)] if outcome.drivers else []),
+        "No row’s own outcome had a part in its place or its score, so expect the same of new "
+        "rows like these. "
+        + (
+            "AUC is 0.5 for chance and 1 for a perfect ranking."
+            if outcome.kind == "rate"
+            else "R² is 0 for guessing the average and 1 for a perfect prediction."
+        ),
+    ]
+    key = draw_overview(page, analysis, tiles, texts, _OVERVIEW_HEIGHT, panel.shading)
+    draw_key(page, key.row, key.column, key.end_column, panel)
+    _draw_drivers(page, outcome)
+    _draw_segments(page, analysis, outcome)
+    _draw_gains(page, outcome)
+    return page.finish()
+
+
+def _observed(outcome: Outcome, title: str, values: Sequence[float]) -> TableColumn:
+    return TableColumn(title, values, Digits.suiting(values, outcome.kind).pattern)
+
+
+def _draw_drivers(page: Page, outcome: Outcome) -> None:
+    if not (drivers := outcome.drivers):
+        return
+    page.section(
+        "What drives it",
+        "Each column’s weight in the prediction, other things being equal. These are links, and "
+        "need not be causes.",
+    )
+    measure = "rate" if outcome.kind == "rate" else "mean"
+    columns = [
+        TableColumn("No.", range(1, len(drivers) + 1)),
+        TableColumn("Column", [driver.column for driver in drivers]),
+        TableColumn("Weight", [driver.importance for driver in drivers], "0%"),
+        _observed(outcome, f"Highest {measure}", [driver.at_highest for driver in drivers]),
+        _observed(outcome, f"Lowest {measure}", [driver.at_lowest for driver in drivers]),
+        _observed(outcome, "Gap", [driver.at_highest - driver.at_lowest for driver in drivers]),
+        TableColumn("Direction", list(map(_direction, drivers))),
+    ]
+    TextTable(columns, size=9, runs_on=True, most_lines=5).draw(page)
+
+
+def _direction(driver: Driver) -> str:
+    return f"{_DIRECTIONS[driver.direction]}Highest: {driver.highest}. Lowest: {driver.lowest}."
+
+
+def _draw_segments(page: Page, analysis: Analysis, outcome: Outcome) -> None:
+    page.section("By segment", "Lift is the segment’s figure over that of all rows.")
+    segments = analysis.segments
+    columns = [
+        TableColumn("No.", [segment.id for segment in segments]),
+        TableColumn("Segment", [segment.name for segment in segments]),
+        TableColumn("Rows", [segment.rows for segment in segments], "#,##0"),
+        TableColumn("Share", [segment.share for segment in segments], "0%"),
+        _observed(outcome, findings.outcome_title(outcome), outcome.per_segment.tolist()),
+        TableColumn("Lift", outcome.lifts.tolist(), "0.00"),
+    ]
+    TextTable(columns, size=9, is_even=True, most_lines=5, chips=segment_colours(analysis)).draw(page)
+
+
+def _draw_gains(page: Page, outcome: Outcome) -> None:
+    if not (gains := outcome.gains):
+        return
+    page.section("Gains", "What you reach by sorting Rows by “Predicted” and taking the top.")
+    words = Digits.suiting([gain.least_predicted for gain in gains], outcome.kind).text
+    whole = "cases" if outcome.kind == "rate" else "total"
+    columns = [
+        TableColumn("No.", range(1, len(gains) + 1)),
+        TableColumn(
+            "Take",
+            [f"Top {it.share:.0%}: predicted from {words(it.least_predicted)}" for it in gains],
+        ),
+        TableColumn("Rows", [gain.rows for gain in gains], "#,##0"),
+        TableColumn(f"Share of {whole}", [gain.captured for gain in gains], "0%"),
+        _observed(outcome, findings.outcome_title(outcome), [gain.mean for gain in gains]),
+        TableColumn("Lift", [gain.lift for gain in gains], "0.00"),
+    ]
+    TextTable(columns, size=9).draw(page)

@@ -1,0 +1,96 @@
+"""The top of Report and Outcome: findings on the left, and a map on the right.
+
+The findings stand over the wide columns of the tables below. The map has narrow columns of its
+own, which the tables use only for the overflow of their last text.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+
+from sheets_adapter import Box, Line, Style
+from som_sheets.segments.report.page import BODY, CAPTION, LEFT, MARGIN, WIDTH, Page, font_of
+from som_sheets.segments.report.painting import AXIS_HEIGHT, AXIS_WIDTH, MapPainter, Shading
+from som_sheets.segments.report.scales import ACCENT, PANEL
+from som_sheets.segments.report.tiles import Tiles
+from som_sheets.segments.result import Analysis
+
+MAP_WIDTH = 300
+TABLE_WIDTH = WIDTH - MARGIN - MAP_WIDTH - AXIS_WIDTH
+_LARGEST_CELL, _SMALLEST_CELL = 44, 2
+_KEY_HEIGHT, _FILLER_HEIGHT = 16, 4
+_SPACING = 5  # the least between two findings
+
+
+def overview_page(tiles: Tiles, widths: Sequence[int]) -> Page:
+    """`widths` are those of the tables' columns, before the one that runs on below the map."""
+    cell = max(_SMALLEST_CELL, min(MAP_WIDTH // tiles.columns, _LARGEST_CELL // tiles.span))
+    rest = WIDTH - MARGIN - sum(widths) - AXIS_WIDTH - cell * tiles.columns
+    return Page([*widths, AXIS_WIDTH, *[cell] * tiles.columns, max(_SMALLEST_CELL, rest)])
+
+
+def draw_overview(
+    page: Page,
+    analysis: Analysis,
+    tiles: Tiles,
+    findings: Sequence[str],
+    room: int,
+    shading: Shading | None = None,
+) -> Box:
+    """In `room` pixels of height, if that can be done. Returns the row for the map's key.
+
+    The first finding is the headline. Without a shading, the map is that of the segments.
+    """
+    left = len(page.widths) - 1 - tiles.columns
+    width, pixels = page.widths[left], page.pixels(LEFT, left - 1)
+    square = round(width * tiles.span * (0.87 if tiles.span > 1 else 1))
+    tallest = max(min(square, (room - AXIS_HEIGHT - _KEY_HEIGHT) // tiles.rows), _SMALLEST_CELL)
+    tallest = max(tallest, min(12, 120 // tiles.rows))
+    layouts = []
+    for size in 10, 9:
+        styles = [replace(BODY, size=size, bold=True, ink=ACCENT)]
+        styles += [replace(BODY, size=size)] * (len(findings) - 1)
+        needs = [
+            font_of(style).height(text, pixels) - 4 + _SPACING
+            for text, style in zip(findings, styles, strict=True)
+        ]
+        for height in range(tallest, ceil(tallest * 0.7) - 1, -1):
+            heights, ends = _share_rows(needs, [AXIS_HEIGHT, *[height] * tiles.rows, _KEY_HEIGHT])
+            layouts.append((max(sum(heights), room), len(layouts), styles, heights, ends))
+    *_, styles, heights, ends = min(layouts)
+
+    card = page.rows(*heights)._replace(columns=left - 1 - LEFT)
+    page.picture.style(card, Style(fill=PANEL))
+    page.picture.border(card, Line("solid_thick", ACCENT), ["left"])
+    for text, style, start, end in zip(findings, styles, [0, *ends], ends, strict=False):
+        page.paragraph(card._replace(row=card.row + start, rows=end - start), text, style)
+
+    painter, top = MapPainter(page, analysis, tiles, width, heights[1]), card.row + 1
+    shading = shading or painter.segments
+    shading.paint(page.picture, top, left)
+    painter.rule(top, left)
+    painter.outline(top, left)
+    painter.number_rows(top, left)
+    painter.number_columns(top, [left])
+    painter.number_segments(top, left, shading)
+    key = Box(top + tiles.rows, left, 1, tiles.columns + 1)
+    page.picture.style(key, replace(CAPTION, size=8, valign="bottom"))
+    return key
+
+
+def _share_rows(needs: Sequence[int], heights: list[int]) -> tuple[list[int], list[int]]:
+    """The map's rows, with more below if need be, and the row at which each text ends."""
+
+    def ends_with(spare: int) -> list[int]:
+        ends, row = [], 0
+        for need in needs:
+            left = need + spare
+            while left > 0:
+                left -= heights[row] if row < len(heights) else _FILLER_HEIGHT
+                row += 1
+            ends.append(row)
+        return ends
+
+    roomy = (ends for spare in (24, 18, 12, 8, 4) if (ends := ends_with(spare))[-1] <= len(heights))
+    ends = next(roomy, None) or ends_with(0)
+    return heights + [_FILLER_HEIGHT] * (ends[-1] - len(heights)), ends

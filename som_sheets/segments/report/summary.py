@@ -1,0 +1,110 @@
+"""The Report tab: the findings, the segment map and one line a segment, on one screen."""
+
+from collections.abc import Iterator, Sequence
+
+from sheets_adapter import Picture, Style
+from som_sheets.segments.report.figures import Digits
+from som_sheets.segments.report.findings import cautions, findings, outcome_title, scope
+from som_sheets.segments.report.overview import TABLE_WIDTH, draw_overview, overview_page
+from som_sheets.segments.report.page import HEIGHT, LEFT, font_of
+from som_sheets.segments.report.scales import CAUTION, CAUTION_PANEL, segment_colours
+from som_sheets.segments.report.tables import TableColumn, TextTable
+from som_sheets.segments.report.tiles import Tiles
+from som_sheets.segments.result import Amounts, Analysis
+from som_sheets.text import PADDING, Font, counted, short
+
+NUMBER_WIDTH = 30
+_CAUTION = Style(fill=CAUTION_PANEL, ink=CAUTION, size=9, valign="middle")
+_MOST_CAUTION_LINES = 3
+_LEAST_NAME_WIDTH, _MOST_FIGURE_WIDTH = 150, 80
+_LEAST_OVERVIEW = 200  # pixels of height, however many segments follow
+_GAP = 6
+
+
+def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
+    segments = analysis.segments
+    figures = [column._replace(pixels=_width(column)) for column in _figures(analysis)]
+    name_width = max(_LEAST_NAME_WIDTH, TABLE_WIDTH - NUMBER_WIDTH - sum(f.pixels for f in figures))
+    page = overview_page(tiles, [NUMBER_WIDTH, name_width, *(each.pixels for each in figures)])
+    rules = [segment.rule and segment.rule.text for segment in segments]
+    columns = [
+        TableColumn("No.", [segment.id for segment in segments]),
+        TableColumn("Segment", [segment.name for segment in segments]),
+        *figures,
+        TableColumn("Rule" * any(rules), rules),
+    ]
+    colours = segment_colours(analysis)
+    table = TextTable(columns, size=9, runs_on=True, is_even=True, most_lines=5, chips=colours)
+
+    source = short(analysis.table.title, 60, keep_end=True)
+    page.title(f"{counted(len(segments), 'segment')} in {source}", scope(analysis))
+    caution = _within_lines(list(cautions(analysis)), page.pixels())
+    below = [_GAP, font_of(_CAUTION).height(caution, page.pixels()), _GAP] if caution else [2 * _GAP]
+    table_height = sum(table.fitted(page.widths[LEFT:])[1])
+    room = max(_LEAST_OVERVIEW, HEIGHT - sum(page.heights) - sum(below) - table_height)
+    key = draw_overview(page, analysis, tiles, list(findings(analysis)), room)
+    page.picture.text(key.row, key.column, _key(analysis, tiles))
+    gap = page.rows(*below)
+    if caution:
+        page.paragraph(gap._replace(row=gap.row + 1, rows=1), caution, _CAUTION)
+    spare = (HEIGHT - sum(page.heights) - table_height) // (len(segments) + 1)
+    body = table.draw(page, min(max(spare, 0), 8))
+    page.picture.style(body._replace(column=LEFT + 1, columns=1), Style(bold=True))
+    return page.finish()
+
+
+def _figures(analysis: Analysis) -> Iterator[TableColumn]:
+    segments = analysis.segments
+    if 1 < analysis.n_groups < len(segments):
+        yield TableColumn("Group", [segment.group for segment in segments], "0")
+    yield TableColumn("Rows", [segment.rows for segment in segments], "#,##0")
+    yield _shares("Share", [segment.share for segment in segments])
+    if any(segment.spend is not None for segment in segments):
+        yield _amounts("Total spend", [segment.spend or 0 for segment in segments])
+        yield _shares("Share of spend", [segment.spend_share for segment in segments])
+    if outcome := analysis.outcome:
+        yield _amounts(outcome_title(outcome), outcome.per_segment.tolist(), outcome.kind)
+        if (outcome.lifts >= 0).any():
+            yield TableColumn("Lift", outcome.lifts.tolist(), "0.0")
+    elif analysis.overlays and isinstance(first := analysis.overlays[0].summary, Amounts):
+        yield _amounts(outcome_title(first), first.per_segment.tolist(), first.kind)
+    if any(segment.rule for segment in segments):
+        caught = [each.rule and each.rule.caught / max(each.rows, 1) for each in segments]
+        yield TableColumn("Rule catches", caught, "0%")
+        yield TableColumn("and others", [it.rule and it.rule.others for it in segments], "#,##0")
+
+
+def _shares(title: str, shares: Sequence[float | None]) -> TableColumn:
+    is_fine = any(share and abs(share) < 0.01 for share in shares)
+    return TableColumn(title, shares, "0.0%" if is_fine else "0%")
+
+
+def _amounts(title: str, values: Sequence[float], kind: str = "number") -> TableColumn:
+    digits = Digits.suiting(values, kind)
+    widest = max(Font(9).width(digits.text(value)) for value in (0, *values) if value == value)
+    return TableColumn(title, values, digits.pattern, round(widest) + PADDING + 2)
+
+
+def _width(column: TableColumn) -> int:
+    """For its figures, and for the longest word of its title."""
+    word = max(map(Font(9, bold=True).width, column.title.split()), default=0)
+    counts = [f"{cell:,}" for cell in column.cells if isinstance(cell, int)]
+    figure = max(map(Font(9).width, ["10.0%", *counts])) + PADDING
+    return round(max(column.pixels, figure, min(word + PADDING + 1, _MOST_FIGURE_WIDTH)))
+
+
+def _within_lines(sentences: list[str], pixels: int) -> str:
+    font, rest = font_of(_CAUTION), " More on the Method tab."
+    for count in range(len(sentences), 0, -1):
+        text = " ".join(sentences[:count]) + rest * (count < len(sentences))
+        if font.lines(text, pixels) <= _MOST_CAUTION_LINES:
+            return text
+    return font.fit(sentences[0], pixels, _MOST_CAUTION_LINES - 1) + rest if sentences else ""
+
+
+def _key(analysis: Analysis, tiles: Tiles) -> str:
+    if not tiles.are_units:
+        return f"Each cell joins up to {tiles.sizes.max()} units of the map."
+    if 1 < analysis.n_groups < len(analysis.segments):
+        return "Alike rows lie close. Thick lines part the groups."
+    return "Rows that are alike lie close together on the map."
