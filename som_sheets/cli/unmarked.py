@@ -13,12 +13,18 @@ from sheets_adapter import hex_code
 from sheets_adapter.tabs import finished_mark
 from som_sheets import saved
 from som_sheets.errors import RefusalError
+from som_sheets.segments.titles import KINDS, SHOWN
 from worksheets.sheet import Metadata
 
-# The tabs of a result in their order, as format 1 knows them: the end of the title, and the kind.
-_RESULT_TABS = {"Report": "report", "Rows": "rows", "Left out": "left-out"}
 _NARROW_PIXELS, _FINE_GRID_COLUMNS = 30, 20
 _MAP_SEARCH_ROWS = 400
+# The lists of a result, by their kind and their first header. Its other tabs are pages.
+_FIRST_HEADERS = {
+    "rows": "Source row",
+    "left-out": "Source row",
+    "profiles": "Column",
+    "codebook": "Unit row",
+}
 
 
 def mark_our_tabs(tabs: Sequence[Tab]) -> None:
@@ -61,25 +67,32 @@ def _unmarked(tabs: Sequence[Tab], title: str) -> Tab | None:
 
 
 def _by_title(tabs: Sequence[Tab], stem: str) -> dict[str, Tab]:
-    named = {kind: _unmarked(tabs, stem + ending) for ending, kind in _RESULT_TABS.items()}
+    named = {KINDS[ending]: _unmarked(tabs, stem + ending) for ending in SHOWN}
     return {kind: tab for kind, tab in named.items() if tab and _looks_like(kind, tab)}
 
 
 def _result_tabs(tabs: Sequence[Tab], model: Tab) -> dict[str, Tab]:
-    """A report that was renamed still stands just before the result's lists."""
+    """A report that was renamed still stands just before the result's other tabs."""
     found = _by_title(tabs, model.title.removesuffix("Model"))
-    before = (tab for tab in tabs[: tabs.index(model)][::-1] if not _looks_like("rows", tab))
-    report = next(before, None)
+    before = tabs[: tabs.index(model)][::-1]
+    others = (tab for tab in before if tab not in found.values() and not _looks_like("rows", tab))
+    report = next(others, None)
     if "report" not in found and report and not report.metadata and _looks_like("report", report):
         return {"report": report} | found
     return found
 
 
 def _looks_like(kind: str, tab: Tab) -> bool:
-    if kind in ("report", "palette"):  # Both are drawn on a fine grid.
-        narrow = sum(width < _NARROW_PIXELS for width in tab.column_widths.values())
-        return tab.hide_gridlines and bool(tab.merges) and narrow >= _FINE_GRID_COLUMNS
-    return tab.frozen_rows == 1 and tab.value(0, 0) == "Source row"
+    from som_sheets.segments.report.page import MARGIN, TITLE_HEIGHT
+
+    if kind in _FIRST_HEADERS:
+        return tab.frozen_rows == 1 and tab.value(0, 0) == _FIRST_HEADERS[kind]
+    narrow = sum(width < _NARROW_PIXELS for width in tab.column_widths.values())
+    is_fine = bool(tab.merges) and narrow >= _FINE_GRID_COLUMNS  # a palette, or a report of 0.1
+    # Sizes change by a pixel or two on their way through an xlsx.
+    gaps = tab.column_width(0) - MARGIN, tab.row_height(0) - TITLE_HEIGHT
+    is_page = kind != "palette" and max(map(abs, gaps)) <= 2
+    return tab.hide_gridlines and (is_fine or is_page)
 
 
 def _map_by_title(tabs: Sequence[Tab], state: Tab) -> Tab | None:

@@ -66,7 +66,15 @@ def codebook_tab(analysis: Analysis) -> NewTab:
     if left_out:
         header[-1] += f" ({left_out:,} less telling columns are left out)"
     table = [header, *zip(*columns, strict=True)]
-    return NewTab(KINDS[CODEBOOK], page.finish(), CODEBOOK, gridlines=True, table=table, frozen_rows=1, frozen_columns=2)
+    return NewTab(
+        KINDS[CODEBOOK],
+        page.finish(),
+        CODEBOOK,
+        gridlines=True,
+        table=table,
+        frozen_rows=1,
+        frozen_columns=2,
+    )
 
 
 def _chosen(analysis: Analysis) -> tuple[list[_Figures], int]:

@@ -43,7 +43,9 @@ class Digits:
     @property
     def places(self) -> int:
         """The decimal places of a value that the pattern shows."""
-        return {"rate": self.decimals + 2, "date": 0, "scientific": 20}.get(self.kind, self.decimals)
+        return {"rate": self.decimals + 2, "date": 0, "scientific": 20}.get(
+            self.kind, self.decimals
+        )
 
     @property
     def pattern(self) -> str:

@@ -11,7 +11,16 @@ from som_sheets.drawing.colours import inks
 from som_sheets.drawing.layout import GAP
 from som_sheets.segments.report.findings import named, overlay_sentences
 from som_sheets.segments.report.label_map import draw_label_map
-from som_sheets.segments.report.page import BODY, CAPTION, LEFT, MARGIN, WIDTH, Page, broken, font_of
+from som_sheets.segments.report.page import (
+    BODY,
+    CAPTION,
+    LEFT,
+    MARGIN,
+    WIDTH,
+    Page,
+    broken,
+    font_of,
+)
 from som_sheets.segments.report.painting import AXIS_HEIGHT, AXIS_WIDTH, MapPainter, Shading
 from som_sheets.segments.report.planes import (
     KEY_FONT,

@@ -44,7 +44,9 @@ def draw_method(analysis: Analysis) -> Picture:
     return page.finish()
 
 
-def _draw_table(page: Page, patterns: dict[str, str | None], rows: Sequence[Sequence[Value]]) -> Box:
+def _draw_table(
+    page: Page, patterns: dict[str, str | None], rows: Sequence[Sequence[Value]]
+) -> Box:
     """`patterns` has each column's title, with a pattern for figures."""
     columns = zip(patterns.items(), zip(*rows, strict=True), strict=False)
     table = [TableColumn(title, cells, pattern) for (title, pattern), cells in columns]
@@ -93,7 +95,9 @@ def _draw_quality(page: Page, analysis: Analysis) -> None:
     known = [row for row in rows if row[2] is not None]
     _draw_table(page, {"Measure": None, "How to read it": None, "Value": "0.00"}, known)
 
-    page.section("Each segment", "“Found again” is how much of a segment comes back in repeat runs.")
+    page.section(
+        "Each segment", "“Found again” is how much of a segment comes back in repeat runs."
+    )
     found = [(f"Segment {it.id}", it.name, it.stability) for it in analysis.segments]
     _draw_table(page, {"Segment": None, "Name": None, "Found again": "0%"}, found)
 
@@ -187,11 +191,18 @@ def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
     if rolled.total is not None:
         sums.append(("", "Customers’ total spend", None, rolled.total))
     body = _draw_table(page, {"": None, "Part": None, **figures}, [*parts, *sums])
-    page.picture.style(body._replace(row=body.end_row - len(sums), rows=len(sums)), Style(bold=True))
+    page.picture.style(
+        body._replace(row=body.end_row - len(sums), rows=len(sums)), Style(bold=True)
+    )
     if rolled.statuses:
         page.section("Statuses", "A line is rolled up only if all its statuses count.")
         rows = [
-            (f"{short(it.column)}: {short(it.status)}", "Yes" if it.counts else "No", it.lines, it.amount)
+            (
+                f"{short(it.column)}: {short(it.status)}",
+                "Yes" if it.counts else "No",
+                it.lines,
+                it.amount,
+            )
             for it in rolled.statuses
         ]
         _draw_table(page, {"Status": None, "Counts": None, **figures}, rows)

@@ -96,7 +96,9 @@ def _draw_segments(page: Page, analysis: Analysis, outcome: Outcome) -> None:
         _observed(outcome, findings.outcome_title(outcome), outcome.per_segment.tolist()),
         TableColumn("Lift", outcome.lifts.tolist(), "0.00"),
     ]
-    TextTable(columns, size=9, is_even=True, most_lines=5, chips=segment_colours(analysis)).draw(page)
+    TextTable(columns, size=9, is_even=True, most_lines=5, chips=segment_colours(analysis)).draw(
+        page
+    )
 
 
 def _draw_gains(page: Page, outcome: Outcome) -> None:

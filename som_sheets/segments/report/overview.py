@@ -46,7 +46,7 @@ def draw_overview(
     square = round(width * tiles.span * (0.87 if tiles.span > 1 else 1))
     tallest = max(min(square, (room - AXIS_HEIGHT - _KEY_HEIGHT) // tiles.rows), _SMALLEST_CELL)
     tallest = max(tallest, min(12, 120 // tiles.rows))
-    layouts = []
+    layouts: list[tuple[int, int, list[Style], list[int], list[int]]] = []
     for size in 10, 9:
         styles = [replace(BODY, size=size, bold=True, ink=ACCENT)]
         styles += [replace(BODY, size=size)] * (len(findings) - 1)
@@ -91,6 +91,7 @@ def _share_rows(needs: Sequence[int], heights: list[int]) -> tuple[list[int], li
             ends.append(row)
         return ends
 
-    roomy = (ends for spare in (24, 18, 12, 8, 4) if (ends := ends_with(spare))[-1] <= len(heights))
-    ends = next(roomy, None) or ends_with(0)
+    for spare in 24, 18, 12, 8, 4, 0:
+        if (ends := ends_with(spare))[-1] <= len(heights):
+            break
     return heights + [_FILLER_HEIGHT] * (ends[-1] - len(heights)), ends

@@ -70,7 +70,7 @@ def _bits(masks: Flags) -> list[list[int]]:
 
 
 def _cover(wanted: list[int], free: list[int]) -> Iterator[Box]:
-    """A greedy cover of the wanted cells by boxes of free ones: first wide, then as deep as fits."""
+    """A greedy cover of the wanted cells by boxes of free ones: first wide, then deep."""
     for top in range(len(wanted)):
         while line := wanted[top]:
             first = line & -line
@@ -115,7 +115,9 @@ class MapPainter:
             box = Box(row + at, column - 1, min(rows, self.tiles.rows - at))
             if box.rows == rows:
                 self.page.picture.merge(box)
-                self.page.picture.text(*box[:2], number, replace(_AXIS, align="right", valign="top"))
+                self.page.picture.text(
+                    *box[:2], number, replace(_AXIS, align="right", valign="top")
+                )
 
     def number_columns(self, row: int, columns: Sequence[int]) -> None:
         """Above each map that starts in this row. Numbers cannot run over, but text can."""
@@ -189,7 +191,7 @@ def _middles(mask: Flags) -> list[tuple[int, int, int]]:
 
 
 def _patches(mask: Flags) -> Iterator[list[tuple[int, int]]]:
-    left = set(map(tuple, np.argwhere(mask).tolist()))
+    left = {(row, column) for row, column in np.argwhere(mask).tolist()}
     while left:
         found = [min(left)]
         left.remove(found[0])

@@ -37,7 +37,10 @@ class _Line(NamedTuple):
 
 def profiles_tab(analysis: Analysis) -> NewTab:
     segments, (lines, left_out) = analysis.segments, _chosen_lines(analysis)
-    labels = [_width([line.column for line in lines], 280), _width([it.figure for it in lines], 190)]
+    labels = [
+        _width([line.column for line in lines], 280),
+        _width([it.figure for it in lines], 190),
+    ]
     each = int(np.clip((WIDTH - sum(labels) - 84) // len(segments), _LEAST_WIDTH, _MOST_WIDTH))
     page = Page([])
     page.widths = [*labels, 84, *[each] * len(segments)]
@@ -69,7 +72,7 @@ def profiles_tab(analysis: Analysis) -> NewTab:
         first = figure_rows.end_row
 
     notes = [
-        "Averages, and shares of rows, in the table’s own units. The most telling columns come first.",
+        "Averages, and shares of rows, in the table’s own units, the most telling first.",
         "Green is above the figure for all rows, and brown below. A stronger tint is a larger gap.",
         *[f"{left_out:,} columns that differ less between segments are left out."] * bool(left_out),
     ]

@@ -26,7 +26,7 @@ def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
     figures = [column._replace(pixels=_width(column)) for column in _figures(analysis)]
     name_width = max(_LEAST_NAME_WIDTH, TABLE_WIDTH - NUMBER_WIDTH - sum(f.pixels for f in figures))
     page = overview_page(tiles, [NUMBER_WIDTH, name_width, *(each.pixels for each in figures)])
-    rules = [segment.rule and segment.rule.text for segment in segments]
+    rules = [segment.rule.text if segment.rule else None for segment in segments]
     columns = [
         TableColumn("No.", [segment.id for segment in segments]),
         TableColumn("Segment", [segment.name for segment in segments]),
@@ -39,7 +39,9 @@ def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
     source = short(analysis.table.title, 60, keep_end=True)
     page.title(f"{counted(len(segments), 'segment')} in {source}", scope(analysis))
     caution = _within_lines(list(cautions(analysis)), page.pixels())
-    below = [_GAP, font_of(_CAUTION).height(caution, page.pixels()), _GAP] if caution else [2 * _GAP]
+    below = (
+        [_GAP, font_of(_CAUTION).height(caution, page.pixels()), _GAP] if caution else [2 * _GAP]
+    )
     table_height = sum(table.fitted(page.widths[LEFT:])[1])
     room = max(_LEAST_OVERVIEW, HEIGHT - sum(page.heights) - sum(below) - table_height)
     key = draw_overview(page, analysis, tiles, list(findings(analysis)), room)
@@ -69,9 +71,10 @@ def _figures(analysis: Analysis) -> Iterator[TableColumn]:
     elif analysis.overlays and isinstance(first := analysis.overlays[0].summary, Amounts):
         yield _amounts(outcome_title(first), first.per_segment.tolist(), first.kind)
     if any(segment.rule for segment in segments):
-        caught = [each.rule and each.rule.caught / max(each.rows, 1) for each in segments]
+        caught = [it.rule.caught / max(it.rows, 1) if it.rule else None for it in segments]
+        others = [it.rule.others if it.rule else None for it in segments]
         yield TableColumn("Rule catches", caught, "0%")
-        yield TableColumn("and others", [it.rule and it.rule.others for it in segments], "#,##0")
+        yield TableColumn("and others", others, "#,##0")
 
 
 def _shares(title: str, shares: Sequence[float | None]) -> TableColumn:
