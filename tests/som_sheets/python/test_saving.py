@@ -41,7 +41,8 @@ def test_a_workbook_holds_nothing_of_an_ignored_column():
     result.save("r.xlsx")
     result.place(as_pandas(rows)).save("p.xlsx")
     titles = openpyxl.load_workbook("r.xlsx").sheetnames
-    assert titles == [f"Segments {end}" for end in ("Report", "Rows", "Left out", "Model")]
+    ends = "Report", "Rows", "Left out", "Profiles", "Maps", "Codebook", "Method", "Model"
+    assert titles == [f"Segments {end}" for end in ends]
     for name in ("r.xlsx", "p.xlsx"):
         with zipfile.ZipFile(name) as archive:
             content = b"".join(map(archive.read, archive.namelist())).lower()

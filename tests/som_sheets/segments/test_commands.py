@@ -51,7 +51,8 @@ def test_without_out_the_result_is_saved_under_a_free_name(source):
     assert "high spend" in result.stdout.lower()
     assert taken.read_text() == "mine"
     titles = openpyxl.load_workbook("shop-segments-2.xlsx").sheetnames
-    assert titles == ["Segments Report", "Segments Rows", "Segments Model"]
+    ends = "Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model"
+    assert titles == [f"Segments {end}" for end in ends]
 
 
 def test_out_never_overwrites_the_source_or_the_result_it_reads(source):

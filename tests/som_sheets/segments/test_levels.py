@@ -79,8 +79,8 @@ def test_a_survey_is_mapped_named_and_shown_in_its_order(service, drawn):
     assert {each["transform"] for each in reply["table"]["columns"]} == {"ordered"}
     assert [plane.levels[:5] for plane in drawn[0].planes] == [OFTEN] * 4
     assert all(" or " in each["name"] for each in reply["segments"])
-    report = Report(service.tab(reply))
-    assert "The average answer" in report.words
+    report = Report(service.book.tab("Segments Maps"))
+    assert "the average answer" in report.words
     assert listed(service, service.run("place", **add(service, rows))) == listed(service, reply)
 
 

@@ -43,7 +43,7 @@ def test_long_labels_give_way_to_the_key_in_a_long_list(sheets, service):
         mail = f"purchasing.department.{n}@amalgamated-wholesale.example"
         rows.append([firm, f"C{n}", mail, f"Head of purchasing at branch {n}", n * 7 % 1000 / 8])
     labels = rows[0][:4]
-    assert len(analyze(service, rows, label=labels)["tabs"]) == 2
+    assert len(analyze(service, rows, label=labels)["tabs"]) == 6
     assert len(sheets.log) <= 12
     tab = service.book.tab("Segments Rows")
     assert [tab.value(0, column) for column in (1, 2, 3)] == ["Id", "Contact name", "Segment"]

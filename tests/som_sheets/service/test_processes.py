@@ -99,5 +99,6 @@ def test_a_killed_run_shows_nothing_and_is_cleared_later(sheets, book, token, po
     monkeypatch.setattr(time, "time", lambda: later)
     Caller(sheets, book, token).run("analyze", tab="A")
     assert [tab.title for tab in book.tabs[2:]] == [
-        f"Segments {end}" for end in ("Report", "Rows", "Model")
+        f"Segments {end}"
+        for end in ("Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model")
     ]
