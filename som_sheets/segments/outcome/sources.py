@@ -17,6 +17,8 @@ from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, by_name
 from som_sheets.tables.model import Column
 from som_sheets.tables.words import fold
 
+_EMPTY_ROWS = 20  # Fewer may all be blank by chance.
+
 
 class Source(Message):
     """One input: a column or, where a cell may hold several levels, one of those."""
@@ -43,7 +45,7 @@ class Source(Message):
         knots = np.array(self.knots)
         if isinstance(code, CategoryCode) and code.ranks:
             knots = np.linspace(-1.5, 1.5, code.n_ranks)
-        if column is None or column.blanks == n_rows:
+        if column is None or column.blanks == n_rows >= _EMPTY_ROWS:
             positions: Floats = np.full(n_rows, UNKNOWN, np.float32)[rows]
         elif isinstance(code, NumberCode):
             assert column.values is not None

@@ -6,7 +6,7 @@ OUTCOME_SENTENCES: dict[DecisionCode, str] = {
     "outcome_level": "{column} has {count} levels. What is explained is whether it is {names}.",
     "outcome_ranks": "The answers in {column} count as 1 to {count}, between {names}.",
     "giveaways": "Left out for giving {column} away: {names}. To keep such a column, give it a "
-    "weight of 1.",
+    "role or a weight.",
     "unpredictable": "The other columns do not predict {column} beyond chance, so the segments "
     "were made without regard to it.",
     "guided": "The map was trained on each column’s effect on {column}, and on their sum.",

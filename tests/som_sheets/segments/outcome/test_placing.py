@@ -48,7 +48,7 @@ def test_placing_the_mapped_rows_gives_their_results_again(kind):
 def test_a_row_is_scored_the_same_on_its_own(model):
     frame, _ = varied(1)
     together = placed(frame, model).placement
-    for row in (0, *np.flatnonzero(frame.Height.notna() & frame.Uses.notna())[:2]):
+    for row in (0, 1, frame.Height.isna().argmax(), frame.Uses.isna().argmax()):
         alone = placed(frame.iloc[[row]], model).placement
         assert alone.predicted[0] == pytest.approx(together.predicted[row])
 
