@@ -11,7 +11,7 @@ from benchmarks.workloads import MAIN, curved_mixture
 from som_core import Lattice, default_size, fit
 from som_core.arrays import Floats
 from som_core.fast import pruning
-from som_core.segments import find_segments
+from som_core.segments import divide
 
 SIDE = 2000  # of the square matrices whose product shows the machine's rate
 
@@ -46,14 +46,14 @@ def memory() -> str:
         tracemalloc.start()
         default_size(data)
         som = fit(data, Lattice.rectangular(side, side))
-        winners = som.match(data).winners
+        som.match(data)
         training = tracemalloc.get_traced_memory()[1]
         tracemalloc.reset_peak()
-        find_segments(data, som.codebook, winners)
+        divide(data)
         peaks = training, tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         lines.append((f"{n_rows:,} × {n_features:,}", *(f"{peak / 1e6:.0f} MB" for peak in peaks)))
-    header = ["Peak beyond the input", "`default_size`, `fit` and `match`", "`find_segments`"]
+    header = ["Peak beyond the input", "`default_size`, `fit` and `match`", "`divide`"]
     return markdown_table(header, lines)
 
 

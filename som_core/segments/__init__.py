@@ -1,18 +1,19 @@
-"""Segments in two levels: a map's units are grouped, and each row inherits its unit's group.
+"""Rows in two levels: natural groups, and inside them segments to work with."""
 
-The two-level idea is from Vesanto and Alhoniemi, "Clustering of the self-organizing map", 2000.
-"""
-
-from som_core.segments.finding import Segmentation, find_segments
+from som_core.segments.borders import Borders, unit_segments, winners_within
+from som_core.segments.dividing import Division, GroupingMethod, divide
 from som_core.segments.selection import ClusterVerdict
-from som_core.segments.stability import RERUNS, TRAINED_SHARE
-from som_core.segments.units import GroupingMethod
+from som_core.segments.stability import RERUNS
 
+TRAINED_SHARE = 0.8
 __all__ = [
     "RERUNS",
     "TRAINED_SHARE",
+    "Borders",
     "ClusterVerdict",
+    "Division",
     "GroupingMethod",
-    "Segmentation",
-    "find_segments",
+    "divide",
+    "unit_segments",
+    "winners_within",
 ]

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from som_core.arrays import Flags, Floats
-from som_core.segments.groups import sample
 
 _MOST_AXES = 40
-_SAMPLED_ROWS = 2000
+_SAMPLED_ROWS, _STEP_ROWS = 2000, 1000
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,14 @@ class Axes:
     steps: Floats  # (n_features, n_axes): how a row moves when a flag, rating or level changes
 
     @classmethod
-    def of(cls, rows: Floats, dummies: Flags, rng: np.random.Generator) -> "Axes":
-        some = rows[sample(len(rows), _SAMPLED_ROWS, rng)].astype(float)
+    def of(cls, rows: Floats, raw: Floats, dummies: Flags) -> "Axes":
+        """`raw` is `rows` with its blanks."""
+        some = rows[:_SAMPLED_ROWS].astype(float)
         centre = some.mean(axis=0)
-        directions = _principal_directions(some - centre, rng)
+        directions = _principal_directions(some - centre)
         # A change of level moves two dummies at once.
-        return cls(centre, directions, directions * (_steps(some) * (1 + dummies))[:, None])
+        steps = _steps(raw[:_STEP_ROWS]) * (1 + dummies)
+        return cls(centre, directions, directions * steps[:, None])
 
     def project(self, rows: Floats) -> Floats:
         directions = self.directions.astype(rows.dtype)
@@ -31,14 +32,17 @@ class Axes:
         points -= self.centre.astype(rows.dtype) @ directions
         return points
 
+    def restore(self, points: Floats) -> Floats:
+        return (self.centre + points @ self.directions.T).astype(np.float32)
 
-def _principal_directions(centred: Floats, rng: np.random.Generator) -> Floats:
+
+def _principal_directions(centred: Floats) -> Floats:
     """A wide table is first narrowed by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
     width = centred.shape[1]
     if width <= 2 * _MOST_AXES:
         basis = np.eye(width)
     else:
-        basis = rng.normal(size=(width, _MOST_AXES + 10))
+        basis = np.random.default_rng(0).normal(size=(width, _MOST_AXES + 10))
         for _ in range(3):
             basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
     narrowed = centred @ basis
@@ -51,7 +55,7 @@ def _steps(rows: Floats) -> Floats:
     """(n_features,): the weighted median of the gaps between neighbouring distinct values."""
     steps = []
     for column in rows.T:
-        values, counts = np.unique(column, return_counts=True)
+        values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
         gaps, shares = np.diff(values), np.minimum(counts[1:], counts[:-1])
         order = gaps.argsort()
         middle = shares[order].cumsum().searchsorted(shares.sum() / 2)

@@ -14,8 +14,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from som_core.arrays import Floats, Indices
-from som_core.segments.groups import group_sums, squared_distances
+from som_core.segments.axes import Axes
+from som_core.segments.groups import group_means, squared_distances
 
+_LEAST_SEEN = 1 / 3  # of the squared distance between two groups
 _NEIGHBOURS = 2
 _FEWEST_ROWS = 3
 _BANDWIDTH = 0.14  # of the distance between the centres, which lie at 0 and 1
@@ -34,23 +36,59 @@ class Dip:
     convexity: float  # how far the log density falls below a chord, in standard errors
 
 
-def find_dips(points: Floats, groups: Indices, steps: Floats) -> list[Dip]:
-    """Between each group and the groups nearest to it."""
-    sizes = np.bincount(groups)
-    centres = group_sums(points, groups, len(sizes)) / np.maximum(sizes, 1)[:, None]
-    present = np.flatnonzero(sizes)
-    nearest = present[squared_distances(centres[present], centres[present]).argsort(axis=1)]
-    pairs = {
-        (min(group, other), max(group, other))
-        for group, *others in nearest[:, : _NEIGHBOURS + 1].tolist()
-        for other in others
-    }
-    return [
-        _dip_between(points, groups, centres, steps, pair)
-        if sizes[list(pair)].min() >= _FEWEST_ROWS
-        else Dip(pair, 0, 0, 0)
-        for pair in sorted(pairs)
-    ]
+class DipTest:
+    def __init__(self, rows: Floats, axes: Axes) -> None:
+        """`rows` is (n_rows, n_features), with NaN for a blank."""
+        self._rows, self._axes = rows, axes
+        self._points = axes.project(rows)
+        self._incomplete = np.flatnonzero(np.isnan(self._points[:, 0]))
+        self.has_many_blanks = 2 * len(self._incomplete) > len(rows)
+
+    def between(self, groups: Indices) -> list[Dip]:
+        """Between each group and the groups nearest to it."""
+        sizes, means = np.bincount(groups), group_means(self._rows, groups)
+        points, centres = self._points.copy(), self._axes.project(means)
+        points[self._incomplete] = self._filled(self._incomplete, means[groups[self._incomplete]])
+        nearest = squared_distances(centres, centres).argsort(axis=1)
+        pairs = {
+            (min(group, other), max(group, other))
+            for group, *others in nearest[:, : _NEIGHBOURS + 1].tolist()
+            for other in others
+        }
+        dips = []
+        for pair in sorted(pairs):
+            own_points, own_groups, steps = self._for_pair(points, groups, means, pair)
+            if np.bincount(own_groups, minlength=len(sizes))[list(pair)].min() < _FEWEST_ROWS:
+                dips.append(Dip(pair, 0, 0, 0))
+            else:
+                dips.append(_dip_between(own_points, own_groups, centres, steps, pair))
+        return dips
+
+    def _for_pair(
+        self, points: Floats, groups: Indices, means: Floats, pair: tuple[int, int]
+    ) -> tuple[Floats, Indices, Floats]:
+        """A row with blanks lies where its values put it on the line between the two means.
+
+        Filling from its group would make a dip, and filling from any row would hide one. A row
+        that has too little of what parts the two is left out.
+        """
+        own = self._incomplete[np.isin(groups[self._incomplete], pair)]
+        if not len(own):
+            return points, groups, self._axes.steps
+        start, line = means[pair[0]], means[pair[1]] - means[pair[0]]
+        seen = ~np.isnan(self._rows[own]) @ line**2
+        along = np.nan_to_num(self._rows[own] - start) @ line / (seen + 1e-12)
+        points = points.copy()
+        points[own] = self._filled(own, start + along[:, None] * line)
+        unknown = own[seen < _LEAST_SEEN * (line @ line)]
+        # A step in a rating moves a row further where it has few other values.
+        missed = 1 - (seen / (line @ line + 1e-12)).clip(_LEAST_SEEN)
+        steps = self._axes.steps / (1 - missed.sum() / np.isin(groups, pair).sum()) ** 2
+        return np.delete(points, unknown, axis=0), np.delete(groups, unknown), steps
+
+    def _filled(self, numbers: Indices, values: Floats) -> Floats:
+        rows = self._rows[numbers]
+        return self._axes.project(np.where(np.isnan(rows), values, rows))
 
 
 def _dip_between(

@@ -10,6 +10,14 @@ def group_sums(data: Floats, groups: Indices, count: int) -> Floats:
     return np.column_stack([np.bincount(groups, column, count) for column in data.T])
 
 
+def group_means(rows: Floats, groups: Indices) -> Floats:
+    """(n_groups, n_features), over the values that are not NaN; 0 where there is none."""
+    members = one_hot(groups, int(groups.max()) + 1).T
+    if not (blank := np.isnan(rows)).any():
+        return np.asarray(members @ rows / np.maximum(members.sum(axis=1, keepdims=True), 1))
+    return np.asarray(members @ np.where(blank, 0, rows) / np.maximum(members @ ~blank, 1))
+
+
 def squared_distances(first: Floats, second: Floats) -> Floats:
     """(len(first), len(second)), for points that lie around the origin."""
     squares: Floats = first @ (-2 * second.T)
@@ -22,5 +30,15 @@ def one_hot(groups: Indices, count: int) -> Floats:
     return np.eye(count, dtype=np.float32).take(groups, axis=0)
 
 
-def sample(n_rows: int, most: int, rng: np.random.Generator) -> Indices:
-    return np.arange(n_rows) if n_rows <= most else np.sort(rng.choice(n_rows, most, replace=False))
+def even_sample(rows: Floats, most: int) -> Indices:
+    """Systematic sampling along a fixed projection, then shuffled.
+
+    The same rows give the same sample, in whatever order they come. NaN is a blank.
+    """
+    rng = np.random.default_rng(0)
+    direction = np.asarray(rng.normal(size=rows.shape[1]), rows.dtype)
+    keys = np.einsum("ij,j->i", rows, direction)
+    for piece in np.array_split(blank := np.flatnonzero(np.isnan(keys)), 1 + len(blank) // 10_000):
+        keys[piece] = np.einsum("ij,j->i", np.nan_to_num(rows[piece]), direction)
+    count = min(most, len(rows))
+    return rng.permutation(keys.argsort()[(2 * np.arange(count) + 1) * len(rows) // (2 * count)])

@@ -2,13 +2,17 @@
 
 Real groups differ in size and are stretched along correlated columns. So each group becomes a
 Gaussian with a size and shape of its own, fitted by expectation maximisation (Dempster, Laird and
-Rubin, 1977), under the rule that a unit's rows stay together.
+Rubin, 1977). Its points are rows, or for speed units, whose rows then stay together.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from som_core.arrays import Floats, Indices
 from som_core.segments.groups import one_hot
+
+AXES = 20  # A covariance is estimated along this many leading axes.
 
 _MOST_ROUNDS = 15
 _TOLERANCE = 0.004
@@ -17,15 +21,40 @@ _SHRINKAGE = 0.07  # towards a sphere, or a group with one value of a flag would
 _LEAST_KEPT = 0.25  # of its rows, in every group, or the borders stay as they were
 
 
+class Gaussians(NamedTuple):
+    centres: Floats  # (n_groups, axes)
+    precisions: Floats  # (n_groups, axes, axes): the inverse covariances
+    peaks: Floats  # (n_groups,): the log density at the centre, with the group's share
+
+    def likeliest(self, points: Floats) -> Indices:
+        densities = np.empty((len(self.peaks), len(points)), points.dtype)
+        for density, centre, precision, peak in zip(densities, *self, strict=True):
+            offsets = points - centre.astype(points.dtype)
+            squares = np.einsum("ij,ij->i", offsets @ precision.astype(points.dtype), offsets)
+            density[:] = peak - squares / 2
+        return np.asarray(densities.argmax(axis=0))
+
+
 class Mixture:
     def __init__(self, hits: Floats, means: Floats, products: Floats) -> None:
-        self._hits = hits
-        self._axes = axes = products.shape[1]
-        self._upper = np.triu_indices(axes)
+        """`means` is (axes, n_points), and `products` the upper triangle of the mean outer ones."""
+        self._hits, self._axes = hits, len(means)
+        self._upper = np.triu_indices(len(means))
         # A Gaussian's log density is linear in these, so a round is two matrix products.
-        moments = np.column_stack([np.ones(len(hits)), means[:, :axes], products[:, *self._upper]])
-        self._sums = np.ascontiguousarray(moments * hits[:, None])
-        self._moments = np.ascontiguousarray(moments.T)
+        self._moments = np.vstack([np.ones(len(hits)), means, products])
+
+    @classmethod
+    def of_rows(cls, points: Floats) -> "Mixture":
+        across = np.ascontiguousarray(points[:, :AXES].T, float)
+        products = np.vstack([across[at] * across[at:] for at in range(len(across))])
+        return cls(np.ones(len(points)), across, products)
+
+    def of_units(self, winners: Indices) -> "Mixture":
+        """Of a mixture of rows. Every unit has some."""
+        hits = np.bincount(winners)
+        ordered = self._moments.take(winners.argsort(kind="stable"), axis=1)
+        means = np.add.reduceat(ordered, hits.cumsum() - hits, axis=1) / hits
+        return Mixture(hits.astype(float), means[1 : self._axes + 1], means[self._axes + 1 :])
 
     def refined(self, groups: Indices) -> Indices:
         count = int(groups.max()) + 1
@@ -49,10 +78,10 @@ class Mixture:
         parameters = count * (1 + axes + axes * (axes + 1) / 8)
         return float(likelihood - parameters * np.log(n_rows) / 2)
 
-    def _log_densities(self, shares: Floats) -> Floats:
-        """One EM step, from each unit's responsibilities, both (n_groups, n_occupied)."""
+    def gaussians(self, shares: Floats) -> Gaussians:
+        """The M step, from each point's responsibilities, (n_groups, n_points)."""
         axes, (row, column) = self._axes, self._upper
-        sums = shares @ self._sums
+        sums = (shares * self._hits) @ self._moments.T
         sizes = sums[:, 0] + 1e-9
         centres = sums[:, 1 : axes + 1] / sizes[:, None]
         scatters = np.empty((len(sizes), axes, axes))
@@ -62,13 +91,16 @@ class Mixture:
         pooled = scatters.sum(axis=0) / sizes.sum()
         prior = _PRIOR_ROWS * axes
         covariances = (scatters + prior * pooled) / (sizes + prior)[:, None, None]
-        sphere = np.eye(axes) * (pooled.trace() / axes + 1e-6 * centres.var() + 1e-30)
+        sphere = np.eye(axes) * (pooled.trace() / axes + 1e-6 * centres.var() + 1e-12)
         covariances += _SHRINKAGE * (sphere - covariances)
+        peaks = np.log(sizes / sizes.sum()) - np.linalg.slogdet(covariances)[1] / 2
+        return Gaussians(centres, np.linalg.inv(covariances), peaks)
 
-        inverses = np.linalg.inv(covariances)
-        linear = np.einsum("gij,gj->gi", inverses, centres)
-        quadratic = -inverses[:, row, column] / np.where(row == column, 2, 1)
-        constant = np.log(sizes / sizes.sum())
-        constant -= (np.linalg.slogdet(covariances)[1] + (linear * centres).sum(axis=1)) / 2
+    def _log_densities(self, shares: Floats) -> Floats:
+        """One EM step. The result has the shape of `shares`."""
+        (row, column), (centres, precisions, peaks) = self._upper, self.gaussians(shares)
+        linear = np.einsum("gij,gj->gi", precisions, centres)
+        quadratic = -precisions[:, row, column] / np.where(row == column, 2, 1)
+        constant = peaks - (linear * centres).sum(axis=1) / 2
         densities: Floats = np.column_stack([constant, linear, quadratic]) @ self._moments
         return densities

@@ -8,17 +8,23 @@ from som_core.arrays import Floats, Indices
 from som_core.segments.groups import one_hot, squared_distances
 
 
-def silhouettes(rows: Floats, groupings: Sequence[Indices]) -> list[float]:
-    """Each grouping's mean silhouette (Rousseeuw, 1987). A row that is alone scores 0."""
-    rows = rows.astype(np.float32)
-    distances = squared_distances(rows, rows)
-    np.fill_diagonal(np.sqrt(distances, out=distances), 0)
-    renumbered = [np.unique(groups, return_inverse=True)[1] for groups in groupings]
-    members = [one_hot(groups, groups.max() + 1) for groups in renumbered]
-    ends = np.cumsum([each.shape[1] for each in members])
-    # One product for all groupings reads the distances once.
-    totals = np.split(distances @ np.hstack(members), ends[:-1], axis=1)
-    return list(map(_silhouette, totals, renumbered))
+class Silhouettes:
+    """The mean silhouette (Rousseeuw, 1987) of groupings of some rows. A row alone scores 0."""
+
+    def __init__(self, rows: Floats) -> None:
+        rows = rows.astype(np.float32)
+        self._distances = distances = squared_distances(rows, rows)
+        np.fill_diagonal(np.sqrt(distances, out=distances), 0)
+
+    def of(self, groupings: Sequence[Indices]) -> list[float]:
+        if not groupings:
+            return []
+        renumbered = [np.unique(groups, return_inverse=True)[1] for groups in groupings]
+        members = [one_hot(groups, groups.max() + 1) for groups in renumbered]
+        ends = np.cumsum([each.shape[1] for each in members])
+        # One product for all groupings reads the distances once.
+        totals = np.split(self._distances @ np.hstack(members), ends[:-1], axis=1)
+        return list(map(_silhouette, totals, renumbered))
 
 
 def _silhouette(totals: Floats, groups: Indices) -> float:

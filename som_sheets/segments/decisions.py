@@ -1,6 +1,7 @@
 """What was decided on the way from a table to its segments. `wording` puts it into sentences."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from som_sheets.segments.encoding import CategoryCode, NumberCode
 from som_sheets.segments.fit import FittedMap
 from som_sheets.segments.group import Grouping
 from som_sheets.segments.result import Decision
+
+_MOST_NOTICED_BLOCKS = 3
 
 
 def encoding_decisions(fitted: FittedMap) -> Iterator[Decision]:
@@ -30,8 +33,9 @@ def encoding_decisions(fitted: FittedMap) -> Iterator[Decision]:
         yield Decision("ordered", ordered)
     if pooled := [code.name for code in categories if code.pooled]:
         yield Decision("pooled", pooled)
-    if weighted := [code for code in codes if code.weight != 1]:
-        names, weights = [code.name for code in weighted], [code.weight for code in weighted]
+    weighted = [column for column in table.columns if column.name in used and column.weight != 1]
+    if weighted:
+        names, weights = [each.name for each in weighted], [each.weight for each in weighted]
         yield Decision("weighted", names, weights=weights)
     if clipped := np.count_nonzero(features > imputed) + np.count_nonzero(features < imputed):
         yield Decision("clipped", count=int(clipped))
@@ -39,19 +43,32 @@ def encoding_decisions(fitted: FittedMap) -> Iterator[Decision]:
         yield Decision("blanks", count=with_blanks)
 
 
-def grouping_decisions(grouping: Grouping) -> Iterator[Decision]:
-    yield Decision(grouping.method, count=grouping.segmentation.count)
-    if grouping.count_asked is None:
-        yield Decision(grouping.segmentation.reason)
-    else:
+def grouping_decisions(fitted: FittedMap, grouping: Grouping) -> Iterator[Decision]:
+    found = grouping.division
+    yield from _balanced(fitted)
+    if found.n_groups > 1:
+        yield Decision("groups", count=found.n_groups)
+    yield Decision(grouping.method, count=found.count)
+    if grouping.count_asked is not None:
         yield Decision("count_asked", asked=grouping.count_asked)
+    elif found.count == found.n_groups:
+        yield Decision("only_groups")
+    else:
+        yield Decision("finest" if found.holds else "slices")
 
 
-def grouping_notices(grouping: Grouping) -> Iterator[Decision]:
-    found, asked = grouping.segmentation, grouping.count_asked
+def grouping_notices(fitted: FittedMap, grouping: Grouping) -> Iterator[Decision]:
+    found, asked = grouping.division, grouping.count_asked
+    yield from islice(_balanced(fitted), _MOST_NOTICED_BLOCKS)
     if asked and found.count < asked:
         yield Decision("fewer_segments", count=found.count, asked=asked)
-    if found.verdict == "none":
-        yield Decision("no_clusters")
-    if found.verdict == "unknown":
-        yield Decision("too_few_to_tell")
+    if not fitted.guided and found.verdict in ("none", "unknown"):
+        yield Decision("no_clusters" if found.verdict == "none" else "too_few_to_tell")
+
+
+def _balanced(fitted: FittedMap) -> Iterator[Decision]:
+    """The largest blocks first. A guided map has no use for weights."""
+    encoding = fitted.encoded.encoding
+    weights = {code.name: code.weight for code in encoding.codes}
+    for names in () if fitted.guided else sorted(encoding.related, key=len, reverse=True):
+        yield Decision("related" if weights[names[0]] < 1 else "agreeing", names)

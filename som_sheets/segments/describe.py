@@ -16,16 +16,20 @@ from som_sheets.segments.naming import named_segments
 from som_sheets.segments.outcome.figures import outcome_decisions, outcome_notices, outcome_of
 from som_sheets.segments.result import Analysis
 from som_sheets.segments.rows import row_names
+from som_sheets.segments.saved_borders import SavedBorders
 from som_sheets.segments.summaries import Summariser
 from som_sheets.segments.unusual import most_unusual
 from som_sheets.tables.words import fold
 
 
 def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
+    fitted = fitted.with_winners(grouping.winners)
     table, encoding = fitted.encoded.table, fitted.encoded.encoding
-    found, codebook, hits = grouping.segmentation, fitted.codebook, fitted.hits
+    found, codebook, hits = grouping.division, fitted.codebook, fitted.hits
     scoring, lattice = fitted.scoring, fitted.shape.lattice
-    summariser = Summariser.of(fitted.winners, found.unit_segments, lattice)
+    summariser = Summariser.of(
+        fitted.winners, grouping.unit_segments, found.segment_groups, lattice
+    )
 
     named = by_name(table.columns)
     columns = [named[fold(code.name)] for code in encoding.codes]
@@ -43,17 +47,18 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         others = similar_first(encoding, codebook, hits, importances)
         plane_order = list(dict.fromkeys([*drivers, *others]))
 
-    stabilities = found.stability.per_segment.tolist()
-    segments = [replace(each, stability=stabilities[each.id - 1]) for each in segments]
+    figures = zip(segments, found.stability.per_segment, found.segment_groups, strict=True)
+    segments = [replace(it, stability=float(s), group=int(g) + 1) for it, s, g in figures]
     model = Model(
         recipe=table.recipe,
         encoding=encoding,
         shape=fitted.shape,
         codebook=codebook,
-        unit_segments=(found.unit_segments + 1).astype(np.int8),
+        unit_segments=(grouping.unit_segments + 1).astype(np.int8),
         segment_names=[segment.name for segment in segments],
         segment_rules=[segment.rule.text if segment.rule else "" for segment in segments],
         segment_groups=[segment.group for segment in segments],
+        borders=SavedBorders.of(found.borders),
         unusual_distance=fitted.unusual_distance,
         guide=scoring.guide if scoring else None,
     )
@@ -69,7 +74,7 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         unusual_rows=most_unusual(fitted.encoded, codebook, placement),
         unusual_distance=fitted.unusual_distance,
         hits=hits,
-        unit_segments=found.unit_segments + 1,
+        unit_segments=grouping.unit_segments + 1,
         u_matrix=SOM(fitted.space.codebook, lattice).u_matrix(),
         planes=planes,
         plane_order=plane_order,
@@ -78,15 +83,18 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         segments=segments,
         count_was_given=grouping.count_asked is not None,
         scores=found.scores,
-        silhouette=found.scores.get(found.count, 0.0),
-        clusters=found.verdict,
+        silhouette=found.silhouette,
+        clusters="unknown" if fitted.guided else found.verdict,
         stability=found.stability.overall,
         decisions=[
             *encoding_decisions(fitted),
             *outcome_decisions(scoring),
-            *grouping_decisions(grouping),
+            *grouping_decisions(fitted, grouping),
         ],
-        notices=[*outcome_notices(scoring, table), *grouping_notices(grouping)],
+        notices=[*outcome_notices(scoring, table), *grouping_notices(fitted, grouping)],
         outcome=outcome,
+        count_stability=found.stability.of_count,
+        rerun_counts=found.stability.counts,
+        related=() if fitted.guided else encoding.related,
     )
     return analysis, model

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from som_core.arrays import Floats
 from som_core.fast.parallel import one_blas_thread
 from som_sheets.errors import RefusalError
+from som_sheets.segments.balance import balanced
 from som_sheets.segments.encoding import Encoding
 from som_sheets.segments.rows import mappable
 from som_sheets.tables.limits import MIN_ROWS
@@ -35,7 +36,13 @@ def encode(table: Table) -> EncodedTable:
             f"A map needs at least {MIN_ROWS} rows with values, and this table has "
             f"{len(encoded.features)}. Select a larger table.",
         )
-    return encoded
+    with one_blas_thread:
+        encoding = balanced(encoding, encoded.features)
+    if not encoding.related:
+        return encoded
+    table = encoded.table
+    del encoded  # Encoded afresh, not scaled, so that Place gets the very same numbers.
+    return encode_with(encoding, table)
 
 
 def encode_with(encoding: Encoding, table: Table) -> EncodedTable:

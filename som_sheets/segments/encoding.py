@@ -177,6 +177,7 @@ class Part(NamedTuple):
 
 class Encoding(Message):
     codes: list[Annotated[Code, Field(discriminator="kind")]]
+    related: list[list[str]] = Field(default_factory=list)  # columns weighted to count as one
 
     @classmethod
     def of(cls, columns: Sequence[Column], n_rows: int) -> "Encoding":
@@ -217,10 +218,13 @@ class Encoding(Message):
     def _per_feature(self, per_code: Sequence[float]) -> Floats:
         return np.array(per_code, np.float32).repeat([code.width for code in self.codes])
 
+    @property
+    def limits(self) -> Floats:
+        return LIMIT * self._per_feature([code.weight for code in self.codes])
+
     def clipped(self, features: Floats) -> Floats:
         """Winsorised, since extreme values would draw units away from all the other rows."""
-        limits = LIMIT * self._per_feature([code.weight for code in self.codes])
-        return features.clip(-limits, limits)
+        return features.clip(-self.limits, self.limits)
 
 
 def by_name(columns: Sequence[Column]) -> dict[str, Column]:

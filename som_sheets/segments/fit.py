@@ -27,7 +27,6 @@ class MapSpace:
     """What the map was trained on, and what its segments are therefore found in."""
 
     features: Floats  # (n_rows, n_axes); NaN is a blank
-    imputed: Floats  # the same, clipped, and with the winner's value for each blank
     codebook: Floats  # (n_units, n_axes)
     dummies: Flags  # (n_axes,), as in `Encoding`
     limits: Floats  # (n_axes,) at which `features` are clipped
@@ -52,6 +51,15 @@ class FittedMap:
     @property
     def hits(self) -> Indices:
         return np.bincount(self.winners, minlength=len(self.codebook))
+
+    def with_winners(self, winners: Indices) -> "FittedMap":
+        """With some rows on another unit than their nearest."""
+        distances, moved = self.distances.copy(), np.flatnonzero(winners != self.winners)
+        if len(moved):
+            features = self.encoded.features[moved]
+            distances[moved] = distances_to(self.codebook, winners[moved], features)
+        unusual = unusual_distance(distances, self.encoded.encoding)
+        return replace(self, winners=winners, distances=distances, unusual_distance=unusual)
 
     @property
     def guided(self) -> bool:
@@ -94,13 +102,10 @@ def _fitted(
             codebook = unit_means(rows, match.winners, shape.lattice).astype(np.float32)
             scoring = replace(scoring, guide=scoring.guide.model_copy(update={"codebook": trained}))
             n_axes = guided.shape[1]
-            space = MapSpace(
-                guided, guided, trained, np.zeros(n_axes, bool), abs(guided).max(axis=0)
-            )
+            space = MapSpace(guided, trained, np.zeros(n_axes, bool), abs(guided).max(axis=0))
         else:
             codebook = trained
-            limits = encoding.clipped(np.full(encoding.width, np.inf, np.float32))
-            space = MapSpace(encoded.features, rows, trained, encoding.dummies, limits)
+            space = MapSpace(encoded.features, trained, encoding.dummies, encoding.limits)
     blanks = np.isnan(rows)
     if blanks.any():
         np.copyto(rows, codebook[match.winners], where=blanks)

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from som_core import SOM
 from som_core.arrays import Floats, Indices, squared_lengths
 from som_core.fast.parallel import pieces
+from som_core.segments import winners_within
 from som_sheets.saved import Array
 from som_sheets.schemas import Message
 from som_sheets.segments.encode import EncodedTable
@@ -15,6 +16,7 @@ from som_sheets.segments.encoding import Encoding
 from som_sheets.segments.options import MAX_SEGMENTS
 from som_sheets.segments.outcome.guide import Guide
 from som_sheets.segments.result import Placement
+from som_sheets.segments.saved_borders import SavedBorders
 from som_sheets.shapes import MapShape
 from som_sheets.tables.recipe import TableRecipe
 
@@ -40,6 +42,7 @@ class Model(Message):
     segment_names: list[str] = Field(min_length=1, max_length=MAX_SEGMENTS)
     segment_rules: list[str] = Field(default_factory=list)  # "" for no rule; none in format 1
     segment_groups: list[int] = Field(default_factory=list)  # none in format 1
+    borders: SavedBorders | None = None  # Without them, a row has its nearest unit's segment.
     unusual_distance: float = Field(gt=0, allow_inf_nan=False)
     settings: RunSettings | None = None
     guide: Guide | None = None  # with an outcome
@@ -53,6 +56,7 @@ class Model(Message):
             and (segments.dtype.kind, segments.shape) == ("i", (n_units,))
             and codebook.size
             and (not self.guide or self.guide.suits(self.encoding, n_units))
+            and (not self.borders or self._suits(self.borders))
             and np.isfinite(codebook).all()
             and 1 <= segments.min() <= segments.max() <= len(self.segment_names)
             and len(self.segment_rules) in (0, len(self.segment_names))
@@ -60,6 +64,12 @@ class Model(Message):
         ):
             raise ValueError("the parts of the model do not fit together")
         return self
+
+    def _suits(self, saved: SavedBorders) -> bool:
+        guided = self.guide.codebook if self.guide else None
+        width = (self.codebook if guided is None else guided).shape[-1]
+        are_on_map = np.isin(saved.centre_segments + 1, self.unit_segments).all()
+        return bool(are_on_map and saved.centres.shape[1] == width)
 
     @property
     def groups(self) -> list[int]:
@@ -75,6 +85,9 @@ class Model(Message):
             if guide.axes and guide.codebook is not None:
                 rows, codebook = guide.axes.coordinates(effects), guide.codebook
         winners = SOM(codebook, self.shape.lattice).winners(rows)
+        if self.borders:
+            segments = self.borders.borders.segments(rows) + 1
+            winners = winners_within(codebook, self.unit_segments, rows, winners, segments)
         distances = distances_to(self.codebook, winners, encoded.features)
         return self.placement(winners, distances, predicted)
 

@@ -18,9 +18,9 @@ from som_sheets.tables.model import Table
 
 DecisionCode = (
     Literal["unused_columns", "logged", "standardised", "flags", "dummies", "ordered", "pooled"]
-    | Literal["weighted", "clipped", "blanks"]
+    | Literal["weighted", "related", "agreeing", "clipped", "blanks"]
     | Method
-    | Literal["count_asked", "best", "finer", "slices"]  # why there are so many segments
+    | Literal["count_asked", "groups", "finest", "only_groups", "slices"]  # why so many
     | Literal["fewer_segments", "no_clusters", "too_few_to_tell"]
     | Literal["missing_columns", "new_levels"]  # in placing
     | Literal["outcome_level", "outcome_ranks", "giveaways", "unpredictable"]
@@ -100,7 +100,9 @@ Summary = Amounts | Shares
 class Agreement:
     """How well a category that was not trained on fits the map."""
 
-    adjusted_rand: float  # with the segments: 1 is the same grouping, 0 is chance
+    adjusted_rand: (
+        float  # with the segments or the groups, if higher: 1 is the same grouping, 0 is chance
+    )
     accuracy: float  # share of rows whose level the other rows on their unit would have guessed
     baseline: float  # the same for always guessing the commonest level
     # Of guessing a row's level from the other rows on and around its unit:
@@ -137,7 +139,7 @@ class Segment:
     name: str  # "High spend, few visits"; no two are alike
     rows: int
     share: float
-    stability: float  # 0 to 1: how much of it other seeds find again (mean Jaccard index)
+    stability: float  # 0 to 1: how much of it repeat runs find again (mean Jaccard index)
     group: int = 1  # the natural cluster that it lies in, numbered by size
     rule: Rule | None = None  # None for the only segment
     mentions: Sequence[Mention] = ()
@@ -226,15 +228,16 @@ class Analysis:
 
     segments: list[Segment]
     count_was_given: bool
-    scores: dict[int, float]  # silhouette (-1 to 1, higher is better) for each count tried
+    scores: dict[int, float]  # silhouette (-1 to 1, higher is better) by number of groups tried
     silhouette: float  # of the segments above; 0 if there is only one
-    clusters: Clusters  # with "none", the segments are slices of one cloud
-    stability: float  # mean adjusted Rand index with other seeds, each on 80 % of the rows
+    clusters: Clusters  # of the groups; "unknown" with few rows, and on a guided map
+    stability: float  # mean adjusted Rand index with runs on resampled rows, at their own counts
 
     decisions: list[Decision]  # on encoding and grouping; the table holds those on reading it
     notices: list[Decision]  # what the user should see at once
     outcome: Outcome | None = None
     count_stability: float = 1.0  # the share of repeat runs that chose as many segments
+    rerun_counts: Sequence[int] = ()  # how many segments each of them chose
     related: Sequence[Sequence[str]] = ()  # columns that measure one thing, and count as one
 
     @property

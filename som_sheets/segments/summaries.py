@@ -24,11 +24,14 @@ class Summariser:
     lattice: Lattice
     segments: Indices  # each row's, from 0
     n_segments: int
+    segment_groups: Indices
 
     @classmethod
-    def of(cls, winners: Indices, unit_segments: Indices, lattice: Lattice) -> "Summariser":
+    def of(
+        cls, winners: Indices, unit_segments: Indices, groups: Indices, lattice: Lattice
+    ) -> "Summariser":
         segments = unit_segments[winners]
-        return cls(winners, lattice, segments, int(segments.max()) + 1)
+        return cls(winners, lattice, segments, int(segments.max()) + 1, groups)
 
     @property
     def n_units(self) -> int:
@@ -120,7 +123,10 @@ class Summariser:
     def _agreement(self, levels: Indices) -> Agreement:
         known = levels >= 0
         levels, winners = levels[known], self.winners[known]
-        rand = adjusted_rand(self.segments[known], levels)
+        segments = self.segments[known]
+        rand = max(
+            adjusted_rand(each, levels) for each in (segments, self.segment_groups[segments])
+        )
         totals = np.bincount(levels)
         right, step = 0.0, max(1, _MOST_COUNTS // len(totals))
         for first in range(0, self.n_units, step):  # Units × levels may be too large at once.

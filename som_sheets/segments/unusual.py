@@ -20,11 +20,6 @@ def unusual_distance(distances: Floats, encoding: Encoding) -> float:
     return float(max(upper + 3 * (upper - lower), one_flag))
 
 
-def outliers(distances: Floats, unusual: Flags) -> Indices:
-    """The few furthest rows. More than a few are a group, and may get a segment."""
-    return _furthest(distances, unusual, max(2, len(distances) // 200))
-
-
 def _furthest(distances: Floats, among: Flags, count: int) -> Indices:
     rows = np.flatnonzero(among)
     if len(rows) > count:

@@ -96,9 +96,11 @@ class AnalyzeReply(PlaceReply):
     seed: int
     quality: Quality
     clusters: Clusters = Field(
-        description="How far the data falls into real clusters; unknown with too few rows to tell."
+        description="How far the data falls into real clusters; "
+        "unknown with too few rows to tell, and on a map that an outcome guides."
     )
-    stability: float = Field(description="Mean adjusted Rand index with other seeds' segments.")
+    stability: float = Field(description="Mean adjusted Rand index with runs on resampled rows.")
     agreement: dict[str, float] = Field(
-        description="Adjusted Rand index between the segments and each category overlay."
+        description="Adjusted Rand index of each category overlay with the segments or, if "
+        "higher, the groups."
     )

@@ -4,8 +4,9 @@ from scipy.cluster import hierarchy
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from som_core.segments.clustering import k_means, ward
-from som_core.segments.scores import adjusted_rand, best_overlaps, silhouettes
+from som_core.segments.k_means import k_means
+from som_core.segments.scores import Silhouettes, adjusted_rand, best_overlaps
+from som_core.segments.ward import ward
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def rng():
 def test_scores_equal_scikit_learns(rng):
     rows, first, second = rng.normal(size=(80, 3)), *rng.integers(4, size=(2, 80))
     first[0] = 4
-    assert silhouettes(rows, [first]) == pytest.approx([silhouette_score(rows, first)], abs=1e-5)
+    assert Silhouettes(rows).of([first]) == pytest.approx([silhouette_score(rows, first)], abs=1e-5)
     assert adjusted_rand(first, second) == pytest.approx(adjusted_rand_score(first, second))
 
 

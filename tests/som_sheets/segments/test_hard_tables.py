@@ -103,7 +103,7 @@ def test_every_shape_finds_the_groups(service, shape):
 
 
 def test_the_same_request_gives_the_same_rows_in_parallel_threads(sheets):
-    cloud = np.random.default_rng(0).normal(size=(150, 3)).round(3)
+    cloud = np.random.default_rng(0).normal(size=(1500, 3)).round(3)
 
     def rows_of_a_run(seed):
         book = sheets.create("Test")
@@ -115,7 +115,7 @@ def test_the_same_request_gives_the_same_rows_in_parallel_threads(sheets):
         first, second, other = pool.map(rows_of_a_run, [7, 7, 8])
     assert first == second
     assert (first[0], other[0]) == (7, 8)
-    assert first[1] != other[1]
+    assert first[2]["Distance"] != other[2]["Distance"]
 
 
 def test_a_table_far_wider_than_long_is_mapped(service):

@@ -74,8 +74,8 @@ def test_a_result_is_found_by_name_title_or_id_and_is_the_newest_by_default(serv
     assert "Spring" in service.refusal("place", **source, result="Autumn")["message"]
 
 
-def saved_model(service):
-    tab = service.book.tab("Segments Model")
+def saved_model(service, title="Segments Model"):
+    tab = service.book.tab(title)
     cells = [tab.value(row, 0) for row in range(tab.row_count)]
     entries = {(row, 0): Entry(cell, False, None) for row, cell in enumerate(cells)}
     return read_state(Model, entries, "")
@@ -85,7 +85,8 @@ def test_the_model_holds_no_labels_and_does_not_grow_with_the_rows(service):
     analyze(service, customers(1000), rows=6)
     document = saved_model(service).model_dump_json()
     assert "C0-" not in document
-    assert len(document) < 5000
+    analyze(service, customers(3000), rows=6)
+    assert len(saved_model(service, "Segments 2 Model").model_dump_json()) < 1.1 * len(document)
 
 
 @pytest.mark.parametrize(
