@@ -4,6 +4,7 @@ import io
 import re
 import struct
 
+from PIL import Image
 from PIL.GifImagePlugin import GifImageFile
 from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
@@ -17,12 +18,15 @@ MAX_SIDE = 65_535
 # Each comes to about 840 MB while it is decoded. Phones save plain JPEGs of up to 200 megapixels.
 MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 70, "PNG": 105, "GIF": 105, "WebP": 52}
 
+# Pillow's own limit would refuse the largest JPEGs.
+Image.MAX_IMAGE_PIXELS = max(MAX_MEGAPIXELS.values()) * 10**6
+
 _HEIC = rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)"
 _START_OF_SCAN = b"\xff\xda"
 
 
 def open_image(content: bytes) -> ImageFile:
-    """Naming the four decoders keeps the others off, and Pillow's one limit for all formats too."""
+    """Naming the four decoders keeps the others off."""
     check_file_size(len(content))
     file = io.BytesIO(content)
     image: ImageFile

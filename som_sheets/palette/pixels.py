@@ -15,7 +15,7 @@ from PIL import ExifTags, Image
 from som_core.arrays import Floats, Indices
 from som_sheets.drawing.colours import WHITE, Colours, unpack
 from som_sheets.errors import RefusalError
-from som_sheets.palette.formats import open_image, too_large
+from som_sheets.palette.formats import MAX_MEGAPIXELS, open_image, too_large
 from som_sheets.palette.oklab import distances, to_oklab
 
 CLEAR = -1  # in place of a transparent pixel's colour
@@ -81,7 +81,8 @@ def read_pixels(content: bytes, is_first_frame: bool = False) -> Pixels:
     try:
         levels, is_animated, profile_notices = _decoder.submit(_decode, content).result()
     except Image.DecompressionBombError:
-        raise too_large("This picture has too many pixels.") from None
+        most = max(MAX_MEGAPIXELS.values())
+        raise too_large(f"A picture can have at most {most} million pixels.") from None
     except _UNREADABLE:
         message = "This picture is cut off or damaged. Save or download it again."
         raise RefusalError("damaged_image", message) from None
