@@ -13,7 +13,7 @@ from pydantic import BaseModel, PlainSerializer, PlainValidator, ValidationError
 
 from som_sheets.errors import RefusalError
 
-FORMAT = 1
+FORMAT = 2  # Each format only adds fields with defaults, so one reader opens them all.
 
 _WARNING = "SOM Sheets keeps a trained map here. Please do not edit this tab."
 _CELL_CHARACTERS = 32_000  # A Sheets cell holds 50,000, but one in a downloaded xlsx 32,767.
@@ -85,7 +85,7 @@ def _unpacked(column: Mapping[int, object], remedy: str) -> bytes:
             f"This map was saved in format {version}, and this service reads up to format "
             f"{FORMAT}. Update the service.",
         )
-    if version != FORMAT or not isinstance(count, int):
+    if version not in range(1, FORMAT + 1) or not isinstance(count, int):
         raise _damaged(remedy)
     unpacker = zlib.decompressobj()  # Its checksum finds edits.
     try:

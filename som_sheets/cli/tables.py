@@ -27,6 +27,7 @@ from som_sheets.output import check_writable, shown
 from som_sheets.segments import wording
 from som_sheets.segments.analyze import analyze
 from som_sheets.segments.files import save_result, saved_model, source_grid
+from som_sheets.segments.listing import segment_lines
 from som_sheets.segments.model import Model
 from som_sheets.segments.options import AnalyzeOptions, Method, checked
 from som_sheets.segments.place import place
@@ -244,16 +245,13 @@ def _print_sum(found: Reconciliation) -> None:
 
 
 def _print_segments(reply: PlaceReply) -> None:
-    total = reply.table.rows_mapped
-    lines = [
-        (str(each.id), each.name, f"{each.rows:,}", f"{each.rows / total:.0%}")
-        for each in reply.segments
-    ]
-    _print_table(("Segment", "Name", "Rows", "Share"), lines)
+    click.echo("\n".join(["", *map(plain, segment_lines(reply.segments)), ""]))
 
 
 def _print_result(reply: AnalyzeReply) -> None:
     _print_segments(reply)
+    if reply.outcome:
+        click.echo(plain(reply.outcome.summary))
     figures = reply.clusters, reply.stability, reply.unusual_rows, reply.seed, reply.agreement
     for line in wording.figures(*figures):
         click.echo(plain(line))

@@ -33,6 +33,7 @@ def analyze(table: Any, *, frames: Library | None = None, **keywords: Any) -> Ma
     frames: "pandas" or "polars", for the result's DataFrames. By default the table's own library,
         or else the first of the two that is installed.
     keywords: the fields of the REST API. The usual ones:
+        outcome: the column to explain, such as churn; the map is then guided by it
         overlay, ignore, label: columns to show without training, to leave out, to name rows by
         segments: how many, from 2 to 30; by default the data decides
         group_by: the customer's column, to roll transactions up

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any, Literal, get_args
 
 from som_sheets.errors import RefusalError
-from som_sheets.segments.lists import DISTANCE, SHARE, Cell, ListColumn
+from som_sheets.segments.lists import Cell, ListColumn
 from som_sheets.tables.values.calendar import EPOCH
 from som_sheets.tables.values.cells import EXACT_INTEGERS
 from som_sheets.text import number_text
@@ -62,12 +62,12 @@ def _typed(column: ListColumn) -> tuple[type, list[Any]]:
     """One type for the column: text, if it has any."""
     cells: list[Any] = [None if cell == "" or cell != cell else cell for cell in column.cells]
     known = [cell for cell in cells if cell is not None]
-    if not known or not set(map(type, known)) <= {int, float}:
+    if not (known or column.is_real) or not set(map(type, known)) <= {int, float}:
         return str, list(map(_text, cells))
     if column.is_date and _FIRST_DAY <= min(known) <= max(known) <= _LAST_DAY:
         return datetime, [None if day is None else _moment(day) for day in cells]
     are_whole = all(cell % 1 == 0 and abs(cell) < EXACT_INTEGERS for cell in known)
-    kind = int if are_whole and column.header not in (DISTANCE, SHARE) else float
+    kind = int if are_whole and not column.is_real else float
     return kind, [None if cell is None else kind(cell) for cell in cells]
 
 

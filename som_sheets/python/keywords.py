@@ -42,6 +42,8 @@ def checked_keywords(kind: type[T], keywords: Mapping[str, Any]) -> tuple[T, Fil
             given[name] = [value]
         if name in _LISTS_OF_COLUMNS:  # A frame made from an array has numbers for names.
             given[name] = [str(each) if type(each) is int else each for each in given[name]]
+        elif name == "outcome" and type(value) is int:
+            given[name] = str(value)
     return checked(kind, given), FileOptions(**of_file)
 
 

@@ -14,17 +14,20 @@ from som_sheets.errors import RefusalError
 from som_sheets.output import shown
 from som_sheets.python.frames import Library, checked_library, frame_of, is_frame
 from som_sheets.python.keywords import checked_keywords, python_errors, with_keywords
+from som_sheets.python.lists import facts_list, segments_list
 from som_sheets.python.sheets import Sheet, add_tabs
 from som_sheets.python.sources import Origin, read_source
 from som_sheets.segments import lists, wording
-from som_sheets.segments.facts import ColumnFacts
+from som_sheets.segments.facts import ColumnFacts, DriverFacts, GainFacts, SegmentFacts
 from som_sheets.segments.files import SUFFIXES, SavedLists, save_result
+from som_sheets.segments.listing import segment_lines
 from som_sheets.segments.lists import ListColumn
 from som_sheets.segments.model import Model
 from som_sheets.segments.place import place
-from som_sheets.segments.replies import table_facts
+from som_sheets.segments.replies import outcome_facts, saved_segments, segment_facts, table_facts
 from som_sheets.segments.result import Analysis, PlacedTable
 from som_sheets.segments.tabs import new_tabs
+from som_sheets.segments.titles import LEFT_OUT
 from som_sheets.tables.options import TableOptions
 from som_sheets.text import counted, listed_names, printable
 
@@ -45,9 +48,8 @@ class Result(ABC):
 
     @cached_property
     def segments(self) -> Any:
-        """A DataFrame of each segment's number, name, rows and share."""
-        columns = lists.segments_list(self._model.segment_names, self._sizes())
-        return frame_of(columns, self._origin.library)
+        """A DataFrame of each segment's name, size, group and rule, and its outcome and spend."""
+        return frame_of(segments_list(self._segments()), self._origin.library)
 
     @cached_property
     def rows(self) -> Any:
@@ -74,16 +76,8 @@ class Result(ABC):
             return PlacedResult(place(read, self._model, self._title), self._model, origin)
 
     def __repr__(self) -> str:
-        lines = [self.message, *self._segment_lines(), *self._details()]
+        lines = [self.message, *segment_lines(self._segments()), *self._details()]
         return "\n".join(map(printable, [*lines, *(f"Note: {each}" for each in self.notices)]))
-
-    def _segment_lines(self) -> Iterator[str]:
-        sizes = self._sizes()
-        for index, name in enumerate(self._model.segment_names):
-            size = ""
-            if sizes and (total := sum(sizes)):
-                size = f"{sizes[index]:>{len(f'{total:,}')},}  {sizes[index] / total:4.0%}  "
-            yield f"{index + 1:4}  {size}{name}"
 
     def _frame_of_rows(self, columns: list[ListColumn]) -> Any:
         index = self._origin.index
@@ -97,7 +91,7 @@ class Result(ABC):
         return iter(())
 
     @abstractmethod
-    def _sizes(self) -> list[int] | None: ...
+    def _segments(self) -> list[SegmentFacts]: ...
 
     @abstractmethod
     def _rows(self) -> list[ListColumn]: ...
@@ -129,10 +123,9 @@ class _TableResult(Result):
         if length is None:
             numbers = ListColumn(lists.SOURCE_ROW, table.source.rows.tolist())
             return frame_of([numbers, *columns], self._origin.library)
-        for at, column in enumerate(
-            columns
-        ):  # Empty rows, and those outside a range, are not read.
-            cells = np.full(length, "not read" if column is columns[-1] else None, object)
+        for at, column in enumerate(columns):
+            # Empty rows, and those outside a range, are not read.
+            cells = np.full(length, "not read" if column.header == LEFT_OUT else None, object)
             cells[table.source.rows - _FIRST_DATA_ROW] = column.cells
             columns[at] = column._replace(cells=cells.tolist())
         return frame_of(columns, self._origin.library, self._origin.index)
@@ -141,11 +134,7 @@ class _TableResult(Result):
     def columns(self) -> Any:
         """A DataFrame of each column's role, the reason for it, its transform and its weight."""
         facts = table_facts(self._done.table, self._model.encoding).columns
-        columns = [
-            ListColumn(name, [getattr(each, name) for each in facts])
-            for name in ColumnFacts.model_fields
-        ]
-        return frame_of(columns, self._origin.library)
+        return frame_of(facts_list(ColumnFacts, facts), self._origin.library)
 
     def save(self, to: str | os.PathLike[str] | Sheet, *, force: bool = False) -> None:
         """As an xlsx file of the result's tabs, a csv file of all source rows, or tabs of a Sheet.
@@ -173,9 +162,8 @@ class _TableResult(Result):
             raise RefusalError("file_exists", message)
         return path
 
-    def _sizes(self) -> list[int]:
-        segments = self._done.placement.segments.tolist()
-        return lists.segment_sizes(segments, len(self._model.segment_names))
+    def _segments(self) -> list[SegmentFacts]:
+        return segment_facts(self._done, self._model)
 
     def _rows(self) -> list[ListColumn]:
         return lists.rows_list(self._done.table, self._done.placement, self._model).columns
@@ -192,6 +180,7 @@ class MappedResult(_TableResult):
     stability: the mean adjusted Rand index with repeat runs.
     agreement: the adjusted Rand index with each overlay that is a category.
     quality: its `quantization_error` and `topographic_error`.
+    outcome: None, or its `name`, `verdict` and `summary`, and its `auc` or, for a number, `r2`.
     unusual_rows, seed
     """
 
@@ -200,8 +189,23 @@ class MappedResult(_TableResult):
         self.clusters, self.stability = analysis.clusters, analysis.stability
         self.agreement, self.quality = analysis.agreement, analysis.quality
         self.seed = analysis.seed
+        self.outcome = outcome_facts(analysis.outcome) if analysis.outcome else None
+
+    @cached_property
+    def gains(self) -> Any:
+        """A DataFrame of the outcome in the top 10%, 20%, ... by `Predicted`; empty without one."""
+        gains = self.outcome.gains if self.outcome else []
+        return frame_of(facts_list(GainFacts, gains), self._origin.library)
+
+    @cached_property
+    def drivers(self) -> Any:
+        """A DataFrame of the columns that the outcome depends on, strongest first."""
+        drivers = self.outcome.drivers if self.outcome else []
+        return frame_of(facts_list(DriverFacts, drivers), self._origin.library)
 
     def _details(self) -> Iterator[str]:
+        if self.outcome:
+            yield self.outcome.summary
         yield from wording.figures(
             self.clusters, self.stability, self.unusual_rows, self.seed, self.agreement
         )
@@ -209,6 +213,7 @@ class MappedResult(_TableResult):
         trained = {code.name for code in self._model.encoding.codes}
         for column in self._done.table.columns:
             use = {"overlay": "Overlays", "label": "Labels"}.get(column.role, "Not used")
+            use = "Outcome" if column.is_outcome else use
             use = "Trained on" if column.name in trained else use
             by_use.setdefault(use, []).append(column.name)
         yield from (f"{use}: {listed_names(names)}." for use, names in by_use.items() if names)
@@ -237,11 +242,9 @@ class LoadedResult(Result):
                 "are not known. New rows can still be placed."
             )
 
-    def _sizes(self) -> list[int] | None:
-        for column in self._saved.rows or ():
-            if column.header == lists.SEGMENT:
-                return lists.segment_sizes(column.cells, len(self._model.segment_names))
-        return None
+    def _segments(self) -> list[SegmentFacts]:
+        cells = {column.header: column.cells for column in self._saved.rows or ()}
+        return saved_segments(self._model, cells.get(lists.SEGMENT, ()))
 
     def _rows(self) -> list[ListColumn]:
         if self._saved.rows is None:

@@ -5,7 +5,7 @@ from som_sheets.segments.describe import describe
 from som_sheets.segments.encode import encode
 from som_sheets.segments.fit import fit
 from som_sheets.segments.group import group
-from som_sheets.segments.lists import RESULT_HEADERS, SOURCE_ROW
+from som_sheets.segments.lists import earlier_results
 from som_sheets.segments.model import Model
 from som_sheets.segments.options import SegmentOptions
 from som_sheets.segments.outcome.giveaways import without_giveaways
@@ -20,10 +20,7 @@ def analyze(table: Table, options: SegmentOptions) -> tuple[Analysis, Model]:
 
 
 def _refuse_earlier_segments(table: Table) -> None:
-    """A copy of a Rows tab, or a saved csv, is known only by its headers."""
-    ours = [column for column in table.columns if column.name in (SOURCE_ROW, *RESULT_HEADERS)]
-    trained = [column.name for column in ours if column.trained]
-    if len(ours) > len(RESULT_HEADERS) / 2 and trained:
+    if trained := [column.name for column in earlier_results(table.columns) if column.trained]:
         raise RefusalError(
             "result_as_source",
             "This table holds the results of an earlier map, which would decide the new one. "

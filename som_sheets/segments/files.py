@@ -11,7 +11,7 @@ from som_sheets import saved
 from som_sheets.errors import RefusalError
 from som_sheets.output import shown
 from som_sheets.segments.csv_export import save_csv
-from som_sheets.segments.lists import REASON, SEGMENT, SOURCE_ROW, ListColumn
+from som_sheets.segments.lists import DISTANCE, PREDICTED, REASON, SEGMENT, SOURCE_ROW, ListColumn
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.result import Analysis, PlacedTable
 from som_sheets.segments.titles import LEFT_OUT, ROWS, SHOWN, is_name_of, sibling_title
@@ -109,5 +109,5 @@ def _saved_list(path: Path, title: str, needed: str) -> list[ListColumn] | None:
             days = np.fmax(cells.serials, cells.numbers)
             found.append(ListColumn(header, days.tolist(), is_date=True))
         else:
-            found.append(ListColumn(header, cells))
+            found.append(ListColumn(header, cells, is_real=header in (DISTANCE, PREDICTED)))
     return found

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from sheets_adapter import Box, NewTab, Picture, Style, Value
 from som_sheets.segments.lists import (
+    GROUP,
+    PREDICTED,
     RESULT_HEADERS,
     SEGMENT_NAME,
     SOURCE_ROW,
@@ -20,7 +22,7 @@ from som_sheets.text import listed_names
 
 _MOST_DRAWN_LINES = 5000
 _HEADER = Style(fill=0xF1F3F4, bold=True, valign="middle", wrap="clip")
-_CENTRED = {SOURCE_ROW, *RESULT_HEADERS} - {SEGMENT_NAME}
+_CENTRED = {SOURCE_ROW, *RESULT_HEADERS, GROUP, PREDICTED} - {SEGMENT_NAME}
 _WIDEST = 420
 
 

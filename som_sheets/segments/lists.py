@@ -1,30 +1,33 @@
 """What the lists of rows hold, for a tab, a csv file or a DataFrame."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from som_core.arrays import Indices
+from som_core.arrays import Floats, Indices
 from som_sheets.segments.model import Model
 from som_sheets.segments.result import Placement
 from som_sheets.segments.rows import labels
 from som_sheets.segments.titles import LEFT_OUT
 from som_sheets.tables.model import Column, Table
+from som_sheets.tables.recipe import TableRecipe
+from som_sheets.tables.values.numbers import pattern_for
 from som_sheets.tables.words import fold
 
 SOURCE_ROW = "Source row"
 SEGMENT, SEGMENT_NAME, DISTANCE = "Segment", "Segment name", "Distance"
 RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, "Unit row", "Unit column", DISTANCE, "Unusual")
-REASON, SHARE = "Reason", "Share"
+GROUP, PREDICTED, REASON = "Group", "Predicted", "Reason"
 
 _MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
 _MOST_BYTES = 13_000_000  # seven requests
 _MOST_BYTES_WITH_ONE_LABEL = 60_000_000  # 500,000 keys of 50 characters; more is prose
-_RESULT_BYTES = 30  # of a line, without its labels and its segment's name
-_MOST_COPIED_CELLS, _MOST_COPIED_TEXT = 20_000, 1_500_000  # the text in characters
-_LONGEST_KEY_LEVEL = 100  # characters, on average
+_RESULT_BYTES = 32  # of a line, without its labels and its segment's name
+_MOST_COPIED_CELLS, _MOST_COPIED_COLUMNS = 500_000, 16_000  # An xlsx has 16,384 columns.
+_MOST_COPIED_BYTES, _MOST_PROSE_BYTES = 12_000_000, 1_500_000
+_PROSE = 100  # bytes in a cell, on average
+_PREDICTED_DIGITS = 6  # significant ones, of a number
 _KEY_COLUMNS = 3
 _SAMPLED_CELLS = 500
 
@@ -36,14 +39,15 @@ class ListColumn(NamedTuple):
     cells: Sequence[Cell]
     pattern: str | None = None  # for its numbers
     is_date: bool = False  # Its numbers are days since 1899-12-30.
+    is_real: bool = False  # Its numbers are no integers, even where they happen to be whole.
 
 
 class RowsList(NamedTuple):
     columns: list[ListColumn]
-    omitted_labels: list[str]  # too long to write for so many rows
+    omitted: list[str]  # labels and values that are too long to write for so many rows
 
 
-def result_columns(placement: Placement, model: Model) -> list[ListColumn]:
+def _result_columns(placement: Placement, model: Model) -> list[ListColumn]:
     unit_rows, unit_columns = _unit_places(model)[placement.winners].T
     cells = [
         placement.segments.tolist(),
@@ -53,8 +57,38 @@ def result_columns(placement: Placement, model: Model) -> list[ListColumn]:
         placement.distances.round(2).tolist(),
         np.array(["no", "yes"], object)[placement.unusual.astype(np.intp)].tolist(),
     ]
-    patterns = None, None, None, None, "0.00", None
-    return list(map(ListColumn, RESULT_HEADERS, cells, patterns))
+    columns = [
+        it._replace(pattern="0.00", is_real=True) if it.header == DISTANCE else it
+        for it in map(ListColumn, RESULT_HEADERS, cells)
+    ]
+    if placement.predicted is not None:
+        columns.append(_predicted_column(placement.predicted, model.recipe))
+    return columns
+
+
+def _group_column(placement: Placement, model: Model) -> ListColumn:
+    """It comes last in a list, since formulas count on the places of the other columns."""
+    return ListColumn(GROUP, np.array([0, *model.groups])[placement.segments].tolist())
+
+
+def _predicted_column(predicted: Floats, recipe: TableRecipe) -> ListColumn:
+    known = {each.name: each for each in recipe.rolled_columns + recipe.columns}
+    outcome = known[recipe.outcome or ""]
+    if outcome.holds == "category":
+        return ListColumn(PREDICTED, predicted.round(4).tolist(), "0.0%", is_real=True)
+    magnitudes = np.floor(np.log10(np.maximum(np.abs(predicted), 1e-15)))
+    scales = 10 ** np.maximum(_PREDICTED_DIGITS - 1 - magnitudes, 0)
+    values = np.round(predicted * scales) / scales
+    return ListColumn(PREDICTED, values.tolist(), pattern_for(values, outcome.unit), is_real=True)
+
+
+def earlier_results(columns: Sequence[Column]) -> list[Column]:
+    """The result columns in a copy of a Rows tab or a saved csv, known only by their headers."""
+    ours = [it for it in columns if it.name in (SOURCE_ROW, *RESULT_HEADERS)]
+    if len(ours) <= len(RESULT_HEADERS) / 2:
+        return []
+    later = columns[columns.index(ours[-1]) :]  # Before them, a Group is the source's own.
+    return ours + [it for it in later if it.name in (GROUP, PREDICTED)]
 
 
 def _unit_places(model: Model) -> Indices:
@@ -63,16 +97,19 @@ def _unit_places(model: Model) -> Indices:
 
 
 def rows_list(table: Table, placement: Placement, model: Model) -> RowsList:
-    results = result_columns(placement, model)
-    room = max(1, _MOST_CELLS // len(table.source_rows) - 1 - len(results))
+    results, groups = _result_columns(placement, model), _group_column(placement, model)
+    room = max(1, _MOST_CELLS // len(table.source_rows) - 2 - len(results))
     keys = _keys(table, room, _RESULT_BYTES + _bytes_each(results[1].cells))
-    carried = _carried(table, room, bool(keys))
-    headers = free_headers([each.name for each in keys + carried], (SOURCE_ROW, *RESULT_HEADERS))
+    wanted = _wanted_values(table, room - len(keys), bool(keys))
+    carried = _within_bytes(wanted, len(table.source_rows))
+    ours = [SOURCE_ROW, GROUP, *(column.header for column in results)]
+    headers = free_headers([each.name for each in keys + carried], ours)
     copied = list(map(_copied, headers, keys + carried))
     numbers = ListColumn(SOURCE_ROW, table.source_rows.tolist())
+    kept = {*keys, *carried}
     return RowsList(
-        [numbers, *copied[: len(keys)], *results, *copied[len(keys) :]],
-        [column.name for column in labels(table) if column not in keys],
+        [numbers, *copied[: len(keys)], *results, *copied[len(keys) :], groups],
+        [column.name for column in labels(table) + wanted if column not in kept],
     )
 
 
@@ -94,33 +131,20 @@ def left_out_reasons(table: Table) -> dict[int, str]:
 
 def source_row_results(table: Table, placement: Placement, model: Model) -> list[ListColumn]:
     """For every row that was read: its result or its customer's, and why it was left out."""
-    source, columns = table.source, result_columns(placement, model)
+    source, columns = table.source, _result_columns(placement, model)
+    groups = _group_column(placement, model)
     reasons = left_out_reasons(table)
     if not reasons and len(source.rows) == len(table.source_rows):
-        return [*columns, ListColumn(LEFT_OUT, [None] * len(source.rows))]
+        return [*columns, ListColumn(LEFT_OUT, [None] * len(source.rows)), groups]
     members = table.members()
-    columns = [
-        column._replace(cells=np.array([*column.cells, None], object)[members].tolist())
-        for column in columns
-    ]
+
+    def spread(column: ListColumn) -> ListColumn:
+        return column._replace(cells=np.array([*column.cells, None], object)[members].tolist())
+
     # A customer who is left out is listed by the first line alone.
     own, leading = source.rows.tolist(), np.where(members < 0, source.leading_rows, 0).tolist()
     why = [reasons.get(row) or reasons.get(first) for row, first in zip(own, leading, strict=True)]
-    return [*columns, ListColumn(LEFT_OUT, why)]
-
-
-def segments_list(names: Sequence[str], sizes: Sequence[int] | None) -> list[ListColumn]:
-    """`sizes` is None where the rows are not known."""
-    columns = [ListColumn(SEGMENT, range(1, len(names) + 1)), ListColumn(SEGMENT_NAME, names)]
-    if sizes is not None:
-        shares = [size / max(1, sum(sizes)) for size in sizes]
-        columns += [ListColumn("Rows", sizes), ListColumn(SHARE, shares)]
-    return columns
-
-
-def segment_sizes(segments: Sequence[Cell], count: int) -> list[int]:
-    sizes = Counter(segments)
-    return [sizes[segment] for segment in range(1, count + 1)]
+    return [*map(spread, columns), ListColumn(LEFT_OUT, why), spread(groups)]
 
 
 def free_headers(headers: Sequence[str], ours: Collection[str]) -> list[str]:
@@ -160,27 +184,41 @@ def _bytes_each(cells: Sequence[Cell]) -> float:
     return float(np.mean([len(f'"{cell}",'.encode(errors="replace")) for cell in sampled(cells)]))
 
 
-def _carried(table: Table, room: int, has_key: bool) -> list[Column]:
-    """Source rows may move, so a row must be known by more than its number.
+def _wanted_values(table: Table, room: int, has_key: bool) -> list[Column]:
+    """The used columns, led by the outcome, so that it stands beside its prediction.
 
-    A long list stays quick to write: it repeats only the labels or, without one, a few values.
+    A long list stays quick to write: it repeats only the outcome and the labels. Source rows may
+    move, so without a label a row is known by a few values.
     """
     shown = [column for column in table.columns if column.role not in ("label", "ignore")]
-    n_rows = len(table.source_rows)
-    if table.reconciliation or (
-        len(shown) * n_rows <= _MOST_COPIED_CELLS
-        and sum(len(each.name) + n_rows * _level_length(each) for each in shown)
-        <= _MOST_COPIED_TEXT
-    ):
+    shown.sort(key=lambda column: not column.is_outcome)
+    cells = len(shown) * len(table.source_rows)
+    if table.reconciliation or (cells <= _MOST_COPIED_CELLS and len(shown) <= _MOST_COPIED_COLUMNS):
         return shown
-    if has_key:
-        return []
-    brief = [column for column in shown if _level_length(column) <= _LONGEST_KEY_LEVEL]
-    return sorted(brief, key=lambda column: column.holds == "category")[: min(room, _KEY_COLUMNS)]
+    brief = [it for it in shown if not (has_key or it.is_outcome) and _text_bytes(it) <= _PROSE]
+    brief.sort(key=lambda column: column.holds == "category")
+    return [*(it for it in shown if it.is_outcome), *brief[:_KEY_COLUMNS]][: max(room, not has_key)]
 
 
-def _level_length(column: Column) -> float:
-    return sum(map(len, column.levels)) / max(1, len(column.levels))
+def _within_bytes(columns: list[Column], n_rows: int) -> list[Column]:
+    """Without the categories that take most room, where their text would be slow to write."""
+    sizes = {it: len(it.name) + n_rows * _text_bytes(it) for it in columns}
+    kept, used, prose = set(), 0.0, 0.0
+    for column in sorted(columns, key=lambda it: (not it.is_outcome, sizes[it])):
+        used += sizes[column]
+        prose += sizes[column] * (_text_bytes(column) > _PROSE)
+        if not column.levels or (used <= _MOST_COPIED_BYTES and prose <= _MOST_PROSE_BYTES):
+            kept.add(column)
+    return [column for column in columns if column in kept]
+
+
+def _text_bytes(column: Column) -> float:
+    """In bytes, of a cell on average; 0 for numbers."""
+    if column.codes is None:
+        return 0
+    lengths = np.array([*(len(level.encode(errors="replace")) for level in column.levels), 0])
+    ticked = lengths[column.codes] if column.ticks is None else column.ticks @ lengths[:-1]
+    return float(ticked.mean())
 
 
 def _copied(header: str, column: Column) -> ListColumn:

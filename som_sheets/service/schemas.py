@@ -6,7 +6,7 @@ from pydantic import Field
 
 from som_sheets.jobs.schemas import JobRequest, Problem, Reply, TabName
 from som_sheets.schemas import Message, Quality
-from som_sheets.segments.facts import SegmentFacts, TableFacts
+from som_sheets.segments.facts import OutcomeFacts, SegmentFacts, TableFacts
 from som_sheets.segments.options import Clusters, SegmentOptions
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.transactions.schemas import Reconciliation, Suggestion
@@ -93,6 +93,7 @@ class PlaceReply(Reply):
 
 
 class AnalyzeReply(PlaceReply):
+    outcome: OutcomeFacts | None = None
     seed: int
     quality: Quality
     clusters: Clusters = Field(

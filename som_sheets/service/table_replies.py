@@ -3,7 +3,7 @@
 from som_sheets.jobs.schemas import TabName
 from som_sheets.segments import wording
 from som_sheets.segments.model import Model
-from som_sheets.segments.replies import segment_facts, table_facts
+from som_sheets.segments.replies import outcome_facts, segment_facts, table_facts
 from som_sheets.segments.result import Analysis, PlacedTable
 from som_sheets.service.schemas import AnalyzeReply, PlaceReply
 
@@ -14,7 +14,8 @@ def analyze_reply(analysis: Analysis, model: Model, tabs: list[TabName]) -> Anal
         tabs=tabs,
         notices=wording.notices(analysis),
         table=table_facts(analysis.table, model.encoding),
-        segments=segment_facts(model.segment_names, analysis.placement),
+        segments=segment_facts(analysis, model),
+        outcome=outcome_facts(analysis.outcome) if analysis.outcome else None,
         unusual_rows=int(analysis.placement.unusual.sum()),
         seed=analysis.seed,
         quality=analysis.quality,
@@ -30,6 +31,6 @@ def place_reply(placed: PlacedTable, model: Model, tabs: list[TabName]) -> Place
         tabs=tabs,
         notices=wording.notices(placed),
         table=table_facts(placed.table, model.encoding),
-        segments=segment_facts(model.segment_names, placed.placement),
+        segments=segment_facts(placed, model),
         unusual_rows=int(placed.placement.unusual.sum()),
     )

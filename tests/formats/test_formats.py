@@ -48,3 +48,15 @@ def test_a_saved_model_places_its_rows_as_it_did(service, book, source, result):
 
     placed = service.tab(service.run("place", tab=source, result=result))
     assert outcome(placed) == outcome(book.tab(f"{result} Rows"))
+
+
+@pytest.mark.parametrize("stored", range(2, saved.FORMAT + 1), indirect=True)
+def test_a_saved_outcome_is_predicted_as_it_was(service, book, stored):
+    placed = service.tab(service.run("place", tab="Customers", result="Segments 3"))
+    assert "Predicted" in placed.values.rows[0]
+    assert placed.values.rows == book.tab("Placed Rows").values.rows
+
+
+def test_a_model_of_a_newer_format_is_refused(service, book):
+    by_hand.type_into(book, book.tab("Segments Model"), 1, 0, str(saved.FORMAT + 1))
+    assert service.refusal("place", tab="People", result="Segments")["code"] == "newer_format"

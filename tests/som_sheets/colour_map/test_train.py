@@ -231,7 +231,7 @@ def test_other_options_train_that_map_on_a_new_tab(service, tab, options):
 @pytest.mark.parametrize(
     ("cell", "typed", "code"),
     [
-        ("A2", "2", "newer_format"),
+        ("A2", "99", "newer_format"),
         ("A2", "", "damaged_state"),
         ("A3", "9", "damaged_state"),
         ("A4", "eJwDAAAAAAE=", "damaged_state"),

@@ -79,7 +79,7 @@ def test_a_csv_has_every_source_row_as_written_and_its_result():
     assert Path("r.csv").read_bytes().startswith(b"\xef\xbb\xbfId,Spend,Seen,Segment (source),")
     header, *lines = lines_of("r.csv")
     assert [line[:5] for line in lines] == rows[1:]
-    assert header[5:] == [*result.rows.columns[2:8], "Left out"]
+    assert header[5:] == [*result.rows.columns[2:8], "Left out", "Group"]
     expected = {each[1]: list(map(str, each[2:8])) for each in result.rows.to_numpy().tolist()}
     assert {line[0]: line[5:11] for line in lines if not line[11]} == expected
     assert [(line[0], line[5]) for line in lines if line[11]] == [("0001", ""), ("0006", "")]
@@ -91,7 +91,7 @@ def test_a_csv_gives_each_line_its_customers_result():
     segments = dict(zip(result.rows.Customer, map(str, result.rows.Segment), strict=True))
     _, *lines = lines_of("r.csv")
     assert [line[4] for line in lines] == [segments.get(row[1], "") for row in sales()[1:]]
-    assert [line[0] for line in lines if line[-1]] == ["I0009"]
+    assert [line[0] for line in lines if line[10]] == ["I0009"]
 
 
 FORMULAS = ["=1+1", "+SUM(A:A)", "-2+3", "@cmd", " =1", "\t=1", "\r=1", "-5 kg", "\uff1d1", "-A1"]
@@ -174,7 +174,8 @@ def test_a_workbook_that_the_first_release_saved_loads_and_places_as_it_did():
     assert tuple(loaded.rows.columns) == header
     assert loaded.rows.Segment.tolist() == [line[header.index("Segment")] for line in lines]
     assert loaded.segments.Rows.sum() == len(lines)
-    assert plain(loaded.place(path, tab="members").rows) == plain(loaded.rows)
+    placed, before = plain(loaded.place(path, tab="members").rows), plain(loaded.rows)
+    assert placed == before | {"Group": before["Segment"]}
 
 
 @given(st.lists(st.text('ab1 ,;"\n\r\té😀', min_size=1).map("x{}x".format), min_size=8, max_size=8))

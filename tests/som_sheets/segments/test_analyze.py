@@ -30,13 +30,13 @@ def test_the_rows_tab_has_a_frozen_header_a_filter_and_each_rows_key_and_values(
     columns, tab = listed(service, reply), service.tab(reply, 1)
     assert list(columns) == [
         *("Source row", "Customer", "Segment", "Segment name", "Unit row", "Unit column"),
-        *("Distance", "Unusual", "Spend", "Visits", "Plan", "Left"),
+        *("Distance", "Unusual", "Spend", "Visits", "Plan", "Left", "Group"),
     ]
     assert columns["Source row"] == list(range(2, 122))
     assert [list(row) for row in zip(*map(columns.get, rows[0]), strict=True)] == rows[1:]
     names = {each["id"]: each["name"] for each in reply["segments"]}
     assert columns["Segment name"] == [names[segment] for segment in columns["Segment"]]
-    assert (tab.frozen_rows, tab.filter.bottom, tab.filter.right) == (1, 121, 12)
+    assert (tab.frozen_rows, tab.filter.bottom, tab.filter.right) == (1, 121, 13)
 
 
 @pytest.mark.parametrize("size", [(3, 5), (1, 10), (10, 1)])

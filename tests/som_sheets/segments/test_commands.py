@@ -80,7 +80,7 @@ def test_a_workbook_of_the_first_release_is_placed_on_its_own_result(source):
     path = Path(__file__).parents[2] / "formats" / "format-1-segments.xlsx"
     for more in ([], ["--tab", "members", "--result", "Segments"]):
         invoke("place", path, *more, "--out", "p.xlsx", "--force")
-        assert cells("p.xlsx", "Placed Rows") == cells(path, "Segments Rows")
+        assert [row[:-1] for row in cells("p.xlsx", "Placed Rows")] == cells(path, "Segments Rows")
 
 
 def test_a_csv_is_saved_for_analyze_and_for_place(source):

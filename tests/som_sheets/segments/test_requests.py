@@ -59,6 +59,6 @@ def test_long_text_is_not_copied_to_the_list_of_rows(sheets, service, monkeypatc
     rows = [[f"{n} " + "word " * 4000, "ab"[n % 2] * 20_000, n * 1.5] for n in range(100)]
     settings = [{"column": "Kind", "role": "category"}]
     reply = analyze(service, [header, *rows], label=["Review"], column_settings=settings)
-    assert list(listed(service, reply))[-2:] == ["Unusual", "Spend"]
+    assert list(listed(service, reply))[-3:] == ["Unusual", "Spend", "Group"]
     assert "leaves out Review" in service.tab(reply, 1).note(0, 0)
     assert reply["api"]["bytes_sent"] < 2_000_000
