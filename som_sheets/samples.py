@@ -61,7 +61,7 @@ _KINDS = (
 
 
 def customers(seed: int = 0) -> list[list[Value]]:
-    """A made-up shop's customers, of four kinds. The last column suits an overlay."""
+    """A made-up shop's customers, of four kinds. The last column is an outcome."""
     random = np.random.default_rng(seed)
     header: list[Value] = ["Made-up customer", "Orders", "Basket value", "Days since order"]
     header += ["Tenure (years)", "Discount use (%)", "Channel", "Cancelled"]

@@ -21,6 +21,8 @@ from som_sheets.cli.saving import allow_writing, content_of, force_option, make_
 from som_sheets.cli.terminal import print_colours, progress
 from som_sheets.output import check_writable, shown
 from som_sheets.palette.sample import SAMPLE_PICTURE
+from som_sheets.segments.facts import SegmentFacts
+from som_sheets.segments.listing import segment_lines
 from som_sheets.text import counted
 
 _FILES = (
@@ -76,8 +78,10 @@ def demo_command(out: Path, force: bool) -> None:
     print_colours([[colour["hex"] for colour in palette.reply["main_colours"]]])
     for job in tables:
         _announce(job)
-        for segment in job.reply["segments"]:
-            click.echo(f"  {segment['id']}. {segment['name']} ({segment['rows']} rows)")
+        for line in segment_lines(list(map(SegmentFacts.model_validate, job.reply["segments"]))):
+            click.echo(f"  {line}")
+        if outcome := job.reply["outcome"]:
+            click.echo(f"  {outcome['summary']}")
     click.echo(f"\nSaved in {shown(out)}: {', '.join(files)}")
     click.echo(f"To click the menu yourself, in a browser: {shlex.quote(shown(sys.argv[0]))} open")
 
@@ -99,8 +103,8 @@ def _run_jobs() -> tuple[list[_Job], bytes]:
                 _clicked(menu, "Initialize"),
                 _clicked(menu, "Train"),
                 _palette(menu),
-                _table(menu, "Animals", samples.animals(), outcomes=0),
-                _table(menu, "Made-up customers", samples.customers(), outcomes=1),
+                _table(menu, "Animals", samples.animals()),
+                _table(menu, "Made-up customers", samples.customers(), outcome="Cancelled"),
             ]
         by_hand.delete(book, empty)
         return jobs, to_xlsx(book)
@@ -117,10 +121,9 @@ def _palette(menu: ScriptHost) -> _Job:
     return _last_job(menu, "Palette from image")
 
 
-def _table(menu: ScriptHost, title: str, rows: list[list[Value]], outcomes: int) -> _Job:
-    """The last `outcomes` columns are overlays."""
+def _table(menu: ScriptHost, title: str, rows: list[list[Value]], **options: str) -> _Job:
     menu.active_tab_id = by_hand.add_tab(menu.book, title, rows).id
-    menu.call("analyzeTable", {"overlay": rows[0][len(rows[0]) - outcomes :]})
+    menu.call("analyzeTable", options)
     return _last_job(menu, f"Map this table ({title})")
 
 

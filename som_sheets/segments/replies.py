@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from som_sheets.schemas import Message
@@ -61,9 +62,10 @@ def _column_facts(columns: Sequence[Column], encoding: Encoding) -> Iterator[Col
 def saved_segments(model: Model, segments: Sequence[Cell]) -> list[SegmentFacts]:
     """What a model knows of its segments, and how often each is among `segments`."""
     sizes = Counter(segments)
+    known = zip_longest(model.segment_names, model.groups, model.segment_rules)
     return [
-        SegmentFacts(id=id_, name=name, rows=sizes[id_], group=group)
-        for id_, (name, group) in enumerate(zip(model.segment_names, model.groups, strict=True), 1)
+        SegmentFacts(id=id_, name=name, rows=sizes[id_], group=group, rule=rule or None)
+        for id_, (name, group, rule) in enumerate(known, 1)
     ]
 
 

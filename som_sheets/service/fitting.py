@@ -58,6 +58,7 @@ def _fitting(
     return chosen.model_copy(
         update={part: parts.get(part) if is_rolled_up else None for part in PARTS}
         | {
+            "outcome": chosen.outcome if not like and fold(chosen.outcome or "") in names else None,
             "column_settings": [it for it in chosen.column_settings if fold(it.column) in names],
             "statuses": [
                 it
@@ -109,6 +110,7 @@ def _unused(chosen: TableOptions, found: Fitted) -> list[str]:
     names, features = set(map(fold, found.letters)), set(map(fold, FEATURES))
     aside = [it.column for it in chosen.column_settings if it not in found.options.column_settings]
     aside += [name for part in PARTS if (name := getattr(chosen, part))]
+    aside += [chosen.outcome] if chosen.outcome and not found.options.outcome else []
     aside = [name for name in dict.fromkeys(aside) if fold(name) not in names]
     if found.table and found.table.reconciliation:
         unknown = [it.status for it in chosen.statuses if it not in found.options.statuses]

@@ -35,6 +35,9 @@ class PrepareRequest(PlaceRequest):
         description="Whether to map customers instead of lines. "
         "By default, if the rows are plainly transactions.",
     )
+    suggest_outcome: bool = Field(
+        False, description="Take the one likely outcome, unless one is given or a run is recalled."
+    )
     recall: bool = Field(
         False, description="Start from the settings of the last run on this table."
     )
@@ -65,6 +68,11 @@ class ColumnUse(Message):
     part: str | None = Field(None, description="The roll-up option that it serves, if any.")
 
 
+class OutcomeChoice(Message):
+    name: str
+    is_likely: bool = Field(description="Whether it looks like an outcome, as Churn does.")
+
+
 class Recalled(Message):
     result: str = Field(description="The title of the earlier run's Report tab.")
     settings: dict[str, Any] = Field(description="Its options, as far as they still fit.")
@@ -81,6 +89,7 @@ class PrepareReply(Reply):
     warnings: list[str] = Field([], description="The notices that no other field repeats.")
     problem: Problem | None = Field(None, description="Why the table cannot be read like this.")
     columns: list[ColumnUse] = Field([])
+    outcomes: list[OutcomeChoice] = Field([], description="The columns that can be explained.")
     table: TableFacts | None = None
     suggestion: Suggestion | None = None
     reconciliation: Reconciliation | None = None

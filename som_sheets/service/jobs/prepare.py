@@ -14,12 +14,14 @@ from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import Problem, TabName
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.options import checked
+from som_sheets.segments.outcome.target import target_of
 from som_sheets.segments.replies import table_facts
 from som_sheets.segments.wording import left_out_in_words, rows_in_words
 from som_sheets.service.fitting import Fitted, fitted
 from som_sheets.service.jobs.inspect import inspect_reply
 from som_sheets.service.jobs.results import ResultTabs, find_result, results
 from som_sheets.service.last_run import PARTS, Settings, recall
+from som_sheets.service.outcomes import outcome_choices, suggested_outcome
 from som_sheets.service.schemas import ColumnUse, PrepareReply, PrepareRequest, TableRequest
 from som_sheets.service.sheet_source import read_grid, source_tab
 from som_sheets.tables.decisions import Restatement
@@ -72,6 +74,9 @@ def _prepare(
 
     if not reply.recalled:
         found = read({})
+        is_open = request.suggest_outcome and not (model or request.outcome)
+        if is_open and found.table and (name := suggested_outcome(found.table, found.options)):
+            found = read({"outcome": name})
     else:
         settings = reply.recalled.settings
         settings["roll_up"] = "group_by" in settings
@@ -90,6 +95,8 @@ def _prepare(
         raise found.refusal
     assert found.table
     _describe(found.table, model, reply)
+    if found.table.outcome and not model:
+        target_of(found.table.outcome)  # It refuses now what the run would refuse.
 
 
 def _result_in_view(
@@ -145,6 +152,7 @@ def _describe(table: Table, model: Model | None, reply: PrepareReply) -> None:
     else:
         inspected = inspect_reply(table)
         reply.message, reply.table = inspected.message, inspected.table
+        reply.outcomes = outcome_choices(table)
     reply.notices = list(table.notices)
     offer = table.suggestion and table.suggestion.message
     reply.warnings = [it for it in table.notices if it != offer and not isinstance(it, Restatement)]

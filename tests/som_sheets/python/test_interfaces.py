@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 
 import som_sheets
+from som_sheets import samples
+from som_sheets.python.keywords import with_keywords
 from tests.som_sheets.cli.test_commands import invoke, reply_of
 from tests.som_sheets.python.tables import as_pandas, as_polars, members, plain, sales
 from tests.som_sheets.segments.tables import add, customers, listed, write_csv
@@ -20,6 +22,8 @@ CASES = [
         "--segments 5 --method ward --shape hexagonal --seed 4 --ignore B",
     ),
     (sales(), {"group_by": "Customer"}, "--group-by Customer"),
+    (samples.customers()[:201], {"outcome": "Cancelled"}, "--outcome Cancelled"),
+    (samples.customers()[:201], {"outcome": "C"}, "--outcome C"),  # a number that new rows lack
 ]
 
 
@@ -33,13 +37,16 @@ def saved_rows(path, title):
 
 
 def assert_same(result, reply, rows):
-    assert result.notices == reply["notices"]
+    assert result.notices == list(map(with_keywords, reply["notices"]))
     assert result.unusual_rows == reply["unusual_rows"]
     segments = plain(result.segments)
-    found = zip(segments["Segment"], segments["Segment name"], segments["Rows"], strict=True)
-    assert list(found) == [(it["id"], it["name"], it["rows"]) for it in reply["segments"]]
+    headers = {"id": "Segment", "name": "Segment name", "spend_share": "Spend share"}
+    for field in reply["segments"][0]:
+        told = [it[field] for it in reply["segments"]]
+        assert segments.get(headers.get(field, field.title()), [None] * len(told)) == told
     assert list(result.rows.columns) == list(rows)
-    assert [plain(result.rows)[name] for name in RESULT] == [rows[name] for name in RESULT]
+    for name in (*RESULT, "Group", "Predicted"):
+        assert plain(result.rows).get(name) == rows.get(name)
 
 
 @pytest.mark.parametrize(("rows", "options", "flags"), CASES)
@@ -64,6 +71,11 @@ def test_analyze_and_place_agree(service, rows, options, flags):
         assert_same(result, command, saved_rows("r.xlsx", "Segments Rows"))
         for name in ("message", "clusters", "stability", "agreement", "seed"):
             assert getattr(result, name) == rest[name]
+        assert (result.outcome and result.outcome.model_dump()) == rest["outcome"]
+        assert ("Predicted" in result.place(new_table).rows.columns) == ("outcome" in options)
+        assert (len(result.gains), len(result.drivers) > 0) == (
+            (10, True) if result.outcome else (0, False)
+        )
         assert_same(result.place(new_table), rest_placed, listed(service, rest_placed))
 
 

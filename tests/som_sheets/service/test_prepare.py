@@ -1,6 +1,7 @@
 import pytest
 
 from local_sheets import by_hand
+from som_sheets import samples
 from som_sheets.drawing.state import read_state
 from som_sheets.segments.model import Model
 from tests.browser.table_sidebars import people, sales
@@ -125,3 +126,23 @@ def test_a_damaged_model_does_not_block_the_table(service, book, tab):
     service.run("analyze", tab="People", **SMALL)
     by_hand.type_into(book, next(each for each in book.tabs if each.hidden), 3, 0, "oops")
     assert recalled(service, tab)["recalled"] is None
+
+
+def test_an_outcome_is_suggested_only_on_request_and_set_aside_once_it_is_gone(service, book):
+    by_hand.add_tab(book, "Customers", samples.customers()[:101])
+    plain = service.run("prepare", tab="Customers")
+    assert (plain["options"], plain["outcomes"][0]) == (
+        {},
+        {"name": "Cancelled", "is_likely": True},
+    )
+    suggested = service.run("prepare", tab="Customers", suggest_outcome=True)
+    assert (suggested["options"], suggested["warnings"]) == ({"outcome": "Cancelled"}, [])
+    gone = service.run("prepare", tab="Customers", outcome="Churn")
+    assert (gone["options"], len(gone["unused"])) == ({}, 1)
+
+
+def test_an_outcome_with_too_few_cases_is_not_offered_and_is_refused_at_once(service, book):
+    by_hand.add_tab(book, "Few", samples.customers()[:15])
+    assert service.run("prepare", tab="Few", suggest_outcome=True)["options"] == {}
+    problem = service.run("prepare", tab="Few", outcome="Cancelled")["problem"]
+    assert (problem["code"], problem["options"]) == ("too_few_cases", ["outcome"])
