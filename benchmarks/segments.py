@@ -1,36 +1,40 @@
-"""How well segments agree with known classes: `python -m benchmarks.segments [FOLDER]`.
+"""How good groups and segments are: `python -m benchmarks.segments [FOLDER]`.
 
-Every table goes through the whole service, with its class as an overlay. FOLDER holds the public
-tables penguins.csv, wine.csv and zoo.data; those that are missing are skipped. The plain recipe
-is scikit-learn's k-means on the same map's units, with the count that has the best silhouette.
+FOLDER holds the public tables that are named below; those that are missing are skipped. A class or
+an outcome is an overlay. The peer is scikit-learn's k-means on the same encoded rows.
 """
 
 import csv
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn import datasets
 from sklearn.cluster import KMeans
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score, roc_auc_score, silhouette_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import markdown_table
-from local_sheets import LocalSheets, by_hand
 from som_core.arrays import Floats, Indices
-from som_core.segments.groups import group_sums
-from som_sheets.jobs.run import Run
-from som_sheets.jobs.settings import Settings
+from som_sheets.python.sources import read_source
 from som_sheets.segments.analyze import analyze
 from som_sheets.segments.encode import encode
-from som_sheets.service.schemas import AnalyzeRequest
-from som_sheets.service.sheet_source import read_grid
+from som_sheets.segments.options import AnalyzeOptions
+from som_sheets.segments.result import Analysis
+from som_sheets.tables.files import FileOptions
 from som_sheets.tables.model import Table
-from som_sheets.tables.reading import read_table
 
+OUTCOMES = {
+    "Telco": ("telco_customer_churn.csv", "Churn"),
+    "Marketing": ("marketing_campaign.csv", "Response"),
+    "Bank": ("bank-additional.csv", "y"),
+    "Shoppers": ("online_shoppers_intention.csv", "Revenue"),
+}
 SEEDS = range(5)
 Rng = np.random.Generator
 Labelled = tuple[Any, Any]  # rows, and each row's class
@@ -80,6 +84,10 @@ def mixed(rng: Rng) -> Labelled:
     return np.column_stack([cells, levels[plans], rng.choice(levels, 600)]), groups
 
 
+def fifteen_clusters(rng: Rng) -> Labelled:
+    return datasets.make_blobs(1500, 8, centers=15, random_state=int(rng.integers(1000)))
+
+
 CLOUDS: dict[str, Callable[[Rng, tuple[int, int]], Any]] = {
     "Uniform": lambda rng, size: rng.random(size),
     "One Gaussian": lambda rng, size: rng.normal(size=size),
@@ -89,56 +97,70 @@ CLOUDS: dict[str, Callable[[Rng, tuple[int, int]], Any]] = {
 }
 
 
-def read(sheets: LocalSheets, rows: Any, classes: Any) -> tuple[Table, AnalyzeRequest]:
-    book = sheets.create("Benchmark")
-    header = [*(f"measure {index}" for index in range(rows.shape[1])), "class"]
-    lines = [[*row, f"class {kind}"] for row, kind in zip(rows.tolist(), classes, strict=True)]
-    tab = by_hand.add_tab(book, "Table", [header, *lines])
-    request = AnalyzeRequest(spreadsheet_id=book.id, tab_id=tab.id, overlay=["class"])
-    run = Run(book.id, sheets.token(book), Settings(sheets_url=sheets.url))
-    return read_table(read_grid(run, request), request), request
+def read(source: Any, overlay: str) -> Table:
+    return read_source(source, AnalyzeOptions(overlay=[overlay]), FileOptions(), None)[0]
 
 
-def plain_recipe(table: Table, winners: Indices, seed: int) -> dict[int, tuple[float, Indices]]:
-    """Each count's silhouette and segments."""
+def labelled(rows: Any, classes: Any) -> Table:
+    frame = pd.DataFrame(rows).infer_objects().add_prefix("measure ")
+    return read(frame.assign(kind=[f"class {each}" for each in classes]), "kind")
+
+
+def analysed(table: Table, **options: Any) -> Analysis:
+    return analyze(table, AnalyzeOptions(**options))[0]
+
+
+def k_means(table: Table, count: int, seed: int = 0) -> tuple[Floats, Indices]:
     encoded = encode(table)
-    rows = np.nan_to_num(encoded.encoding.clipped(encoded.features)).astype(float)
-    _, units, hits = np.unique(winners, return_inverse=True, return_counts=True)
-    means = group_sums(rows, units, len(hits)) / hits[:, None]
-    found = {
-        count: KMeans(count, n_init=10, random_state=seed).fit_predict(means, None, hits)[units]
-        for count in range(2, 11)
-    }
-    return {count: (silhouette_score(rows, each), each) for count, each in found.items()}
+    rows = np.nan_to_num(encoded.encoding.clipped(encoded.features))
+    return rows, KMeans(count, n_init=10, random_state=seed).fit_predict(rows)
 
 
-def measure(sheets: LocalSheets, tables: list[Labelled]) -> list[str]:
-    """One table for each seed."""
+def against_classes(tables: list[Labelled]) -> list[str]:
     figures, counts, verdicts = [], [], []
-    for seed, (rows, classes) in zip(SEEDS, tables, strict=True):
-        table, request = read(sheets, rows, classes)
-        true_count = len(set(classes))
-        given, chosen = (
-            analyze(table, request.model_copy(update={"seed": seed, "segments": count}))[0]
-            for count in (true_count, None)
-        )
-        plain = plain_recipe(table, chosen.placement.winners, seed)
-        best = max(plain.values(), key=lambda each: each[0])
-        truth = np.array(classes)[chosen.table.source_rows - 2]
-        found = given.placement.segments, plain[true_count][1], chosen.placement.segments, best[1]
-        rands = [adjusted_rand_score(truth, each) for each in found]
-        figures.append([*rands, chosen.quality.topographic_error, chosen.stability])
-        counts.append(str(len(chosen.segments)))
-        verdicts.append(chosen.clusters)
+    for rows, classes in tables:
+        table, true_count = labelled(rows, classes), len(set(classes))
+        own, given = analysed(table), analysed(table, segments=true_count)
+        groups = np.array([0, *(each.group for each in own.segments)])[own.placement.segments]
+        plain = {count: k_means(table, count) for count in range(2, 21)}
+        best = max(plain.values(), key=lambda each: silhouette_score(*each))
+        found = groups, best[1], given.placement.segments, plain[true_count][1]
+        truth = own.table.columns[-1].codes
+        figures.append([adjusted_rand_score(truth, each) for each in found])
+        counts.append(f"{own.n_groups}/{len(own.segments)}")
+        verdicts.append(own.clusters)
     means = [f"{figure:.3f}" for figure in np.mean(figures, axis=0)]
     return [*means, " ".join(counts), _tally(verdicts)]
 
 
-def cloud_verdicts(sheets: LocalSheets, name: str) -> str:
+def against_outcome(path: Path, outcome: str) -> list[str]:
+    table = read(path, outcome)
+    (happened,) = [pd.Series(it.codes) for it in table.columns if it.name == outcome]
+    runs = [analysed(table, seed=seed) for seed in SEEDS]
+    ours = [run.placement.segments for run in runs]
+    theirs = [k_means(table, len(runs[0].segments), seed)[1] for seed in SEEDS]
+    # Other rows: each run loses 3 % of the table, and all are compared on the rest.
+    draws = [np.random.default_rng(seed).random(len(happened)) < 0.03 for seed in SEEDS]
+    common = ~np.any(draws, axis=0)
+    thinned = [analysed(table.without(it, "")).placement.segments[common[~it]] for it in draws]
+
+    def auc(runs: list[Indices]) -> float:
+        rates = (happened.groupby(each).transform("mean") for each in runs)
+        return float(np.mean([roc_auc_score(happened, each) for each in rates]))
+
+    def agreement(runs: list[Indices]) -> float:
+        return float(np.mean([adjusted_rand_score(*pair) for pair in combinations(runs, 2)]))
+
+    figures = [auc(ours), auc(theirs), agreement(ours), agreement(theirs), agreement(thinned)]
+    counts = " ".join(str(len(run.segments)) for run in runs)
+    return [str(runs[0].n_groups), counts, *(f"{it:.3f}" for it in (*figures, runs[0].stability))]
+
+
+def cloud_verdicts(name: str) -> str:
     verdicts = []
     for size in [(n, width) for n in (50, 200, 1000, 5000) for width in (2, 3, 5, 10, 20)]:
         rows = CLOUDS[name](np.random.default_rng([*size, len(name)]), size)
-        verdicts.append(analyze(*read(sheets, rows, np.arange(len(rows)) % 2))[0].clusters)
+        verdicts.append(analysed(labelled(rows, np.arange(len(rows)) % 2)).clusters)
     return _tally(verdicts)
 
 
@@ -147,21 +169,27 @@ def _tally(verdicts: list[Any]) -> str:
 
 
 def main(folder: Path = Path(__file__).parents[2] / "shared" / "data") -> None:
-    tables = {name: [table] * len(SEEDS) for name, table in public_tables(folder)}
+    tables = {name: [table] for name, table in public_tables(folder)}
     for name in ("iris", "breast_cancer", "digits"):
         table = getattr(datasets, f"load_{name}")(return_X_y=True)
-        tables[name.replace("_", " ").capitalize()] = [table] * len(SEEDS)
-    for make in (unequal_spreads, stretched, mixed):
+        tables[name.replace("_", " ").capitalize()] = [table]
+    for make in (unequal_spreads, stretched, mixed, fifteen_clusters):
         made = [make(np.random.default_rng([seed, len(make.__name__)])) for seed in SEEDS]
         tables[f"Made up: {make.__name__.replace('_', ' ')}"] = made
-    header = ["Table", "True count", "Plain recipe", "Own count", "Plain recipe"]
-    header += ["Topographic error", "Stability", "Counts", "Real clusters"]
-    with LocalSheets() as sheets, threadpool_limits(1):
-        print(f"Adjusted Rand index with the classes, mean of {len(SEEDS)} seeds\n")
-        print(markdown_table(header, ([name, *measure(sheets, tables[name])] for name in tables)))
+    with threadpool_limits(1):
+        header = ["Table", "Groups", "Segments, by seed", "AUC", "k-means", "Seeds agree"]
+        header += ["k-means", "Less 3 % of rows", "Reported stability"]
+        present = {name: it for name, it in OUTCOMES.items() if (folder / it[0]).exists()}
+        lines = ([name, *against_outcome(folder / it[0], it[1])] for name, it in present.items())
+        print(markdown_table(header, lines))
+        print("\nAdjusted Rand index with the classes\n")
+        header = ["Table", "Groups", "k-means, best silhouette", "True count", "k-means"]
+        header += ["Groups/segments", "Real clusters"]
+        print(markdown_table(header, ([name, *against_classes(it)] for name, it in tables.items())))
         print("\nOne cloud, with 50 to 5,000 rows and 2 to 20 columns\n")
-        verdicts = ([name, cloud_verdicts(sheets, name)] for name in CLOUDS)
-        print(markdown_table(["Cloud", "Real clusters"], verdicts))
+        print(
+            markdown_table(["Cloud", "Real clusters"], ([it, cloud_verdicts(it)] for it in CLOUDS))
+        )
 
 
 if __name__ == "__main__":
