@@ -160,6 +160,8 @@ def measure(frame: Any, outcome: Any, count: int | None = None) -> list[float]:
     plain = pd.get_dummies(plain).to_numpy(float)
     boosting = HistGradientBoostingClassifier if is_rate else HistGradientBoostingRegressor
     tree = DecisionTreeClassifier if is_rate else DecisionTreeRegressor
+    criterion = "entropy" if is_rate else "squared_error"
+    splitting = {"min_samples_leaf": 10, "random_state": 0, "criterion": criterion}
     score = roc_auc_score if is_rate else r2_score
     parts = (StratifiedKFold if is_rate else KFold)(PARTS, shuffle=True, random_state=0)
     figures = []
@@ -171,7 +173,7 @@ def measure(frame: Any, outcome: Any, count: int | None = None) -> list[float]:
         rivals = [boosting(max_depth=4, learning_rate=0.06, max_iter=150, random_state=0)]
         rivals[0].fit(plain[known], outcome[known])
         boosted = time.process_time() - start
-        rivals.append(tree(max_leaf_nodes=leaves, random_state=0).fit(plain[known], outcome[known]))
+        rivals.append(tree(**splitting, max_leaf_nodes=leaves).fit(plain[known], outcome[known]))
         theirs = [
             each.predict_proba(plain[new])[:, 1] if is_rate else each.predict(plain[new])
             for each in rivals
