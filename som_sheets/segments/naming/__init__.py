@@ -11,7 +11,7 @@ from som_sheets.segments.naming.candidates import Candidates, Sample
 from som_sheets.segments.naming.fields import fields_of
 from som_sheets.segments.naming.names import Name, segment_names
 from som_sheets.segments.naming.rule_text import rule_text
-from som_sheets.segments.naming.rules import best_rule, count_rows
+from som_sheets.segments.naming.rules import count_rows
 from som_sheets.segments.naming.trade import feature_values, trade_words
 from som_sheets.segments.result import Mention, Rule, Segment, Shares, Summary
 from som_sheets.tables.model import Table
@@ -29,34 +29,28 @@ def named_segments(
         for at, rows in enumerate(members)
     ]
     if (spend := feature_values(table, SPEND)) is not None:
-        totals = np.bincount(segments, spend)
+        totals = np.bincount(segments, spend).tolist()
+        whole = sum(totals)
         found = [
             replace(each, spend=total, spend_share=total / whole if whole > 0 else None)
-            for whole in [float(totals.sum())]
-            for each, total in zip(found, totals.tolist(), strict=True)
+            for each, total in zip(found, totals, strict=True)
         ]
     if len(members) == 1:
         return found
     fields = fields_of(table, encoding, planes)
     candidates = Candidates(fields, Sample(members))
     names = segment_names(fields, candidates, members, trade_words(table, fields, members))
-    for at, name in enumerate(names):
-        conditions = best_rule(candidates, at, _sides(name))
-        rule = (
-            Rule(rule_text(conditions), *count_rows(conditions, members[at]))
-            if conditions
-            else None
-        )
-        found[at] = replace(found[at], name=name.text, rule=rule, mentions=_mentions(name, planes))
-    return found
+    return [
+        replace(each, name=name.text, rule=_rule(name, rows), mentions=_mentions(name, planes))
+        for each, name, rows in zip(found, names, members, strict=True)
+    ]
 
 
-def _sides(name: Name) -> dict[int, int]:
-    sides = {plane: side for word in name.words for plane, side in word.sides.items()}
-    return sides | {trait.field.plane: trait.side for trait in name.traits}
+def _rule(name: Name, rows: Indices) -> Rule | None:
+    return Rule(rule_text(name.rule), *count_rows(name.rule, rows)) if name.rule else None
 
 
 def _mentions(name: Name, planes: Sequence[Summary]) -> list[Mention]:
     shares = [each for each in name.traits if isinstance(planes[each.field.plane], Shares)]
     with_levels = {each.field.plane: each.mention for each in shares}
-    return [with_levels.get(plane, Mention(plane)) for plane in _sides(name)]
+    return [with_levels.get(plane, Mention(plane)) for plane in name.sides]

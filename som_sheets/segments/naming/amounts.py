@@ -29,9 +29,5 @@ def amount_text(value: float, field: Field) -> str:
 
 def range_text(low: float, high: float, field: Field) -> str:
     """A unit in words stands once: "2 to 5 kg"."""
-    start = amount_text(low, field).partition(" ")[0]
-    return (
-        start
-        if low == high and not field.unit
-        else (amount_text(low, field) if low == high else f"{start} to {amount_text(high, field)}")
-    )
+    end = amount_text(high, field)
+    return end if low == high else f"{amount_text(low, field).partition(' ')[0]} to {end}"

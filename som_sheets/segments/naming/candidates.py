@@ -16,8 +16,8 @@ from som_sheets.segments.naming.thresholds import digits, thresholds
 Bits = NDArray[np.uint64]
 
 _WORD = 64
-_SAMPLE, _LEAST_OF_A_SEGMENT = 4096, 256  # rows
-_THRESHOLDS, _THRESHOLDS_A_SEGMENT = 32, 3
+_SAMPLE, _LEAST_OF_A_SEGMENT = 3072, 256  # rows
+_WHOLE = 8000  # A table of no more rows is not sampled.
 _TAILS = np.array([0.03, 0.15])  # of a segment, that a range may leave out at either end
 _MOST_LEVELS = 4  # in a set
 _SMALL_NUMBER = 10  # Under it, "3 or more" reads better than "over 2".
@@ -31,7 +31,7 @@ class Sample:
     def __init__(self, members: Sequence[Indices]) -> None:
         self.sizes = np.array([len(rows) for rows in members])
         most = max(_LEAST_OF_A_SEGMENT, _SAMPLE // len(members))
-        most = _SAMPLE if self.sizes.sum() <= _SAMPLE else most
+        most = _WHOLE if self.sizes.sum() <= _WHOLE else most
         rng = np.random.default_rng(0)
         drawn = [rows if len(rows) <= most else rng.choice(rows, most, False) for rows in members]
         counts = np.array([len(rows) for rows in drawn])
@@ -78,9 +78,30 @@ class Candidates:
         self.fields = np.arange(len(fields)).repeat(counts)  # each candidate's, by its position
         ranks = np.array([_ranks(field, sample.rows) for field in fields], np.float32)
         self.is_number = np.array([field.slots is None for field in fields], bool)
+        self.places = np.array(list(map(_last_place, self.conditions)))
         self.correlations = ranks @ ranks.T  # Spearman's, between numbers
         sums = np.add.reduceat(ranks, np.append(0, sample.ends[:-1]), axis=1)
         self.mean_ranks = sums / np.diff(sample.ends, prepend=0)  # (n_fields, n_segments)
+
+
+def best_of_planes(scores: Floats, planes: Indices, count: int) -> list[int]:
+    """The best candidate of each of the few best planes."""
+    scores = scores.round(6)
+    found: list[int] = []
+    while len(found) < count and len(scores) and scores[at := int(scores.argmax())] > -np.inf:
+        found.append(at)
+        scores[planes == planes[at]] = -np.inf
+    return found
+
+
+def _last_place(condition: Condition) -> float:
+    """That it allows in a ranking; 0 for any other column."""
+    if condition.field.kind != "rank":
+        return 0
+    if isinstance(condition, Interval):
+        return condition.high
+    levels = condition.field.column.levels
+    return inf if condition.is_negated else max(int(levels[at]) for at in condition.levels)
 
 
 def _ranks(field: Field, rows: Indices) -> Floats:
@@ -104,9 +125,9 @@ def _intervals(field: Field, sample: Sample) -> tuple[dict[Condition, float], Bi
     ascending = np.sort(values[~np.isnan(values)])
     if not len(ascending):
         return {}, np.zeros((0, len(sample.everyone)), np.uint64)
-    count = max(_THRESHOLDS, _THRESHOLDS_A_SEGMENT * len(sample.sizes))
+    lower, upper = _tails(values, sample)
     is_date = field.kind == "date"
-    cuts = thresholds(ascending, count, is_date=is_date)
+    cuts = thresholds(ascending, np.append(lower[:, 0], upper[:, 0]), is_date=is_date)
     nexts = ascending[ascending.searchsorted(cuts, "right").clip(max=len(ascending) - 1)]
     least, most = float(ascending[0]), float(ascending[-1])
     costs = {cut: 0 if is_date else _DIGIT * max(0, digits(cut) - 1) for cut in cuts.tolist()}
@@ -121,9 +142,9 @@ def _intervals(field: Field, sample: Sample) -> tuple[dict[Condition, float], Bi
             found[Interval(field, after, after if after == most else inf, side=1)] = cost
         else:
             found[Interval(field, cut, is_over=True, side=1)] = cost
-    for low, high in _ranges(values, sample, cuts + is_date, cuts):
+    for low, high in _ranges(lower, upper, cuts + is_date, cuts):
         if least < low <= high < most:
-            cost = max(costs.get(low, 0), costs[high]) + _RANGE * (low < high)
+            cost = max(costs.get(low, 0), costs[high]) + (_RANGE if low < high else _RANGE / 2)
             found[Interval(field, low, high)] = cost
     intervals = [each for each in found if isinstance(each, Interval)]
     lows = [np.nextafter(each.low, inf) if each.is_over else each.low for each in intervals]
@@ -134,21 +155,24 @@ def _intervals(field: Field, sample: Sample) -> tuple[dict[Condition, float], Bi
     return found, above[start_of] & below[stop_of]
 
 
-def _ranges(
-    values: Floats, sample: Sample, lows: Floats, highs: Floats
-) -> list[tuple[float, float]]:
+def _tails(values: Floats, sample: Sample) -> tuple[Floats, Floats]:
+    """The lower and the upper quantiles, (n, len(_TAILS)), of the segments that have values."""
+    parts = [np.sort(part[~np.isnan(part)]) for part in np.split(values, sample.ends[:-1])]
+    sizes = np.array([[len(part)] for part in parts if len(part)])
+    ordered, stops, steps = (
+        np.concatenate(parts),
+        sizes.cumsum(axis=0),
+        (sizes * _TAILS).astype(np.intp),
+    )
+    return ordered[stops - sizes + steps], ordered[stops - 1 - steps]
+
+
+def _ranges(lower: Floats, upper: Floats, lows: Floats, highs: Floats) -> list[tuple[float, float]]:
+    """The tightest around each pair of a segment's quantiles."""
     if not len(lows):
         return []
-    parts = [np.sort(part) for part in np.split(values, sample.ends[:-1])]
-    known = np.bincount(sample.segments, ~np.isnan(values)).astype(np.intp)
-    first = (sample.ends - np.diff(sample.ends, prepend=0))[known > 0, None]
-    last, tails = (
-        first + known[known > 0, None] - 1,
-        (known[known > 0, None] * _TAILS).astype(np.intp),
-    )
-    ordered = np.concatenate(parts)
-    starts = lows[(lows.searchsorted(ordered[first + tails], "right") - 1).clip(0)]
-    stops = highs[highs.searchsorted(ordered[last - tails]).clip(max=len(highs) - 1)]
+    starts = lows[(lows.searchsorted(lower, "right") - 1).clip(0)]
+    stops = highs[highs.searchsorted(upper).clip(max=len(highs) - 1)]
     pairs = zip(starts.tolist(), stops.tolist(), strict=True)
     return sorted({(low, high) for some, others in pairs for low in some for high in others})
 

@@ -1,6 +1,7 @@
 """Where "high" and "low" are true: of a segment's rows, and of its place among the segments."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from math import ceil
 from typing import Literal
 
@@ -9,7 +10,7 @@ import numpy as np
 from som_core.arrays import Floats, Indices
 from som_sheets.segments.naming.conditions import is_most
 
-Degree = Literal["highest", "high", "low", "lowest"]
+Degree = Literal["highest", "high", "mid", "low", "lowest"]
 
 _OUTER_SHARE = 1 / 3  # of the segments, that may be called high in one column; likewise low
 
@@ -18,19 +19,22 @@ class Comparison:
     """One column over all the rows of all the segments."""
 
     def __init__(self, values: Floats, members: Sequence[Indices]) -> None:
-        self._parts = [values[rows] for rows in members]
+        self._parts = [values.take(rows) for rows in members]
         has_blanks = bool(np.isnan(values).any())
         known = [part[~np.isnan(part)] for part in self._parts] if has_blanks else self._parts
-        self._median = median(np.concatenate(known))
+        self._known = np.concatenate(known) if has_blanks else values
+        self._median = median(self._known)
         self._averages = np.array(
             [(part.mean(), median(part)) if len(part) else (np.nan, np.nan) for part in known]
         )
 
     def degrees(self, segments: Collection[int], side: int) -> dict[int, Degree]:
-        """For those of `segments` that can be called high (`side` 1) or low (-1).
+        """For those of `segments` that can be called high (`side` 1), low (-1) or mid (0).
 
-        No other segment is then ahead of any of them, by its mean or by its median.
+        No other segment is then beyond a high or a low one, by its mean or by its median.
         """
+        if not side:
+            return {each: "mid" for each in segments if self._is_mid(each)}
         most = ceil(_OUTER_SHARE * len(self._parts))
         ahead = {each: self.ahead_of(each, side) for each in segments if self._is_on(each, side)}
         called = {each for each in ahead if len(ahead[each]) < most}
@@ -46,6 +50,21 @@ class Comparison:
     def ahead_of(self, segment: int, side: int) -> set[int]:
         margins = side * (self._averages - self._averages[segment])
         return set(np.flatnonzero((margins > 0).any(axis=1)).tolist())
+
+    def _is_mid(self, segment: int) -> bool:
+        """Most rows lie between the table's quartiles, and there are segments on both sides."""
+        margins = self._averages - self._averages[segment]
+        if not ((margins > 0).all(axis=1).any() and (margins < 0).all(axis=1).any()):
+            return False
+        part, (low, high) = self._parts[segment], self._quartiles
+        return is_most((part >= low) & (part <= high))
+
+    @cached_property
+    def _quartiles(self) -> tuple[float, float]:
+        """Taken inwards where they fall between two rows."""
+        last = len(self._known) - 1
+        low, high = (np.partition(self._known, at)[at] for at in (-(-last // 4), 3 * last // 4))
+        return float(low), float(high)
 
     def _is_on(self, segment: int, side: int) -> bool:
         part = self._parts[segment]

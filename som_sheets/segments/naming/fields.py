@@ -19,7 +19,10 @@ from som_sheets.tables.values.calendar import YEARS
 from som_sheets.tables.words import BIRTH, spaced
 
 # Only an amount or a count is ever called high or low. The others are stated by value.
-Kind = Literal["amount", "count", "value", "flag", "rank", "year", "birth_year", "date", "levels"]
+Kind = (
+    Literal["amount", "count", "small_count", "value", "flag", "rank", "levels"]
+    | Literal["year", "birth_year", "date"]
+)
 
 _MOST_FIELDS, _FIELDS_A_SEGMENT = 40, 3
 _GLANCE = 500  # rows that show a column's kind
@@ -43,6 +46,10 @@ class Field:
     unit: str
     slots: Indices | None  # each level's place in the plane; -1 for one too rare to be shown
     feature: str | None  # which of a roll-up's it is
+
+    @cached_property
+    def least(self) -> float:
+        return float(np.fmin.reduce(self.values))
 
     @cached_property
     def values(self) -> Floats:
@@ -118,8 +125,8 @@ def _kind(column: Column) -> Kind:
             return "birth_year"
         if _YEAR.search(words) or low >= YEARS[0]:
             return "year"
-    if _STATED_BY_VALUE.search(_RATE_OF_TIME.sub("", words)) or (
-        is_whole and high - low < _FEW_VALUES
-    ):
+    if _STATED_BY_VALUE.search(_RATE_OF_TIME.sub("", words)):
         return "value"
+    if is_whole and high - low < _FEW_VALUES:
+        return "small_count"
     return "count" if is_whole and some.mean() < _LARGE_COUNT else "amount"

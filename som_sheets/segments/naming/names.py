@@ -1,4 +1,4 @@
-"""A name for each segment, true of two thirds of its rows and unlike every other."""
+"""Each segment's rule, and its name: true of two thirds of its rows, and unlike every other."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -10,7 +10,8 @@ from som_sheets.segments.naming.candidates import Candidates
 from som_sheets.segments.naming.comparisons import Comparison, Degree
 from som_sheets.segments.naming.conditions import Condition, Interval
 from som_sheets.segments.naming.fields import Field
-from som_sheets.segments.naming.phrases import Phrase, Phrasebook, trade_phrase
+from som_sheets.segments.naming.phrases import Phrase, Phrasebook, joined, trade_phrase
+from som_sheets.segments.naming.rules import best_rule
 from som_sheets.segments.naming.trade import TradeWord
 from som_sheets.segments.naming.traits import TraitSelector
 
@@ -20,8 +21,9 @@ _ATTEMPTS = 6  # at telling apart segments that have the same traits
 @dataclass(frozen=True)
 class Name:
     text: str
-    words: Sequence[TradeWord]
-    traits: Sequence[Condition]
+    sides: dict[int, int]  # the planes that it speaks of, and at which end of each
+    traits: Sequence[Condition]  # beside any of the trade's words
+    rule: Sequence[Condition]
 
 
 def segment_names(
@@ -40,8 +42,11 @@ def segment_names(
     selectors = [
         TraitSelector(candidates, at, rows, words[at], describe) for at, rows in enumerate(members)
     ]
-    for selector in selectors:
-        selector.select()
+    rules = []
+    for at, selector in enumerate(selectors):
+        selector.select(len(trade_phrase(words[at]).text) + 2 if words[at] else 0)
+        rules.append(best_rule(candidates, at, selector.sides))
+        selector.agree_with(rules[-1])
 
     def phrases(by_value: Collection[int]) -> list[list[Phrase]]:
         sides = defaultdict(list)
@@ -72,14 +77,15 @@ def segment_names(
                 by_value |= {one, other}
         found = phrases(by_value)
     return [
-        Name(text, words[at], selectors[at].conditions) for at, text in enumerate(_texts(found))
+        Name(text, each.sides, each.conditions, [candidates.conditions[at] for at in rule])
+        for text, each, rule in zip(_texts(found), selectors, rules, strict=True)
     ]
 
 
 def _is_comparable(trait: Condition) -> bool:
     """A single value is stated, and so is zero."""
     is_open = isinstance(trait, Interval) and trait.low != trait.high
-    return is_open and trait.side != 0 and trait.field.kind in ("amount", "count")
+    return is_open and trait.field.kind in ("amount", "count")
 
 
 def _key(phrases: Sequence[Phrase]) -> frozenset[str]:
@@ -95,12 +101,8 @@ def _twins(names: Sequence[Sequence[Phrase]]) -> list[tuple[int, int]]:
 
 def _texts(names: Sequence[Sequence[Phrase]]) -> list[str]:
     """Segments that nothing tells apart are numbered."""
-    keys, texts = list(map(_key, names)), []
-    for at, key in enumerate(keys):
-        # An absence comes last, or its "no" would seem to cover what follows.
-        phrases = sorted(names[keys.index(key)], key=lambda phrase: phrase.is_absence)
-        text = ", ".join(phrase.text for phrase in phrases) or "mixed"
-        number = f" ({keys[: at + 1].count(key)})" if keys.count(key) > 1 else ""
-        is_cased = not text.split()[0][1:].islower() and text[0].islower() and text[1:2].isupper()
-        texts.append((text if is_cased else text[0].upper() + text[1:]) + number)
-    return texts
+    keys = list(map(_key, names))
+    return [
+        joined(names[keys.index(key)]) + f" ({keys[: at + 1].count(key)})" * (keys.count(key) > 1)
+        for at, key in enumerate(keys)
+    ]

@@ -10,8 +10,8 @@ from som_sheets.tables.transactions.customers import RECENCY
 from som_sheets.text import counted, short
 
 _LONGEST_LEVEL = 80
-_MOST_LISTED = 4
-_UNCLEAR = re.compile(r"\b(and|or|is|not|to|from)\b|[,?:…]")
+_MOST_LISTED, _ROOM = 4, 30  # levels, and their characters
+_UNCLEAR = re.compile(r"\b(and|or|is|not|to|from)\b|[,?:…]|( \S+){5}")
 
 
 def rule_text(rule: Sequence[Condition]) -> str:
@@ -47,7 +47,8 @@ def _levels(condition: Levels) -> str:
     )
     if column.ticks is not None:
         return f"{header} {'does not include' if condition.is_negated else 'includes'} {last}"
-    if len(others) >= _MOST_LISTED:  # a stretch of a scale
+    is_long = len(others) >= _MOST_LISTED or (len(others) > 1 and len("".join(others)) > _ROOM)
+    if column.ordered and is_long:  # a stretch of a scale
         return f"{header} is from {others[0]} to {last}"
     options = " or ".join(filter(None, [", ".join(others), last]))
     return f"{header} is {'not ' * condition.is_negated}{options}"

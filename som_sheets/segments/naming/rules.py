@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from som_core.arrays import Floats, Indices
-from som_sheets.segments.naming.candidates import Candidates
+from som_core.arrays import Indices
+from som_sheets.segments.naming.candidates import Candidates, best_of_planes
 from som_sheets.segments.naming.conditions import Condition
 
-_BEAM = 4
+_BEAM = 3
 # What the first to the fourth condition must add to the F-score.
 _CHARGES = (0, 0.015, 0.02, 0.05)
 _READING_CHARGE = 0.015  # for each unit of a candidate's cost
@@ -16,7 +16,7 @@ _NAMED_BONUS = 0.008  # for a column that the name speaks of
 _LEAST_SHARE = 0.5  # of the segment, that each condition holds for: it then overlaps every trait
 
 
-def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) -> list[Condition]:
+def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) -> list[int]:
     """`named` has the planes in the segment's name and their sides, which no condition opposes."""
     sample, shares = candidates.sample, candidates.shares
     costs = _READING_CHARGE * candidates.costs
@@ -44,7 +44,7 @@ def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) ->
             )
             for at in rule:
                 scores[planes == planes[at]] = -np.inf
-            for at in _best_of_each_plane(scores, planes):
+            for at in best_of_planes(scores, planes, _BEAM):
                 key = frozenset(planes[[*rule, at]].tolist())
                 if key not in extended or scores[at] > extended[key][0]:
                     extended[key] = scores[at], [*rule, at], cost + costs[at] + charge
@@ -62,17 +62,7 @@ def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) ->
         )
         scores = 2 * size * met[:, segment] / (size + met @ sample.sizes) - costs[same]
         best[at] = int(same[scores.round(6).argmax()])
-    return [candidates.conditions[usable[at]] for at in best]
-
-
-def _best_of_each_plane(scores: Floats, planes: Indices) -> list[int]:
-    """For the few best planes."""
-    scores = scores.round(6)
-    found: list[int] = []
-    while len(found) < _BEAM and len(scores) and scores[at := int(scores.argmax())] > -np.inf:
-        found.append(at)
-        scores[planes == planes[at]] = -np.inf
-    return found
+    return [int(usable[at]) for at in best]
 
 
 def count_rows(rule: Sequence[Condition], members: Indices) -> tuple[int, int]:

@@ -1,20 +1,27 @@
 """Round numbers and dates at which to cut a column."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from som_core.arrays import Floats
 from som_sheets.tables.values.calendar import UNIX_EPOCH
 
+_QUANTILES = 24
 _DIGITS = 12
 _STEPS = np.outer(10.0 ** -np.arange(_DIGITS), [1, 0.5]).ravel()
 _MONTHS = np.array([12, 6, 3, 1])
 
 
-def thresholds(ascending: Floats, count: int, *, is_date: bool) -> Floats:
-    """The roundest value from each quantile up to the next. For dates, the last day of a period."""
+def thresholds(ascending: Floats, borders: Floats, *, is_date: bool) -> Floats:
+    """The roundest value from each quantile up to the next. For dates, a period's last day.
+
+    `borders` count as quantiles too, so that a small segment has thresholds around it.
+    """
     edges = ascending[np.append(True, ascending[1:] > ascending[:-1])]
-    if len(edges) > count:
-        edges = np.unique(ascending[np.linspace(0, len(ascending) - 1, count + 1).astype(np.intp)])
+    if len(edges) > _QUANTILES:
+        places = np.arange(_QUANTILES + 1) * (len(ascending) - 1) // _QUANTILES
+        edges = np.union1d(ascending[places], borders)
     if len(edges) < 2:
         return np.zeros(0)
     lows, highs = edges[:-1, None], edges[1:, None]
@@ -24,6 +31,7 @@ def thresholds(ascending: Floats, count: int, *, is_date: bool) -> Floats:
     return np.unique([float(f"{value:z.{_DIGITS}g}") for value in roundest.tolist()])
 
 
+@lru_cache(maxsize=1000)
 def digits(value: float) -> float:
     """Significant digits, of which a last 5 counts as half."""
     figures = f"{abs(value):.{_DIGITS - 1}e}".partition("e")[0].replace(".", "").rstrip("0")

@@ -42,7 +42,12 @@ def trade_words(
 ) -> list[list[TradeWord]]:
     """For each segment, at most one word on when its customers buy and one on how often."""
     features = {field.feature: field for field in fields if field.feature}
-    words = _definitions(features, feature_values(table, TENURE))
+    is_outcome = table.outcome and table.outcome.name == TENURE
+    words = _definitions(
+        features,
+        None if is_outcome else feature_values(table, TENURE),
+        is_dated=feature_values(table, RECENCY) is not None,
+    )
     is_true = {
         code: [is_most(word.holds[rows]) for rows in members] for code, word in words.items()
     }
@@ -64,7 +69,9 @@ def trade_words(
     ]
 
 
-def _definitions(features: dict[str, Field], tenure: Floats | None) -> dict[Code, TradeWord]:
+def _definitions(
+    features: dict[str, Field], tenure: Floats | None, *, is_dated: bool
+) -> dict[Code, TradeWord]:
     words: dict[Code, TradeWord] = {}
 
     def define(code: Code, holds: Flags, sides: dict[str, int], covers: Sequence[str] = ()) -> None:
@@ -94,9 +101,9 @@ def _definitions(features: dict[str, Field], tenure: Floats | None) -> dict[Code
             is_often = (baskets >= _LEAST_LOYAL_BASKETS) & (baskets > median(baskets))
             has_stayed = first - recency >= _PART_OF_PERIOD * period
             define("loyal", is_often & has_stayed & is_active, {BASKETS: 1, RECENCY: -1})
-    if spend is not None and (recency is not None or tenure is None):
+    if spend is not None and (recency is not None or not is_dated):
         is_top = spend > np.quantile(spend, _TOP_SPEND)
-        define("best", is_top & is_active, {SPEND: 1, RECENCY: -1})
+        define("best", is_top & is_active, {SPEND: 1, RECENCY: -1}, [SPEND])
     return words
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from som_core.arrays import Flags, Floats, Indices
-from som_sheets.segments.naming.candidates import Bits, Candidates
+from som_sheets.segments.naming.candidates import Bits, Candidates, best_of_planes
 from som_sheets.segments.naming.conditions import Condition, Interval, is_most
 from som_sheets.segments.naming.trade import TradeWord
 
 MOST_TRAITS = 3
-_ROOM = 48  # characters; only a trait that is needed to tell two segments apart may go past it
-_TOO_LONG = 64
+_ROOM = 46  # characters; only a trait that is needed to tell two segments apart may go past it
+_TOO_LONG = 60
 
 # A trait's strength is Youden's J: its share of the segment less its share of other rows.
 _NOTABLE = 0.12  # against all other rows, to be named beside another trait
@@ -24,6 +24,7 @@ _READING_CHARGE = 0.2  # for each unit of a candidate's cost
 _LETTER_CHARGE = 0.005
 _ABSENCE_CHARGE = 0.06  # What a segment has says more than what it lacks.
 _EXTREME_BONUS = 0.12  # where no other segment has more of it
+_FAVOURITE_BONUS = 0.3  # for a first place; people are known by what they like
 _SHORTLIST = 4
 
 Describe = Callable[[Condition], tuple[int, bool]]  # its words' length; whether it is an absence
@@ -56,20 +57,45 @@ class TraitSelector:
         is_end = (candidates.sides == ends[candidates.fields]) & (candidates.sides != 0)
         has_most = own >= shares.max(axis=1) - 0.05
         is_extreme = np.where(candidates.is_number[candidates.fields], is_end, has_most)
-        self._merits = _EXTREME_BONUS * is_extreme - _READING_CHARGE * candidates.costs
+        bonuses = np.where(
+            candidates.places,
+            _FAVOURITE_BONUS / candidates.places.clip(1) ** 2,
+            _EXTREME_BONUS * is_extreme,
+        )
+        self._merits = bonuses - _READING_CHARGE * candidates.costs
 
     @property
     def conditions(self) -> list[Condition]:
         return [self._all.conditions[at] for at in self.chosen]
 
-    def select(self) -> None:
-        """The strongest trait, then those that part the segment from others that share it."""
+    @property
+    def sides(self) -> dict[int, int]:
+        sides = {plane: side for word in self._words for plane, side in word.sides.items()}
+        return sides | {trait.field.plane: trait.side for trait in self.conditions}
+
+    def select(self, used: int) -> None:
+        """The strongest trait, then those that part the segment from others that share it.
+
+        `used` is the room that the trade's words take.
+        """
         if not self._words:
             self._add(self._best(self._strengths + self._merits, self._strengths > 0.01))
         for _ in range(MOST_TRAITS):
             count = len(self.chosen) + len(self._words)
-            if not 0 < count < MOST_TRAITS or not self._add(self._next(is_second=count == 1)):
+            if not 0 < count < MOST_TRAITS or not self._add(self._next(used, is_second=count == 1)):
                 return
+
+    def agree_with(self, rule: Sequence[int]) -> None:
+        """A trait takes the rule's threshold where that is true too. None may oppose the rule."""
+        every = self._all
+        for at in rule:
+            is_same = every.planes == every.planes[at]
+            self._is_true &= ~is_same | (every.sides * every.sides[at] >= 0)
+            condition = every.conditions[at]
+            has_like = (is_same & (every.sides == every.sides[at]))[self.chosen].any()
+            is_number = isinstance(condition, Interval) and condition.field.kind != "rank"
+            if has_like and is_number and is_most(condition.holds(self._rows)):
+                self._add(at)
 
     def tell_from(self, other: int) -> None:
         """One more trait, or another last one, that the other segment has least of."""
@@ -78,7 +104,7 @@ class TraitSelector:
         margins = self._own - self._all.shares[:, other]
         self._add(self._best(margins + self._merits / 4, (margins > 0.01) & self._is_free()))
 
-    def _next(self, *, is_second: bool) -> int | None:
+    def _next(self, used: int, *, is_second: bool) -> int | None:
         sample, parts = self._all.sample, self._parts()
         fitting = np.bitwise_and.reduce(parts)
         fitted = sample.shares(fitting)
@@ -95,7 +121,6 @@ class TraitSelector:
         is_wanted |= (self._strengths >= _STRONG) & is_second & is_new
         is_wanted &= is_new | self._narrows()
         scores = min(1, 2 * confusion) * margins + self._strengths * (1 - overlap) / 2
-        used = sum(len(word.code) + 2 for word in self._words)
         used += sum(self._describe(each)[0] + 2 for each in self.conditions)
         room = _TOO_LONG if is_mistaken else _ROOM
         return self._best(scores + self._merits, is_wanted, _ROOM - used, room - used)
@@ -104,20 +129,18 @@ class TraitSelector:
         self, scores: Floats, is_wanted: Flags, room: int = _ROOM, most: float = np.inf
     ) -> int | None:
         """Of the best few planes' best, the one that reads best. It is true of all the rows."""
-        scores = np.where(is_wanted & self._is_true, scores.round(6), -np.inf)
-        found: dict[int, float] = {}
-        while len(found) < _SHORTLIST and scores.max(initial=-np.inf) > -np.inf:
-            at = int(scores.argmax())
-            condition = self._all.conditions[at]
-            if not is_most(condition.holds(self._rows)):
-                self._is_true[at], scores[at] = False, -np.inf
-                continue
-            length, is_absence = self._describe(condition)
-            if length <= most:
-                letters = length + 2 * max(0, length - room)
-                found[at] = scores[at] - _LETTER_CHARGE * letters - _ABSENCE_CHARGE * is_absence
-            scores[self._all.planes == self._all.planes[at]] = -np.inf
-        return max(found, key=found.__getitem__, default=None)
+        while True:
+            left = np.where(is_wanted & self._is_true, scores.round(6), -np.inf)
+            found = {}
+            for at in best_of_planes(left, self._all.planes, _SHORTLIST):
+                length, is_absence = self._describe(self._all.conditions[at])
+                if length <= most:
+                    letters = length + 2 * max(0, length - room)
+                    found[at] = left[at] - _LETTER_CHARGE * letters - _ABSENCE_CHARGE * is_absence
+            best = max(found, key=found.__getitem__, default=None)
+            if best is None or is_most(self._all.conditions[best].holds(self._rows)):
+                return best
+            self._is_true[best] = False
 
     def _add(self, at: int | None) -> bool:
         """It takes the place of a wider trait of the same column."""
@@ -150,12 +173,13 @@ class TraitSelector:
         Clusters alone take rho to about 0.75, so two numbers past that measure one thing.
         """
         every, weights = self._all, self._sizes / 2
+        is_number = field is not None and every.is_number[field]
+        rho = abs(every.correlations[field or 0, every.fields])
+        if is_number and every.is_number.all():
+            return np.asarray(rho)
         one, each = every.sample.shares(bits) @ weights, every.shares @ weights
         both = every.sample.shares(every.bits & bits) @ weights
         phi = abs(both - one * each) / np.sqrt(
             np.maximum(one * (1 - one) * each * (1 - each), 1e-9)
         )
-        if field is None or not every.is_number[field]:
-            return np.asarray(phi)
-        rho = abs(every.correlations[field, every.fields])
-        return np.asarray(np.where(every.is_number[every.fields], rho, phi))
+        return np.asarray(np.where(is_number & every.is_number[every.fields], rho, phi))

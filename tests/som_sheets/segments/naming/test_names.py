@@ -1,8 +1,14 @@
+import re
+
 import numpy as np
 import pytest
 
+from som_sheets.segments.analyze import analyze as analyze_table
 from som_sheets.segments.naming.headers import short_headers
+from som_sheets.segments.options import SegmentOptions
+from tests.som_sheets.segments.naming.generated import mapped
 from tests.som_sheets.segments.tables import analyze
+from tests.som_sheets.tables.tables import of_columns
 
 
 def names(reply):
@@ -15,6 +21,7 @@ def names(reply):
         ("Annual Income (k$)", "annual income"),
         ("bill_length_mm", "bill length"),
         ("MonthlyCharges", "monthly charges"),
+        ("NumWebVisits", "web visits"),
         ("COGS", "COGS"),
         ("3. How would you rate the delivery speed?", "delivery speed"),
         ("How far do you agree with these statements? [Staff are kind]", "staff are kind"),
@@ -56,7 +63,7 @@ def test_codes_read_as_words(service, drawn):
     rows = [[n % 2, *(n % 2 + rng.normal(0, 0.6, 3)).round(2).tolist()] for n in range(200)]
     found = names(analyze(service, [["Member", "a", "b", "c"], *rows], segments=2))
     assert drawn[0].table.columns[0].role == "category"
-    assert sorted("no member" in name for name in found) == [False, True]
+    assert sorted("not member" in name for name in found) == [False, True]
     assert drawn[0].planes[0].level is None
 
 
@@ -71,3 +78,56 @@ def test_segments_that_share_their_strongest_trait_are_told_apart(service):
 def test_many_slices_of_one_column_still_have_distinct_names(service):
     found = names(analyze(service, np.random.default_rng(0).normal(size=(200, 1)), segments=7))
     assert len(set(found)) == 7
+    assert not any("(" in name for name in found)
+
+
+@pytest.mark.parametrize("stem", ["", "Rank these flavours, with 1 for your favourite: "])
+def test_ranks_are_stated_by_value(stem):
+    rng = np.random.default_rng(0)
+    items, tastes = ["Mint", "Lime", "Plum", "Fig"], np.array([[0, 2, 3, 3], [3, 3, 2, 0]] * 60)
+    ranks = (tastes + rng.normal(0, 0.7, tastes.shape)).argsort(axis=1).argsort(axis=1) + 1
+    columns = {stem + item: ranks[:, at].tolist() for at, item in enumerate(items)}
+    found = [each.name for each in mapped(columns, 2).segments]
+    assert sorted(name.split(",")[0] for name in found) == ["Ranks Fig 1st", "Ranks Mint 1st"]
+    for segment in mapped(columns, 7).segments:
+        assert re.fullmatch(r"Ranks( \w+ \d\w\w( (or|to) (\d\w\w|later))?,?)+", segment.name)
+
+
+def test_ratings_are_not_taken_for_ranks():
+    ratings = np.random.default_rng(0).integers(1, 5, (4, 80)).tolist()
+    found = mapped(dict(zip(["Mint", "Lime", "Plum", "Fig"], ratings, strict=True)), 4).segments
+    assert not any("Ranks" in each.name for each in found)
+
+
+def test_columns_that_say_one_thing_do_not_fill_a_name():
+    rng = np.random.default_rng(0)
+    size, other = rng.normal(size=(2, 400))
+    columns = {f"Size {it}": (size + rng.normal(0, 0.2, 400)).round(2).tolist() for it in "XYZ"}
+    for segment in mapped(columns | {"Speed": other.round(2).tolist()}, 6).segments:
+        assert segment.name.lower().count("size") <= 1
+
+
+@pytest.mark.parametrize("options", [{"overlay": ["Left"]}, {"outcome": "Left"}])
+def test_overlays_and_outcomes_are_in_no_name_or_rule(options):
+    rng = np.random.default_rng(0)
+    spend, visits = rng.normal(size=(2, 400)).round(2)
+    left = np.where(spend + visits + rng.normal(size=400) > 0, "yes", "no")
+    columns = {"Spend": spend.tolist(), "Calls": visits.tolist(), "Left": left.tolist()}
+    for segment in mapped(columns, 4, **options).segments:
+        assert "left" not in f"{segment.name} {segment.rule.text}".lower()
+
+
+def test_a_rule_has_round_thresholds_whole_headers_and_units():
+    rng = np.random.default_rng(0)
+    fees = np.append(rng.uniform(100, 900, 60), rng.uniform(1100, 1900, 40))
+    found = mapped({"Fee_PerYear": [f"${fee:,.2f}" for fee in fees]}, 2).segments
+    assert [each.rule.text for each in found] == [
+        "Fee_PerYear up to $1,000",
+        "Fee_PerYear over $1,000",
+    ]
+
+
+def test_the_model_keeps_the_rules():
+    table = of_columns({"Spend": [1.5, 2, 3, 11, 12, 13.5]})
+    analysis, model = analyze_table(table, SegmentOptions(segments=2))
+    assert model.segment_rules == [each.rule.text for each in analysis.segments]
