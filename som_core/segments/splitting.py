@@ -62,11 +62,10 @@ class Splitter:
         self._split = cache(self._made)
 
     def finest(self, resample: int | None = None) -> list[Split]:
-        """A split for each group. With `resample`, half the resamples judge, from that one on."""
+        """A split for each group. With `resample`, stability is judged by that one alone."""
 
         def stability(split: Split) -> float:
-            half = np.roll(split.agreements, -(resample or 0))[: RESAMPLES // 2]
-            return split.stability if resample is None else float(half.mean())
+            return split.stability if resample is None else split.agreements[resample]
 
         divisions = self._divisions(lambda it: it.is_usable and stability(it) >= _STABLE)
         if max(divisions) >= _SLICES[0]:
