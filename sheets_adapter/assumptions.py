@@ -21,6 +21,7 @@ _QUOTED = '="#ff0000"'
 _LONG_TEXT = "0123456789" * 3200
 # The scratch tab's rows.
 _RAW, _LITERAL, _FILLS, _MERGES, _DATES, _CLEARED, _UNTOUCHED, _FORMULA = range(8)
+_MERGED = Box(_MERGES, 0, 1, 2002)  # so many merges are pasted, as in a very large colour map
 
 
 class Finding(NamedTuple):
@@ -78,7 +79,7 @@ class _Scratch:
         picture = _line(_LITERAL, *_TEXTS)
         picture.block(_LITERAL, 0, notes=[list(map(str, _TEXTS))])
         picture.block(_FILLS, 0, fills=[_COLOURS])
-        picture.merge(Box(_MERGES, 0, 1, 8), every=2)
+        picture.merge(_MERGED, every=2)
         picture.block(_DATES, 0, [[43831, 43831]])
         picture.style(Box(_DATES, 0), Style(number="yyyy-mm-dd"))
         picture.block(_CLEARED, 0, [["old"]], fills=[[0xFF0000]], inks=[[0xFFFFFF]])
@@ -136,7 +137,7 @@ class _Scratch:
         }
 
     def tiles_merges(self) -> bool:
-        pairs = [Box(_MERGES, column, 1, 2) for column in range(0, 8, 2)]
+        pairs = [Box(_MERGES, column, 1, 2) for column in range(0, _MERGED.columns, 2)]
         return sorted(self._found(self.tab).merges) == pairs
 
     def paints_merges(self) -> bool:
@@ -155,7 +156,7 @@ class _Scratch:
 
     def takes_layout(self) -> bool:
         picture = Picture(filter=Box(_DATES, 0, 2, 2))
-        picture.unmerge(Box(_MERGES, 0, 1, 8))
+        picture.unmerge(_MERGED)
         picture.size_rows(_FILLS, 1, 2)
         self._draw(picture)
         fields = "sheets(merges,basicFilter,data.rowMetadata.pixelSize)"

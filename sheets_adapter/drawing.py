@@ -14,6 +14,8 @@ from sheets_adapter.picture import Block, Picture, Style, Value
 
 # Small enough that the parts of large blocks pack into batches with little room left over.
 _PART_BYTES = 250_000
+# With a request for each merge, a larger colour map or palette would take more batches.
+_MOST_PLAIN_MERGES = 1000
 _LAYER_FIELDS = (
     "userEnteredValue",
     "userEnteredFormat.backgroundColor",
@@ -24,6 +26,10 @@ _LAYER_FIELDS = (
 
 def draw(picture: Picture, tab_id: int) -> Iterator[bytes]:
     yield from map(encode, _preparations(picture, tab_id))
+    for box, colour in picture.grounds:
+        yield _ground(box, colour, tab_id)
+    for box, style in picture.styles:
+        yield encode({"repeatCell": {"range": _grid_range(box, tab_id), **_format(style)}})
     for block in picture.blocks:
         yield from _update_cells(block, tab_id)
     for box, formula in picture.formulas:
@@ -47,13 +53,17 @@ def _preparations(picture: Picture, tab_id: int) -> Iterator[Json]:
         area = _grid_range(box, tab_id)
         fields = "userEnteredValue,userEnteredFormat" if values else "userEnteredFormat"
         yield {"repeatCell": {"range": area, "cell": {}, "fields": fields}}
+    pieces = sum(box.columns // (every or box.columns) for box, every in picture.merges)
     for box, every in picture.merges:
-        first = _grid_range(box._replace(columns=every or box.columns), tab_id)
-        yield {"mergeCells": {"range": first, "mergeType": "MERGE_ALL"}}
-        if every and every < box.columns:
-            # A paste repeats its source, merge included: two requests a row, not one a merge.
-            rest = Box(box.row, box.column + every, box.rows, box.columns - every)
-            paste = {"source": first, "destination": _grid_range(rest, tab_id)}
+        width = every or box.columns
+        lefts = range(box.column, box.end_column, width)
+        is_pasted = pieces > _MOST_PLAIN_MERGES and len(lefts) > 1
+        for left in lefts[:1] if is_pasted else lefts:
+            area = _grid_range(Box(box.row, left, box.rows, width), tab_id)
+            yield {"mergeCells": {"range": area, "mergeType": "MERGE_ALL"}}
+        if is_pasted:  # A paste repeats its source, merge included.
+            rest = Box(box.row, box.column + width, box.rows, box.columns - width)
+            paste = {"source": area, "destination": _grid_range(rest, tab_id)}
             yield {"copyPaste": {**paste, "pasteType": "PASTE_NORMAL"}}
     for dimension, sizes in (("ROWS", picture.row_heights), ("COLUMNS", picture.column_widths)):
         for span, pixels in sizes:
@@ -65,8 +75,12 @@ def _preparations(picture: Picture, tab_id: int) -> Iterator[Json]:
                     "fields": "pixelSize",
                 }
             }
-    for box, style in picture.styles:
-        yield {"repeatCell": {"range": _grid_range(box, tab_id), **_format(style)}}
+
+
+def _ground(box: Box, colour: Colour, tab_id: int) -> bytes:
+    cell = {"userEnteredFormat": {"backgroundColor": to_google(colour)}}
+    area = _grid_range(box, tab_id)
+    return encode({"repeatCell": {"range": area, "cell": cell, "fields": "userEnteredFormat"}})
 
 
 def _grid_range(box: Box, tab_id: int) -> Json:

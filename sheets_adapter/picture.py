@@ -56,6 +56,7 @@ class Picture:
     merges: list[tuple[Box, int | None]] = field(default_factory=list)
     row_heights: list[tuple[range, int]] = field(default_factory=list)
     column_widths: list[tuple[range, int]] = field(default_factory=list)
+    grounds: list[tuple[Box, Colour]] = field(default_factory=list)
     styles: list[tuple[Box, Style]] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     formulas: list[tuple[Box, str]] = field(default_factory=list)
@@ -78,6 +79,10 @@ class Picture:
 
     def size_columns(self, first: int, count: int, pixels: int) -> None:
         self.column_widths.append((range(first, first + count), pixels))
+
+    def ground(self, box: Box, colour: Colour) -> None:
+        """Replace the cells' whole format by a fill, which is cheaper to send than a style."""
+        self.grounds.append((box, colour))
 
     def style(self, box: Box, style: Style) -> None:
         self.styles.append((box, style))
@@ -114,7 +119,7 @@ class Picture:
     def extent(self) -> tuple[int, int]:
         """The rows and columns that a tab needs to hold this picture."""
         boxes = [box for box, _ in (*self.erased, *self.merges, *self.styles, *self.formulas)]
-        boxes += self.unmerged
+        boxes += self.unmerged + [box for box, _ in self.grounds]
         boxes += [block.box for block in self.blocks] + [box for box, _, _ in self.borders]
         rows = [box.end_row for box in boxes] + [span.stop for span, _ in self.row_heights]
         columns = [box.end_column for box in boxes] + [span.stop for span, _ in self.column_widths]

@@ -75,6 +75,8 @@ def _draw(sheet: Sheet, picture: Picture) -> None:
         sheet.row_heights.update(dict.fromkeys(rows, pixels))
     for columns, pixels in picture.column_widths:
         sheet.column_widths.update(dict.fromkeys(columns, pixels))
+    for box, colour in picture.grounds:
+        sheet.formats.fill(_area(box), PLAIN._replace(fill=_colour(colour)))
     for box, style in picture.styles:
         sheet.restyle(_area(box), **_format_fields(style))
     for block in picture.blocks:

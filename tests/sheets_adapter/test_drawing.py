@@ -51,12 +51,14 @@ def test_a_style_keeps_what_it_does_not_name(spreadsheet, book):
     assert tab.display(0, 0) == "12.5%"
 
 
-def test_a_row_of_merges_costs_two_requests(spreadsheet, book, sheets):
+@pytest.mark.parametrize(("count", "pastes"), [(1000, 0), (1001, 1)])
+def test_only_very_many_merges_are_pasted(spreadsheet, book, sheets, count, pastes):
     picture = Picture()
-    picture.merge(Box(1, 1, 1, 100), every=2)
+    picture.merge(Box(1, 1, 1, 2 * count), every=2)
     tab = drawn(spreadsheet, book, picture)
-    assert sorted(tab.merges) == [Area(1, left, 2, left + 2) for left in range(1, 101, 2)]
-    assert len(json.loads(sheets.log[-1].body)["requests"]) == 2 + 2
+    assert sorted(tab.merges) == [Area(1, left, 2, left + 2) for left in range(1, 2 * count, 2)]
+    kinds = [next(iter(request)) for request in json.loads(sheets.log[-1].body)["requests"]]
+    assert (kinds.count("copyPaste"), kinds.count("mergeCells")) == (pastes, 1 if pastes else count)
 
 
 def test_a_spreadsheet_near_its_cell_limit_is_refused_before_any_write(spreadsheet, book, sheets):

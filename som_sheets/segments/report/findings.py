@@ -1,6 +1,7 @@
 """What was found, in plain sentences."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -21,8 +22,8 @@ _VERDICTS = {
     "unpredictable": "is unpredictable from these columns",
 }
 _DIRECTIONS = {
-    "rises": "rises with",
-    "falls": "falls with",
+    "rises": "rises with {}",
+    "falls": "falls with {}",
     "peaks": "peaks at middling",
     "dips": "dips at middling",
 }
@@ -36,27 +37,37 @@ def scope(analysis: Analysis) -> str:
     table = analysis.table
     rows = rows_in_words(table) + f" from {table.rows_read:,} lines" * bool(table.reconciliation)
     columns = counted(len(analysis.planes), "column")
-    guide = f" guided by {named(analysis.outcome.name)}" if analysis.outcome else ""
-    return f"{rows}, compared on {columns} with a self-organizing map{guide}"
+    guide = f" guided by {named(outcome.name)}" if (outcome := _guide(analysis)) else ""
+    text = f"{rows}, compared on {columns} with a self-organizing map{guide}."
+    if unusual := int(analysis.placement.unusual.sum()):
+        text += f" {counted(unusual, 'row')} {'is' if unusual == 1 else 'are'} unusual: see Method."
+    return text
+
+
+def _guide(analysis: Analysis) -> Outcome | None:
+    """An unpredictable outcome has no part in the map."""
+    outcome = analysis.outcome
+    return outcome if outcome and outcome.verdict != "unpredictable" else None
 
 
 def findings(analysis: Analysis) -> Iterator[str]:
     """The first is the headline."""
-    outcome, structure = analysis.outcome, f"{_structure(analysis)} {_stability(analysis)}".strip()
-    if outcome:
+    if outcome := analysis.outcome:
         yield outcome_headline(analysis, outcome)
-        if outcome.verdict != "unpredictable":
-            yield outcome_extremes(analysis, outcome)
-        if outcome.drivers:
-            yield drivers_sentence(outcome)
-        yield structure
+        if _guide(analysis):
+            yield f"{outcome_extremes(outcome)} {drivers_sentence(analysis, outcome)}".strip()
+        yield from _spend(analysis)
+        yield f"{_structure(analysis)} {_stability(analysis)}".strip()
     else:
         yield _structure(analysis)
         yield from _spend(analysis)
+        # A roll-up makes overlays of its own, which nobody asked about.
+        rolled_up = analysis.table.columns if analysis.table.reconciliation else ()
+        computed = {column.name for column in rolled_up if not column.letter}
+        chosen = [each for each in analysis.overlays if each.summary.name not in computed]
+        yield from map(overlay_sentences, chosen[:2])
         if text := f"{_differences(analysis)} {_stability(analysis)}".strip():
             yield text
-    for overlay in analysis.overlays[: 0 if outcome else 2]:
-        yield overlay_sentences(analysis, overlay)
     if analysis.related:
         first, *others = analysis.related
         more = f" So do {counted(len(others), 'more set')}: see Method." * (len(others) > 1)
@@ -78,9 +89,9 @@ def _structure(analysis: Analysis) -> str:
         start = f"The {rows} form {groups} {clear}natural groups{overlap}"
         if groups == count:
             return f"{start}, and each is a segment."
-        return f"{start}, divided into {'the ' * analysis.count_was_given}{segments} to work with."
-    if analysis.outcome:
-        return f"The {segments} are cut to differ in the outcome, and are not natural groups."
+        return f"{start}, split into {'the ' * analysis.count_was_given}{segments}."
+    if outcome := _guide(analysis):
+        return f"The {segments} are cut to differ in {named(outcome.name)}."
     if analysis.clusters == "unknown":
         return f"There are too few {rows} to tell whether the {segments} are natural groups."
     if analysis.clusters == "none":
@@ -127,8 +138,6 @@ def cautions(analysis: Analysis) -> Iterator[str]:
         share, was = percent(left_out / table.rows_read), "was" if left_out == 1 else "were"
         yield f"{rows} ({share}) {was} left out: see the Left out tab."
     yield from table.notices
-    if unusual := int(analysis.placement.unusual.sum()):
-        yield f"{counted(unusual, 'row')} {'is' if unusual == 1 else 'are'} unusual: see Method."
 
 
 def outcome_title(outcome: Outcome | Amounts) -> str:
@@ -136,7 +145,7 @@ def outcome_title(outcome: Outcome | Amounts) -> str:
     name = short(outcome.name, 24, keep_end=True)
     if outcome.kind == "rate":
         return f"{name}: {short(outcome.level, 16)}" if outcome.level else f"{name} rate"
-    return f"{name} ({outcome.statistic if isinstance(outcome, Amounts) else 'mean'})"
+    return f"Mean {name}"
 
 
 def outcome_headline(analysis: Analysis, outcome: Outcome) -> str:
@@ -149,26 +158,34 @@ def outcome_headline(analysis: Analysis, outcome: Outcome) -> str:
     if np.isnan(gain.captured):
         words = Digits.suiting([gain.mean, outcome.overall]).text
         return f"{start}: {top} average {words(gain.mean)}, against {words(outcome.overall)}."
-    cases = f"those with {named(outcome.level or '1')}" if outcome.kind == "rate" else "its total"
+    cases = f"all the {named(outcome.level)} cases" if outcome.level else "all its cases"
+    cases = cases if outcome.kind == "rate" else "its total"
     return f"{start}: {top} hold {percent(gain.captured)} of {cases}."
 
 
-def outcome_extremes(analysis: Analysis, outcome: Outcome) -> str:
+def outcome_extremes(outcome: Outcome) -> str:
     subject = "The rate" if outcome.kind == "rate" else "The average"
     return _extremes(subject, outcome.kind, outcome.overall, outcome.per_segment.tolist())
 
 
-def drivers_sentence(outcome: Outcome) -> str:
-    return f"It {listed(map(_effect, outcome.drivers[:3]))}."
+def drivers_sentence(analysis: Analysis, outcome: Outcome) -> str:
+    """Neighbours in rank that go the same way share a verb."""
+    effects = []
+    for phrase, run in groupby(outcome.drivers[:3], lambda driver: _effect(analysis, driver)):
+        effects.append(phrase.replace("{}", listed(named(driver.column) for driver in run), 1))
+    joined = ", and ".join(filter(None, [", ".join(effects[:-1]), *effects[-1:]]))
+    return f"Other things being equal, it {joined}." if effects else ""
 
 
-def _effect(driver: Driver) -> str:
+def _effect(analysis: Analysis, driver: Driver) -> str:
     if driver.direction == "levels":
-        return f"is highest where {named(driver.column)} is {short(driver.highest, 30)}"
-    return f"{_DIRECTIONS[driver.direction]} {named(driver.column)}"
+        return f"is highest where {{}} is {short(driver.highest, 30)}"
+    plane = analysis.planes[driver.plane]
+    is_date = isinstance(plane, Amounts) and plane.kind == "date"
+    return _DIRECTIONS[driver.direction].format("later" if is_date else "higher") + " {}"
 
 
-def overlay_sentences(analysis: Analysis, overlay: Overlay) -> str:
+def overlay_sentences(overlay: Overlay) -> str:
     summary, said = overlay.summary, []
     if overlay.agreement:
         said.append(f"{named(summary.name)} {_fit(overlay.agreement)}")
@@ -183,7 +200,8 @@ def overlay_sentences(analysis: Analysis, overlay: Overlay) -> str:
 def _extremes(subject: str, kind: str, overall: float, values: Sequence[float]) -> str:
     if np.isnan(values).all():
         return f"{subject} is unknown: no mapped row has a value."
-    words = Digits.suiting([overall, *values], kind).text
+    digits = Digits.suiting([overall, *values], kind)
+    words = percent if kind == "rate" and not digits.decimals else digits.text
     low, high = int(np.nanargmin(values)), int(np.nanargmax(values))
     if words(values[low]) == words(values[high]):
         return f"{subject} is {words(overall)} in every segment."

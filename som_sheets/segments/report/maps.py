@@ -7,7 +7,6 @@ from math import ceil
 import numpy as np
 
 from sheets_adapter import Box, Picture, Style, Value
-from som_sheets.drawing.colours import inks
 from som_sheets.drawing.layout import GAP
 from som_sheets.segments.report.findings import named, overlay_sentences
 from som_sheets.segments.report.label_map import draw_label_map
@@ -37,8 +36,8 @@ from som_sheets.text import PADDING, Font, listed
 
 _PANEL_TITLE = replace(BODY, size=9, bold=True, valign="bottom")
 _TITLE_LINES = 3
-_LARGEST_CELL, _SMALLEST_CELL, _LEAST_SLOT, _TALLEST_MAP = 24, 4, 190, 300
-_MOST_PLANE_LINES = 100  # Lines on every plane of a large map would double the bytes.
+_LARGEST_CELL, _SMALLEST_CELL, _LEAST_SLOT, _TALLEST_MAP = 21, 4, 200, 300
+_MOST_PLANE_LINES = 40  # Lines on every plane of a larger map would double the bytes.
 _EDGES = {
     "torus": "Opposite edges are joined: a segment that leaves one side comes back on the other.",
     "ring": "The two ends are joined.",
@@ -63,9 +62,9 @@ class _Bands:
         self.painter = MapPainter(self.page, analysis, tiles, width, height)
 
     def draw(self, panels: Sequence[Panel], *, in_full: bool) -> list[Box]:
-        """`in_full` adds the axes, and lines whatever they cost. Returns each map's place."""
+        """`in_full` adds the axes, and leaves the lines to the caller. Returns the maps' places."""
         page, painter, places = self.page, self.painter, []
-        lined = in_full or len(painter.lines) * len(panels) <= _MOST_PLANE_LINES
+        lined = not in_full and len(painter.lines) * len(panels) <= _MOST_PLANE_LINES
         for first in range(0, len(panels), self.per_band):
             band = panels[first : first + self.per_band]
             lefts = [LEFT + 1 + slot * (self.columns + 1) for slot in range(len(band))]
@@ -105,10 +104,10 @@ def draw_maps(analysis: Analysis, tiles: Tiles) -> Picture:
     page, painter = bands.page, bands.painter
     page.title("Maps", _introduction(analysis, tiles))
     segments = Panel("Segments", painter.segments, "Numbered as in Report", has_ramp=False)
-    counts = _counts(tiles)
-    first, _, last = bands.draw([segments, _gaps(analysis, tiles), counts], in_full=True)
+    first, gaps, last = bands.draw([segments, _gaps(analysis, tiles), _counts(tiles)], in_full=True)
     painter.number_segments(first.row, first.column, painter.segments)
-    _write_counts(painter, last, counts.shading)
+    painter.outline(gaps.row, gaps.column)
+    _write_counts(painter, last)
     draw_label_map(page, analysis, painter.width)
     if analysis.overlays:
         chosen = overlay_panels(analysis, tiles)
@@ -119,7 +118,7 @@ def draw_maps(analysis: Analysis, tiles: Tiles) -> Picture:
         )
         shown = len(analysis.overlays) - chosen.left_out
         for overlay in analysis.overlays[:shown]:
-            page.lines(overlay_sentences(analysis, overlay), replace(BODY, size=9))
+            page.lines(overlay_sentences(overlay), replace(BODY, size=9))
         bands.draw(chosen.panels, in_full=False)
         if others := [named(overlay.summary.name) for overlay in analysis.overlays[shown:]]:
             page.lines(f"There is no room to draw {listed(others)}: see the Codebook tab.")
@@ -132,7 +131,7 @@ def draw_maps(analysis: Analysis, tiles: Tiles) -> Picture:
 def _introduction(analysis: Analysis, tiles: Tiles) -> str:
     sentences = [
         "Each row sits in one cell, and rows that are alike sit close together. Every picture "
-        "shows the same map. Darker is more, and a white cell has no rows or no value. The "
+        "shows the same map. Darker is more, and white is no rows or no value. The "
         "numbers along the edges are “Unit row” and “Unit column” in Rows and Codebook.",
         _EDGES.get(analysis.shape.name.removeprefix("hexagonal-"), ""),
         "" if tiles.are_units else f"To fit, each cell joins up to {tiles.sizes.max()} units.",
@@ -143,8 +142,8 @@ def _introduction(analysis: Analysis, tiles: Tiles) -> str:
 def _about_planes(analysis: Analysis, chosen: Chosen) -> str:
     text = "The drivers of the outcome come first. " * bool(analysis.outcome)
     text += (
-        "Columns with the same pattern go together, and stand side by side. Values are smoothed "
-        "over neighbouring cells. A level that several columns share is drawn once."
+        "Columns with the same pattern go together. A category has a map of each level’s share of "
+        "rows, drawn once if several columns share it. Values are smoothed over neighbouring cells."
     )
     if chosen.left_out:
         total = len(analysis.planes)
@@ -170,13 +169,12 @@ def _counts(tiles: Tiles) -> Panel:
     return Panel("Rows in each cell", Shading.of(tiles, scale.classes(hits), scale.colours), key)
 
 
-def _write_counts(painter: MapPainter, box: Box, shading: Shading) -> None:
+def _write_counts(painter: MapPainter, box: Box) -> None:
     """Where they fit. The Codebook tab always has them."""
     tiles, font = painter.tiles, Font(7)
     if font.width(str(tiles.hits.max())) + PADDING > painter.width or font.line > painter.height:
         return
     counts = np.where(tiles.at == GAP, 0, tiles.hits[tiles.at]).tolist()
-    ink = np.array([*inks(shading.colours), None])[shading.classes].tolist()
     look = Style(size=font.size, align="center", valign="middle")
     values = [[count or None for count in row] for row in counts]
-    painter.page.picture.block(box.row, box.column, values, inks=ink, style=look)
+    painter.page.picture.block(box.row, box.column, values, style=look)

@@ -15,14 +15,18 @@ from som_sheets.tables.model import Column
 from som_sheets.tables.transactions.schemas import Reconciliation
 from som_sheets.text import Font, counted, listed, quoted, short
 
-_WIDTHS = (170, 340, 96, 96, 62, 62, 62)
+_FOUND_AGAIN = "How much of a segment comes back in repeat runs. 1 is all of it."
+_OTHERS = "Other numbers that were tried. To use one, map the table again and ask for it."
+_WIDTHS = (186, 364, 84, 84, 62, 56, 62)
 _MOST_NAMES = 400  # in one group of columns
 _NAMES_PIXELS = 4000  # of names in one cell
 
 
 def draw_method(analysis: Analysis) -> Picture:
     page = Page(_WIDTHS)
-    page.title("Method", "The source table was read and not changed.")
+    page.title(
+        "Method", "How far to trust the result, and how it was made. The source was not changed."
+    )
     _draw_quality(page, analysis)
     _draw_unusual_rows(page, analysis)
     _draw_decisions(page, analysis)
@@ -50,11 +54,10 @@ def _draw_table(
     """`patterns` has each column's title, with a pattern for figures."""
     columns = zip(patterns.items(), zip(*rows, strict=True), strict=False)
     table = [TableColumn(title, cells, pattern) for (title, pattern), cells in columns]
-    return TextTable(table, size=9).draw(page)
+    return TextTable(table).draw(page)
 
 
 def _draw_quality(page: Page, analysis: Analysis) -> None:
-    page.section("How far to trust it")
     quality, used = analysis.quality, len(analysis.segments)
     rows = [
         (
@@ -92,24 +95,15 @@ def _draw_quality(page: Page, analysis: Analysis) -> None:
             for name, rand in analysis.agreement.items()
         ),
     ]
+    for each in analysis.segments:
+        rows.append(
+            (f"Found again: segment {each.id}", _FOUND_AGAIN * (each.id == 1), each.stability)
+        )
+    others = sorted(item for item in analysis.scores.items() if item[0] != used)
+    for index, (count, score) in enumerate(others):
+        rows.append((f"Separation with {counted(count, 'segment')}", _OTHERS * (not index), score))
     known = [row for row in rows if row[2] is not None]
     _draw_table(page, {"Measure": None, "How to read it": None, "Value": "0.00"}, known)
-
-    page.section(
-        "Each segment", "“Found again” is how much of a segment comes back in repeat runs."
-    )
-    found = [(f"Segment {it.id}", it.name, it.stability) for it in analysis.segments]
-    _draw_table(page, {"Segment": None, "Name": None, "Found again": "0%"}, found)
-
-    scores = sorted((analysis.scores | {used: analysis.silhouette}).items())
-    if len(scores) > 1:
-        page.section(
-            "Other numbers of segments",
-            "Better separated is not always more useful. To use another number, map the table "
-            "again and ask for it.",
-        )
-        tried = [(counted(count, "segment"), "Taken" * (count == used), it) for count, it in scores]
-        _draw_table(page, {"Number": None, "": None, "Separation": "0.00"}, tried)
 
 
 def _draw_unusual_rows(page: Page, analysis: Analysis) -> None:

@@ -15,11 +15,11 @@ from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Analysis, Driver, Outcome
 from som_sheets.text import counted
 
-_FIGURE_WIDTH, _FIGURES = 80, 4
+_FIGURE_WIDTH, _FIGURES = 76, 4
 _OVERVIEW_HEIGHT = 260
 _DIRECTIONS = {
-    "rises": "Rises with it. ",
-    "falls": "Falls with it. ",
+    "rises": "Rises. ",
+    "falls": "Falls. ",
     "peaks": "Peaks in between. ",
     "dips": "Dips in between. ",
     "levels": "",
@@ -38,8 +38,8 @@ def draw_outcome(analysis: Analysis, outcome: Outcome, tiles: Tiles) -> Picture:
     panel = outcome_panel(outcome, tiles)
     texts = [
         findings.outcome_headline(analysis, outcome),
-        findings.outcome_extremes(analysis, outcome),
-        *([findings.drivers_sentence(outcome)] if outcome.drivers else []),
+        findings.outcome_extremes(outcome),
+        *([findings.drivers_sentence(analysis, outcome)] if outcome.drivers else []),
         "No row’s own outcome had a part in its place or its score, so expect the same of new "
         "rows like these. "
         + (
@@ -50,9 +50,9 @@ def draw_outcome(analysis: Analysis, outcome: Outcome, tiles: Tiles) -> Picture:
     ]
     key = draw_overview(page, analysis, tiles, texts, _OVERVIEW_HEIGHT, panel.shading)
     draw_key(page, key.row, key.column, key.end_column, panel)
-    _draw_drivers(page, outcome)
     _draw_segments(page, analysis, outcome)
     _draw_gains(page, outcome)
+    _draw_drivers(page, outcome)
     return page.finish()
 
 
@@ -65,20 +65,20 @@ def _draw_drivers(page: Page, outcome: Outcome) -> None:
         return
     page.section(
         "What drives it",
-        "Each column’s weight in the prediction, other things being equal. These are links, and "
-        "need not be causes.",
+        "Weight and direction hold other things equal; highest and lowest are as observed. These "
+        "are links, and need not be causes.",
     )
     measure = "rate" if outcome.kind == "rate" else "mean"
     columns = [
-        TableColumn("No.", range(1, len(drivers) + 1)),
+        TableColumn("No.", range(1, len(drivers) + 1), "0"),
         TableColumn("Column", [driver.column for driver in drivers]),
         TableColumn("Weight", [driver.importance for driver in drivers], "0%"),
         _observed(outcome, f"Highest {measure}", [driver.at_highest for driver in drivers]),
         _observed(outcome, f"Lowest {measure}", [driver.at_lowest for driver in drivers]),
         _observed(outcome, "Gap", [driver.at_highest - driver.at_lowest for driver in drivers]),
-        TableColumn("Direction", list(map(_direction, drivers))),
+        TableColumn("Direction as the column rises", list(map(_direction, drivers))),
     ]
-    TextTable(columns, size=9, runs_on=True, most_lines=5).draw(page)
+    TextTable(columns, figures="center", runs_on=True, most_lines=5).draw(page)
 
 
 def _direction(driver: Driver) -> str:
@@ -96,9 +96,7 @@ def _draw_segments(page: Page, analysis: Analysis, outcome: Outcome) -> None:
         _observed(outcome, findings.outcome_title(outcome), outcome.per_segment.tolist()),
         TableColumn("Lift", outcome.lifts.tolist(), "0.00"),
     ]
-    TextTable(columns, size=9, is_even=True, most_lines=5, chips=segment_colours(analysis)).draw(
-        page
-    )
+    TextTable(columns, figures="center", most_lines=5, chips=segment_colours(analysis)).draw(page)
 
 
 def _draw_gains(page: Page, outcome: Outcome) -> None:
@@ -108,7 +106,7 @@ def _draw_gains(page: Page, outcome: Outcome) -> None:
     words = Digits.suiting([gain.least_predicted for gain in gains], outcome.kind).text
     whole = "cases" if outcome.kind == "rate" else "total"
     columns = [
-        TableColumn("No.", range(1, len(gains) + 1)),
+        TableColumn("No.", range(1, len(gains) + 1), "0"),
         TableColumn(
             "Take",
             [f"Top {it.share:.0%}: predicted from {words(it.least_predicted)}" for it in gains],
@@ -118,4 +116,4 @@ def _draw_gains(page: Page, outcome: Outcome) -> None:
         _observed(outcome, findings.outcome_title(outcome), [gain.mean for gain in gains]),
         TableColumn("Lift", [gain.lift for gain in gains], "0.00"),
     ]
-    TextTable(columns, size=9).draw(page)
+    TextTable(columns, figures="center").draw(page)

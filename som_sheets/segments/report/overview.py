@@ -6,6 +6,7 @@ own, which the tables use only for the overflow of their last text.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import ceil
 
 from sheets_adapter import Box, Line, Style
@@ -18,8 +19,9 @@ from som_sheets.segments.result import Analysis
 MAP_WIDTH = 300
 TABLE_WIDTH = WIDTH - MARGIN - MAP_WIDTH - AXIS_WIDTH
 _LARGEST_CELL, _SMALLEST_CELL = 44, 2
+_LEGIBLE_CELL = 14
 _KEY_HEIGHT, _FILLER_HEIGHT = 16, 4
-_SPACING = 5  # the least between two findings
+_SPACING = 7  # the least between two findings
 
 
 def overview_page(tiles: Tiles, widths: Sequence[int]) -> Page:
@@ -44,24 +46,28 @@ def draw_overview(
     left = len(page.widths) - 1 - tiles.columns
     width, pixels = page.widths[left], page.pixels(LEFT, left - 1)
     square = round(width * tiles.span * (0.87 if tiles.span > 1 else 1))
+    square = max(square, min(_LEGIBLE_CELL, round(1.5 * square)))  # so that a cell holds a number
     tallest = max(min(square, (room - AXIS_HEIGHT - _KEY_HEIGHT) // tiles.rows), _SMALLEST_CELL)
     tallest = max(tallest, min(12, 120 // tiles.rows))
     layouts: list[tuple[int, int, list[Style], list[int], list[int]]] = []
-    for size in 10, 9:
-        styles = [replace(BODY, size=size, bold=True, ink=ACCENT)]
+    for headline, size in (12, 10), (11, 10), (10, 10), (10, 9), (9, 9):
+        styles = [replace(BODY, size=headline, bold=True, ink=ACCENT)]
         styles += [replace(BODY, size=size)] * (len(findings) - 1)
         needs = [
             font_of(style).height(text, pixels) - 4 + _SPACING
             for text, style in zip(findings, styles, strict=True)
         ]
-        for height in range(tallest, ceil(tallest * 0.7) - 1, -1):
+        for height in range(tallest, ceil(tallest * 0.8) - 1, -2):
             heights, ends = _share_rows(needs, [AXIS_HEIGHT, *[height] * tiles.rows, _KEY_HEIGHT])
             layouts.append((max(sum(heights), room), len(layouts), styles, heights, ends))
+        if min(layouts)[0] == room:
+            break
     *_, styles, heights, ends = min(layouts)
 
     card = page.rows(*heights)._replace(columns=left - 1 - LEFT)
-    page.picture.style(card, Style(fill=PANEL))
-    page.picture.border(card, Line("solid_thick", ACCENT), ["left"])
+    padded = card._replace(column=0, columns=card.end_column)
+    page.picture.style(padded, Style(fill=PANEL))
+    page.picture.border(padded, Line("solid_thick", ACCENT), ["left"])
     for text, style, start, end in zip(findings, styles, [0, *ends], ends, strict=False):
         page.paragraph(card._replace(row=card.row + start, rows=end - start), text, style)
 
@@ -94,4 +100,9 @@ def _share_rows(needs: Sequence[int], heights: list[int]) -> tuple[list[int], li
     for spare in 24, 18, 12, 8, 4, 0:
         if (ends := ends_with(spare))[-1] <= len(heights):
             break
-    return heights + [_FILLER_HEIGHT] * (ends[-1] - len(heights)), ends
+    if ends[-1] <= len(heights):
+        return heights, ends
+    # Below the map, each text needs only one row.
+    mapped, extra = len(heights), [end for end in ends if end > len(heights)]
+    fillers = [(end - start) * _FILLER_HEIGHT for start, end in pairwise([mapped, *extra])]
+    return heights + fillers, [*ends[: -len(extra)], *range(mapped + 1, mapped + len(extra) + 1)]

@@ -1,13 +1,14 @@
 """A tab that fills from the top. Its parts share the columns, and each sizes its own rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from sheets_adapter import Box, Picture, Style, Value
 from som_sheets.drawing.colours import MUTED
-from som_sheets.segments.report.scales import ACCENT, INK
+from som_sheets.segments.report.scales import ACCENT
 from som_sheets.text import PADDING, Font
 
 # Pixels for cells in a window of 1280 × 800, beside an open sidebar.
@@ -17,7 +18,7 @@ LEFT = 1  # the first column after the margin
 
 TITLE = Style(ink=ACCENT, size=16, bold=True, valign="bottom")
 HEADING = Style(ink=ACCENT, size=12, bold=True, valign="bottom")
-BODY = Style(ink=INK, size=10, valign="middle")
+BODY = Style(size=10, valign="middle")
 CAPTION = Style(ink=MUTED, size=9, valign="top")
 
 _WORDS = re.compile(r"\S{1,24}\s*")  # Japanese has no spaces, so a long "word" may break.
@@ -84,16 +85,19 @@ class Page:
     def section(self, heading: str, caption: str = "") -> None:
         self.heights[self.lines(heading, HEADING, most=1).row] = 44
         if caption:
-            self.heights[self.lines(caption).end_row - 1] += 4
+            self.heights[self.lines(caption).end_row - 1] += 5
 
     def finish(self) -> Picture:
         for sizes, resize in (
             (self.heights, self.picture.size_rows),
             (self.widths, self.picture.size_columns),
         ):
+            runs = [(pixels, len(list(run))) for pixels, run in groupby(sizes)]
+            ((usual, _),) = Counter(pixels for pixels, _ in runs).most_common(1)
+            resize(0, len(sizes), usual)
             first = 0
-            for pixels, run in groupby(sizes):
-                count = len(list(run))
-                resize(first, count, pixels)
+            for pixels, count in runs:
+                if pixels != usual:
+                    resize(first, count, pixels)
                 first += count
         return self.picture

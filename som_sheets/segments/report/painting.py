@@ -21,7 +21,7 @@ from som_sheets.segments.result import Analysis
 
 AXIS_WIDTH, AXIS_HEIGHT = 22, 13
 _AXIS = Style(ink=MUTED, size=7, align="center", valign="middle")
-_CELLS_PER_BOX = 3.2  # what painting a box costs to send, in painted cells
+_CELLS_PER_BOX = 3  # what painting a box costs to send, in painted cells
 _DIGIT_HEIGHT, _DIGITS_WIDTH = 11, 18  # the least pixels for a small number
 _LEAST_RULED = 8  # pixels; smaller cells would be mostly lines
 _MOST_PATCHES = 3  # numbered for each segment
@@ -53,9 +53,8 @@ class Shading:
 
     def paint(self, picture: Picture, row: int, column: int) -> None:
         if self.cost < self.classes.size:
-            looks = {colour: Style(fill=colour) for colour in self.colours}
             for (top, left, rows, columns), colour in self.boxes:
-                picture.style(Box(row + top, column + left, rows, columns), looks[colour])
+                picture.ground(Box(row + top, column + left, rows, columns), colour)
         else:
             fills = np.array([*self.colours, None])[self.classes]  # BLANK picks the last.
             picture.block(row, column, fills=fills.tolist())

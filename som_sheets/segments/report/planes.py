@@ -1,7 +1,8 @@
 """Component planes: the map coloured by one column, or by one level of a category."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil, floor
+from dataclasses import replace
+from math import ceil, floor, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,14 @@ from som_sheets.segments.report.columns import driving, ranked, ranked_levels, w
 from som_sheets.segments.report.figures import Digits
 from som_sheets.segments.report.page import Page
 from som_sheets.segments.report.painting import Shading
-from som_sheets.segments.report.scales import AMOUNTS, OUTCOMES, ColourScale, Ramp
+from som_sheets.segments.report.scales import AMOUNTS, CLASSES, OUTCOMES, ColourScale, Ramp
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Amounts, Analysis, Outcome, Shares, Summary
 from som_sheets.text import Font, short
 
-_MOST_PANELS, _MOST_COST = 72, 12_000  # in painted cells, so that any result fits two batches
+_MOST_PANELS, _MOST_COST = 72, 10_000  # in painted cells, so that any result fits two batches
 _MOST_OVERLAY_PANELS, _MOST_OVERLAY_COST = 36, 6000
+_CONTOUR_BUDGET = 1200  # planes × the side of the map × the steps between shades
 _FEWEST_ON_SCALE = 0.01  # as a share of a cell's rows
 _SWATCH_WIDTH = 8
 KEY_FONT = Font(8)
@@ -70,6 +72,9 @@ def _within_budget(
     """A panel for each of the first columns, and then more levels while there is room."""
     found: list[dict[int, Panel]] = []
     rests = []
+    # Each step between two shades costs a staircase of boxes, so many large planes get fewer.
+    count = min(most, sum(summary.per_unit[0].size for summary in summaries))
+    shades = int(np.clip(1 + _CONTOUR_BUDGET / count / sqrt(len(tiles.hits)), 3, CLASSES))
     seen: set[tuple[str, bytes]] = set()
 
     def take(own: dict[int, Panel], place: int, panel: Panel) -> None:
@@ -79,7 +84,7 @@ def _within_budget(
     for summary in summaries:
         if len(found) >= needed and min(most, budget) <= 0:
             break
-        rests.append(_panels(summary, tiles, seen))
+        rests.append(_panels(summary, tiles, shades, seen))
         found.append({})
         take(found[-1], *next(rests[-1]))
     is_whole = True
@@ -92,7 +97,7 @@ def _within_budget(
 
 
 def _panels(
-    summary: Summary, tiles: Tiles, seen: set[tuple[str, bytes]]
+    summary: Summary, tiles: Tiles, shades: int, seen: set[tuple[str, bytes]]
 ) -> Iterator[tuple[int, Panel]]:
     """The most telling first, each with its place in the column's own order.
 
@@ -100,7 +105,8 @@ def _panels(
     """
     if isinstance(summary, Amounts):
         title = with_level(summary.name, summary.level)
-        yield 0, ramp_panel(title, summary.per_unit, tiles, summary.kind, summary.logged)
+        shades = min(shades + (summary.kind != "rate"), CLASSES)
+        yield 0, _ramp_panel(title, summary.per_unit, tiles, summary.kind, shades, summary.logged)
         return
     if summary.ordered:
         yield -1, _mean_answer(summary, tiles)
@@ -113,27 +119,27 @@ def _panels(
     seen.update(keys)
     for level in levels:
         title = with_level(summary.name, summary.levels[level])
-        yield level, ramp_panel(title, summary.per_unit[:, level], tiles, "rate")
+        yield level, _ramp_panel(title, summary.per_unit[:, level], tiles, "rate", shades)
 
 
 def outcome_panel(outcome: Outcome, tiles: Tiles) -> Panel:
     title = with_level(outcome.name, outcome.level)
-    return ramp_panel(title, outcome.per_unit, tiles, outcome.kind, ramp=OUTCOMES)
+    return _ramp_panel(title, outcome.per_unit, tiles, outcome.kind, CLASSES, ramp=OUTCOMES)
 
 
-def ramp_panel(
+def _ramp_panel(
     title: str,
     per_unit: Floats,
     tiles: Tiles,
     kind: str,
+    shades: int,
     logged: bool = False,
     ramp: Ramp = AMOUNTS,
 ) -> Panel:
     values = tiles.mean(per_unit)
     scale = _rate_scale(values, ramp) if kind == "rate" else ColourScale.over(values, ramp, logged)
+    scale = replace(scale, count=shades)
     key = scale.range_in(Digits.suiting([scale.low, scale.high], kind).text)
-    if kind == "rate" and not scale.is_flat:
-        key += " of rows"
     return Panel(title, Shading.of(tiles, scale.classes(values), scale.colours), key)
 
 

@@ -12,16 +12,16 @@ from som_core.arrays import Floats
 from som_sheets.drawing.colours import inks
 from som_sheets.segments.report.columns import driving, ranked, ranked_levels
 from som_sheets.segments.report.figures import Digits
-from som_sheets.segments.report.page import BODY, CAPTION, WIDTH, Page
+from som_sheets.segments.report.page import CAPTION, WIDTH, Page
 from som_sheets.segments.report.scales import RULE, segment_colours, tints
 from som_sheets.segments.report.tables import HEADER
-from som_sheets.segments.result import Amounts, Analysis, Summary
+from som_sheets.segments.result import Amounts, Analysis, Outcome, Summary
 from som_sheets.segments.titles import KINDS, PROFILES
 from som_sheets.text import PADDING, Font
 
 _MOST_FIGURES, _FEWEST_LINES = 1500, 60  # but for what the names and the drivers need
 _MOST_OVERLAYS, _FEW_LEVELS = 12, 8
-_LEAST_WIDTH, _MOST_WIDTH = 92, 170  # of a segment's column
+_LEAST_WIDTH, _MOST_WIDTH = 84, 170  # of a segment's column
 _FILTER_BUTTON = 20
 _FONT = Font(9)
 
@@ -41,9 +41,11 @@ def profiles_tab(analysis: Analysis) -> NewTab:
         _width([line.column for line in lines], 280),
         _width([it.figure for it in lines], 190),
     ]
-    each = int(np.clip((WIDTH - sum(labels) - 84) // len(segments), _LEAST_WIDTH, _MOST_WIDTH))
+    each = int(
+        np.clip((WIDTH - sum(labels) - _LEAST_WIDTH) // len(segments), _LEAST_WIDTH, _MOST_WIDTH)
+    )
     page = Page([])
-    page.widths = [*labels, 84, *[each] * len(segments)]
+    page.widths = [*labels, _LEAST_WIDTH, *[each] * len(segments)]
     picture, bold = page.picture, Font(9, bold=True)
 
     names = [bold.fit(f"{segment.id}. {segment.name}", each, 8) for segment in segments]
@@ -55,7 +57,7 @@ def profiles_tab(analysis: Analysis) -> NewTab:
         page.rows(max(21, *map(_FONT.height, texts, labels)))
         figures = np.append(line.overall, line.per_segment).round(line.digits.places + 2)
         rows.append([*texts, *figures.tolist()])
-    box = picture.block(0, 0, [header, *rows], style=Style(ink=BODY.ink, size=9, valign="middle"))
+    box = picture.block(0, 0, [header, *rows], style=Style(size=9, valign="middle"))
     picture.filter = box
     picture.style(box._replace(columns=2), Style(wrap="wrap"))
     picture.style(box._replace(rows=1), HEADER)
@@ -76,7 +78,7 @@ def profiles_tab(analysis: Analysis) -> NewTab:
         "Green is above the figure for all rows, and brown below. A stronger tint is a larger gap.",
         *[f"{left_out:,} columns that differ less between segments are left out."] * bool(left_out),
     ]
-    picture.block(box.end_row + 1, 0, [[note] for note in notes], style=CAPTION)
+    picture.block(box.end_row + 1, 2, [[note] for note in notes], style=CAPTION)
     return NewTab(KINDS[PROFILES], page.finish(), PROFILES, frozen_rows=1, frozen_columns=2)
 
 
@@ -93,7 +95,7 @@ def _chosen_lines(analysis: Analysis) -> tuple[list[_Line], int]:
     if outcome := analysis.outcome:
         figure = outcome.level or ("share with 1" if outcome.kind == "rate" else "mean")
         digits = Digits.suiting([outcome.overall, *outcome.per_segment], outcome.kind)
-        figures = outcome.overall, outcome.per_segment, np.zeros(len(analysis.segments))
+        figures = outcome.overall, outcome.per_segment, _outcome_contrasts(outcome)
         lines.append(_Line(f"{outcome.name} (outcome)", figure, digits, *figures))
     for overlay in analysis.overlays[:_MOST_OVERLAYS]:
         own = _lines(overlay.summary, _FEW_LEVELS, set())
@@ -108,6 +110,12 @@ def _chosen_lines(analysis: Analysis) -> tuple[list[_Line], int]:
         else:
             left_out += 1
     return lines, left_out
+
+
+def _outcome_contrasts(outcome: Outcome) -> Floats:
+    """The segment furthest from the overall figure gets a strong tint."""
+    gaps = np.nan_to_num(outcome.per_segment - outcome.overall)
+    return gaps * (outcome.verdict != "unpredictable") / float(np.abs(gaps).max() or 1)
 
 
 def _lines(summary: Summary, most: int, needed: set[int]) -> Iterator[_Line]:

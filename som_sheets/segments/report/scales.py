@@ -23,6 +23,7 @@ BLANK = -1  # the class of a unit without a value
 CLASSES = 5  # of a map's values. Few are easier to read, and leave large areas of one colour.
 
 _STEPS = 64
+_FAMILIES = (5, 1, 3, 7, 6)  # the strong ones of Okabe and Ito's colours
 _MOST_SHADES = 4  # of one hue that can be told apart
 _FULL_TINT = 1.5  # standard deviations
 _LEAST_TINT = 0.2
@@ -41,9 +42,9 @@ class Ramp(NamedTuple):
         return colours
 
 
-AMOUNTS = Ramp("seaborn:mako", 0.98, 0.3)
-GAPS = Ramp("cmocean:amp", 0.05, 0.68)
-COUNTS = Ramp("colorbrewer:Purples", 0.25, 0.9)
+AMOUNTS = Ramp("seaborn:mako", 0.98, 0.36)
+GAPS = Ramp("cmocean:amp", 0.05, 0.62)
+COUNTS = Ramp("colorbrewer:Purples", 0.2, 0.66)
 OUTCOMES = Ramp("colorbrewer:YlOrBr", 0.1, 0.85)
 _TINTS = Ramp("colorbrewer:BrBG", 0.28, 0.72)
 
@@ -71,20 +72,18 @@ def segment_colours(analysis: Analysis) -> list[int]:
     """Shades of one hue for the segments of a group, or else a hue for each segment."""
     groups = np.array([segment.group for segment in analysis.segments]) - 1
     sizes = np.bincount(groups)
-    if len(sizes) == 1 or sizes.max() > _MOST_SHADES:
-        groups, sizes = np.arange(len(groups)), np.ones_like(groups)
-    colours = unpack(_hues(len(sizes))[groups]).astype(float)
-    for group in np.flatnonzero(sizes > 1):
-        steps = np.linspace(-1, 1, sizes[group])[:, None] * (0.1 + 0.13 * sizes[group])
-        own = colours[groups == group]
-        colours[groups == group] = own + steps * np.where(steps < 0, 0.6 * own, 1.15 * (255 - own))
-    packed: list[int] = pack(colours).tolist()
+    colours = _hues(len(groups))
+    if 1 < len(sizes) <= len(_FAMILIES) and 1 < sizes.max() <= _MOST_SHADES:
+        for group, hue in enumerate(_swatches("okabeito:okabeito", _FAMILIES)[: len(sizes)]):
+            steps = np.linspace(0.3 - 0.05 * sizes[group], 0.55 + 0.06 * sizes[group], sizes[group])
+            colours[groups == group] = [paler(hue, by) for by in steps]
+    packed: list[int] = colours.tolist()
     return packed
 
 
 def _hues(count: int) -> Colours:
     """Paul Tol's light scheme, which black text reads on, and then his muted one, lightened."""
-    light = _swatches("tol:light", (0, 1, 5, 2, 3, 7, 4, 6))
+    light = _swatches("tol:light", (0, 6, 5, 2, 7, 1, 3))
     muted = paler(_swatches("tol:muted", (8, 3, 0, 4, 6, 2, 7)), 0.45)
     return np.resize(np.concatenate([light, muted]), count)
 
@@ -104,6 +103,7 @@ class ColourScale:
     logged: bool = False
     cut_low: bool = False
     cut_high: bool = False
+    count: int = CLASSES
 
     @classmethod
     def over(cls, values: Floats, ramp: Ramp, logged: bool = False) -> "ColourScale":
@@ -125,14 +125,14 @@ class ColourScale:
 
     @property
     def colours(self) -> list[int]:
-        colours: list[int] = self.ramp.at(np.linspace(0, 1, CLASSES)).tolist()
+        colours: list[int] = self.ramp.at(np.linspace(0, 1, self.count)).tolist()
         return colours[:1] if self.is_flat else colours
 
     def classes(self, values: Floats) -> Indices:
         """Equal steps from low to high, or BLANK."""
         low, high = self._stretched(np.array([self.low, self.high]))
         fractions = (self._stretched(values) - low) / (np.inf if self.is_flat else high - low)
-        steps = np.clip(fractions * CLASSES, 0, CLASSES - 1)
+        steps = np.clip(fractions * self.count, 0, self.count - 1)
         return np.where(np.isnan(values), BLANK, steps).astype(np.intp)
 
     def range_in(self, words: Callable[[float], str]) -> str:

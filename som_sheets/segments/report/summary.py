@@ -1,8 +1,10 @@
 """The Report tab: the findings, the segment map and one line a segment, on one screen."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeGuard
 
-from sheets_adapter import Picture, Style
+from sheets_adapter import Box, Picture, Style
 from som_sheets.segments.report.figures import Digits
 from som_sheets.segments.report.findings import cautions, findings, outcome_title, scope
 from som_sheets.segments.report.overview import TABLE_WIDTH, draw_overview, overview_page
@@ -10,14 +12,17 @@ from som_sheets.segments.report.page import HEIGHT, LEFT, font_of
 from som_sheets.segments.report.scales import CAUTION, CAUTION_PANEL, segment_colours
 from som_sheets.segments.report.tables import TableColumn, TextTable
 from som_sheets.segments.report.tiles import Tiles
-from som_sheets.segments.result import Amounts, Analysis
+from som_sheets.segments.result import Amounts, Analysis, Summary
 from som_sheets.text import PADDING, Font, counted, short
 
 NUMBER_WIDTH = 30
 _CAUTION = Style(fill=CAUTION_PANEL, ink=CAUTION, size=9, valign="middle")
 _MOST_CAUTION_LINES = 3
 _LEAST_NAME_WIDTH, _MOST_FIGURE_WIDTH = 150, 80
-_LEAST_OVERVIEW = 200  # pixels of height, however many segments follow
+_LEAST_OVERVIEW, _USUAL_OVERVIEW = 140, 210  # pixels of height
+_MOST_ON_SCREEN = 10  # More segments scroll anyway, so they need not be squeezed.
+# From the roomiest: the font's size, the column in bold, and whether all rows are as high.
+_TABLE_LOOKS = (9, 1, True), (9, 1, False), (9, None, False), (8, 1, False), (8, None, False)
 _GAP = 6
 
 
@@ -33,25 +38,30 @@ def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
         *figures,
         TableColumn("Rule" * any(rules), rules),
     ]
-    colours = segment_colours(analysis)
-    table = TextTable(columns, size=9, runs_on=True, is_even=True, most_lines=5, chips=colours)
-
     source = short(analysis.table.title, 60, keep_end=True)
     page.title(f"{counted(len(segments), 'segment')} in {source}", scope(analysis))
     caution = _within_lines(list(cautions(analysis)), page.pixels())
     below = (
         [_GAP, font_of(_CAUTION).height(caution, page.pixels()), _GAP] if caution else [2 * _GAP]
     )
-    table_height = sum(table.fitted(page.widths[LEFT:])[1])
-    room = max(_LEAST_OVERVIEW, HEIGHT - sum(page.heights) - sum(below) - table_height)
+    free = HEIGHT - sum(page.heights) - sum(below)
+    table = TextTable(
+        columns, figures="center", runs_on=True, most_lines=6, chips=segment_colours(analysis)
+    )
+    for size, bold, is_even in _TABLE_LOOKS:
+        table = replace(table, size=size, bold=bold, is_even=is_even)
+        table_height = sum(table.fitted(page.widths[LEFT:])[1])
+        if free - table_height >= _USUAL_OVERVIEW or len(segments) > _MOST_ON_SCREEN:
+            break
+    room = max(_LEAST_OVERVIEW if len(segments) <= _MOST_ON_SCREEN else 300, free - table_height)
     key = draw_overview(page, analysis, tiles, list(findings(analysis)), room)
     page.picture.text(key.row, key.column, _key(analysis, tiles))
     gap = page.rows(*below)
     if caution:
         page.paragraph(gap._replace(row=gap.row + 1, rows=1), caution, _CAUTION)
+        page.picture.style(Box(gap.row + 1, 0), Style(fill=CAUTION_PANEL))
     spare = (HEIGHT - sum(page.heights) - table_height) // (len(segments) + 1)
-    body = table.draw(page, min(max(spare, 0), 8))
-    page.picture.style(body._replace(column=LEFT + 1, columns=1), Style(bold=True))
+    table.draw(page, min(max(spare, 0), 8))
     return page.finish()
 
 
@@ -67,9 +77,9 @@ def _figures(analysis: Analysis) -> Iterator[TableColumn]:
     if outcome := analysis.outcome:
         yield _amounts(outcome_title(outcome), outcome.per_segment.tolist(), outcome.kind)
         if (outcome.lifts >= 0).any():
-            yield TableColumn("Lift", outcome.lifts.tolist(), "0.0")
-    elif analysis.overlays and isinstance(first := analysis.overlays[0].summary, Amounts):
-        yield _amounts(outcome_title(first), first.per_segment.tolist(), first.kind)
+            yield TableColumn("Lift", outcome.lifts.tolist(), "0.00")
+    elif rate := next(filter(_is_rate, (each.summary for each in analysis.overlays)), None):
+        yield _amounts(outcome_title(rate), rate.per_segment.tolist(), rate.kind)
     if any(segment.rule for segment in segments):
         caught = [it.rule.caught / max(it.rows, 1) if it.rule else None for it in segments]
         others = [it.rule.others if it.rule else None for it in segments]
@@ -77,13 +87,19 @@ def _figures(analysis: Analysis) -> Iterator[TableColumn]:
         yield TableColumn("and others", others, "#,##0")
 
 
+def _is_rate(summary: Summary) -> TypeGuard[Amounts]:
+    return isinstance(summary, Amounts) and summary.kind == "rate"
+
+
 def _shares(title: str, shares: Sequence[float | None]) -> TableColumn:
     is_fine = any(share and abs(share) < 0.01 for share in shares)
-    return TableColumn(title, shares, "0.0%" if is_fine else "0%")
+    return TableColumn(title, shares, "0.0%", 48) if is_fine else TableColumn(title, shares, "0%")
 
 
 def _amounts(title: str, values: Sequence[float], kind: str = "number") -> TableColumn:
     digits = Digits.suiting(values, kind)
+    if kind == "rate" and any(0 < value < 0.005 for value in values):
+        digits = replace(digits, decimals=1)
     widest = max(Font(9).width(digits.text(value)) for value in (0, *values) if value == value)
     return TableColumn(title, values, digits.pattern, round(widest) + PADDING + 2)
 
@@ -92,7 +108,7 @@ def _width(column: TableColumn) -> int:
     """For its figures, and for the longest word of its title."""
     word = max(map(Font(9, bold=True).width, column.title.split()), default=0)
     counts = [f"{cell:,}" for cell in column.cells if isinstance(cell, int)]
-    figure = max(map(Font(9).width, ["10.0%", *counts])) + PADDING
+    figure = max(map(Font(9).width, ["100%", *counts])) + PADDING
     return round(max(column.pixels, figure, min(word + PADDING + 1, _MOST_FIGURE_WIDTH)))
 
 

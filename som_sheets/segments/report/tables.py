@@ -1,24 +1,24 @@
 """Tables of ordinary cells: one value a cell and no merge, so they sort, chart and copy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sheets_adapter import Box, Line, Style, Value
-from som_sheets.drawing.colours import MUTED, inks
+from som_sheets.drawing.colours import inks
 from som_sheets.segments.report.page import LEFT, Page, broken
-from som_sheets.segments.report.scales import INK, PANEL, RULE
+from som_sheets.segments.report.scales import PANEL, RULE
 from som_sheets.text import Font
 
-HEADER = Style(fill=PANEL, ink=INK, size=9, bold=True, valign="middle")
+HEADER = Style(fill=PANEL, size=9, bold=True, valign="middle")
 _MOST_LINES = 24
 
 
 class TableColumn(NamedTuple):
     title: str
     cells: Sequence[Value]
-    pattern: str | None = None  # Only a column of figures has one, and it is set to the right.
+    pattern: str | None = None  # Only a column of figures has one.
     pixels: int = 0  # for a page that takes its widths from the table
 
 
@@ -27,7 +27,9 @@ class TextTable:
     """Its columns are the page's, from the left."""
 
     columns: Sequence[TableColumn]
-    size: int = 10
+    size: int = 9
+    figures: Literal["right", "center"] = "right"
+    bold: int | None = None  # the index of a column
     runs_on: bool = False  # The last column's text runs over the rest of the page.
     is_even: bool = False  # All rows are as high, so that sorting cuts no text off.
     most_lines: int = _MOST_LINES
@@ -41,13 +43,12 @@ class TextTable:
         rows += map(list, zip(*(column.cells for column in self.columns), strict=True))
         heights = []
         for number, row in enumerate(rows):
-            font = Font(self.size) if number else Font(9, bold=True)
-            height, most = font.line + 7, self.most_lines if number else 3
+            height, most = Font(self.size).line + 7, self.most_lines if number else 3
             for index, (text, room) in enumerate(zip(row, rooms, strict=True)):
                 if isinstance(text, str):
-                    row[index], lines = _fit(
-                        text, font, room, most, self.runs_on and index == count - 1
-                    )
+                    font = Font(self.size, index == self.bold) if number else Font(9, bold=True)
+                    runs_on = self.runs_on and index == count - 1
+                    row[index], lines = _fit(text, font, room, most, runs_on)
                     height = max(height, lines * font.suiting(text).line + 2)
             heights.append(height)
         if self.is_even:
@@ -60,18 +61,22 @@ class TextTable:
         picture, box = page.picture, page.rows(*(height + spare for height in heights))
         cells = picture.block(box.row, LEFT, rows)
         box = box if self.runs_on else cells
-        wrapped = cells._replace(columns=cells.columns - self.runs_on)
-        picture.style(cells, Style(ink=INK, size=self.size, valign="middle"))
-        picture.style(wrapped, Style(wrap="wrap"))
+        look, last = Style(size=self.size, valign="middle"), cells.end_column - 1
+        picture.style(
+            cells._replace(columns=cells.columns - self.runs_on), replace(look, wrap="wrap")
+        )
+        if self.runs_on:
+            picture.style(cells._replace(column=last, columns=1), look)
         picture.style(box._replace(rows=1), HEADER)
         first = LEFT
         for pattern, run in groupby(column.pattern for column in self.columns):
             columns = Box(box.row, first, box.rows, len(list(run)))
             first = columns.end_column
             if pattern:
-                picture.style(columns, Style(align="right", number=pattern))
+                picture.style(columns, Style(align=self.figures, number=pattern))
         picture.border(box, Line("solid", RULE), ["innerHorizontal", "bottom"])
-        picture.border(box._replace(rows=1), Line("solid", MUTED), ["bottom"])
+        if self.bold is not None:
+            picture.style(cells._replace(column=LEFT + self.bold, columns=1), Style(bold=True))
         if self.chips:
             draw_chips(page, box.row + 1, LEFT, self.chips)
         return box._replace(row=box.row + 1, rows=box.rows - 1)
