@@ -103,11 +103,9 @@ class Agreement:
     adjusted_rand: (
         float  # with the segments or the groups, if higher: 1 is the same grouping, 0 is chance
     )
-    accuracy: float  # share of rows whose level the other rows on their unit would have guessed
-    baseline: float  # the same for always guessing the commonest level
     # Of guessing a row's level from the other rows on and around its unit:
-    auc: float = 0.5  # the mean over levels, each against the rest; 0.5 is chance
-    lift: float = 1.0  # how much commoner a level is in the fifth of the rows guessed likeliest
+    auc: float  # the mean over levels, each against the rest; 0.5 is chance
+    lift: float  # how much commoner a level is in the fifth of the rows guessed likeliest
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,13 @@ from som_core import Lattice
 from som_core.arrays import Floats, Indices
 from som_core.features import LIMIT
 from som_core.outcomes.neighbours import guessing
-from som_core.segments.scores import adjusted_rand, cross_table
+from som_core.segments.scores import adjusted_rand
 from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, code_for
 from som_sheets.segments.result import Agreement, Amounts, Overlay, Shares, Summary
 from som_sheets.tables.model import Column
 from som_sheets.tables.words import YES, plain
 
 _MOST_MEAN_SHIFT = 0.25  # standard deviations by which extreme values may move a mean
-_MOST_COUNTS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -127,27 +126,12 @@ class Summariser:
         rand = max(
             adjusted_rand(each, levels) for each in (segments, self.segment_groups[segments])
         )
-        totals = np.bincount(levels)
-        right, step = 0.0, max(1, _MOST_COUNTS // len(totals))
-        for first in range(0, self.n_units, step):  # Units × levels may be too large at once.
-            rows = (winners >= first) & (winners < first + step)
-            shape = min(step, self.n_units - first), len(totals)
-            right += _guessed_right(cross_table(winners[rows] - first, levels[rows], shape), totals)
-        auc, lift = guessing(levels, winners, self.lattice)
-        return Agreement(rand, right / len(levels), totals.max() / len(levels), auc, lift)
+        return Agreement(rand, *guessing(levels, winners, self.lattice))
 
 
 def share_contrasts(per_segment: Floats, overall: Floats) -> Floats:
     """Segment less overall, in standard deviations of a 0/1 variable."""
     return (per_segment - overall) / np.sqrt(np.maximum(overall * (1 - overall), 1e-9))
-
-
-def _guessed_right(counts: Indices, totals: Indices) -> float:
-    """How many rows have the commonest level among the others on their unit."""
-    votes = counts + totals / (totals.sum() + 1)  # Ties go to the level that is commoner overall.
-    runners_up = np.partition(votes, -2, axis=1)[:, -2]
-    leaders = np.arange(len(votes)), votes.argmax(axis=1)
-    return float(counts[leaders][votes[leaders] - 1 >= runners_up - 1e-9].sum())
 
 
 def _means(values: Floats, groups: Indices, count: int) -> Floats:

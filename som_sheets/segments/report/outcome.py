@@ -82,7 +82,9 @@ def _draw_drivers(page: Page, outcome: Outcome) -> None:
 
 
 def _direction(driver: Driver) -> str:
-    return f"{_DIRECTIONS[driver.direction]}Highest: {driver.highest}. Lowest: {driver.lowest}."
+    ends = f"Highest: {driver.highest}. Lowest: {driver.lowest}."
+    adjusted = " Predicted with other things equal: the observed order is the reverse."
+    return _DIRECTIONS[driver.direction] + ends + adjusted * driver.adjusted
 
 
 def _draw_segments(page: Page, analysis: Analysis, outcome: Outcome) -> None:

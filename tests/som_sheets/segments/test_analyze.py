@@ -64,7 +64,7 @@ def test_profiles_planes_and_overlays_are_in_original_units(service, drawn):
     assert drawn[0].plane_order[-1] == 2
     (left,) = drawn[0].overlays
     assert (left.summary.level, left.summary.per_segment.tolist()) == ("yes", [0, 1])
-    assert (left.agreement.accuracy > 0.95, left.agreement.baseline) == (True, 0.7)
+    assert (left.agreement.auc, left.agreement.lift) == pytest.approx((1, 1 / 0.3), abs=0.01)
     assert (np.isnan(left.summary.per_unit) == (drawn[0].hits == 0)).all()
 
 
@@ -72,7 +72,7 @@ def test_an_unrelated_overlay_agrees_no_better_than_a_guess(service, drawn):
     reply = analyze(service, customers(300), overlay=["Plan"], rows=20)
     found = drawn[0].overlays[0].agreement
     assert abs(reply["agreement"]["Plan"]) < 0.05
-    assert found.accuracy < found.baseline + 0.1
+    assert (found.auc, found.lift) == pytest.approx((0.5, 1), rel=0.25)
 
 
 def test_each_source_row_is_mapped_or_listed_with_its_reason(service):

@@ -84,7 +84,7 @@ def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, heade
         "planes": planes,
         "plane_order": list(range(columns)),
         "importance": np.linspace(0.1, 0.9, columns),
-        "overlays": [Overlay(kinds, Agreement(0.8, 0.95, 0.4))],
+        "overlays": [Overlay(kinds, Agreement(0.8, 0.95, 2.4))],
         "segments": [
             Segment(id, f"{NAMES[id % 3]} {id}", sizes[id], sizes[id] / rows, 0.9)
             for id in range(1, count + 1)
