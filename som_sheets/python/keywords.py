@@ -21,7 +21,7 @@ T = TypeVar("T", bound=TableOptions)
 
 _FILE_KEYWORDS = [field.name for field in fields(FileOptions)]
 _FLAGS = (name.replace("_", "-") for name in (*AnalyzeOptions.model_fields, *_FILE_KEYWORDS))
-_FLAG = re.compile(rf"(?<!\S)--({'|'.join(_FLAGS)})\b")
+_FLAG = re.compile(rf"(?<![^\s(])--({'|'.join(_FLAGS)})\b")
 _LISTS_OF_COLUMNS = ("ignore", "overlay", "label")
 
 

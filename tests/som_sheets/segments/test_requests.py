@@ -62,3 +62,8 @@ def test_long_text_is_not_copied_to_the_list_of_rows(sheets, service, monkeypatc
     assert list(listed(service, reply))[-3:] == ["Unusual", "Spend", "Group"]
     assert "leaves out Review" in service.tab(reply, 1).note(0, 0)
     assert reply["api"]["bytes_sent"] < 2_000_000
+
+
+def test_half_a_million_values_are_copied_to_the_list_of_rows_in_eight_requests(sheets, service):
+    assert requests_for(sheets, service, table(25_000, 21)) <= 8
+    assert service.book.tab("Segments Rows").value(0, 27) == "measure 17"
