@@ -1,6 +1,7 @@
 """The Rows and Left out tabs: lists with a frozen header and a filter."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from sheets_adapter import Box, NewTab, Picture, Style, Value
 from som_sheets.segments.lists import (
@@ -55,12 +56,16 @@ def _list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Value]]
     picture = Picture(filter=Box(0, 0, count + 1, len(columns)))
     picture.style(Box(0, 0, 1, len(columns)), _HEADER)
     picture.size_rows(0, 1, 28)
-    for index, column in enumerate(columns):
-        picture.size_columns(index, 1, _width(column))
-        if column.header in _CENTRED:
-            picture.style(Box(0, index, count + 1, 1), Style(align="center"))
-        if column.pattern:
-            picture.style(Box(1, index, count, 1), Style(number=column.pattern))
+    looks = ((_width(it), it.header in _CENTRED, it.pattern) for it in columns)
+    left = 0
+    for (width, is_centred, pattern), alike in groupby(looks):  # few requests for a wide table
+        span = len(list(alike))
+        picture.size_columns(left, span, width)
+        if is_centred:
+            picture.style(Box(0, left, count + 1, span), Style(align="center"))
+        if pattern:
+            picture.style(Box(1, left, count, span), Style(number=pattern))
+        left += span
     header = [column.header for column in columns]
     return picture, [header, *zip(*(column.cells for column in columns), strict=True)]
 
