@@ -182,7 +182,8 @@ def test_a_result_opens_on_its_report_and_takes_sales_with_a_renamed_column(tmp_
     mapped = reply_of("analyze", first, "--group-by", "Customer", "--out", out)
     assert openpyxl.load_workbook(out).active.title == "Segments Report"
     placed = reply_of("place", later, "--result", out, "--basket", "Receipt")
-    assert placed["segments"] == mapped["segments"]
+    of_the_run = dict.fromkeys(["caught", "others", "spend", "spend_share"])
+    assert placed["segments"] == [each | of_the_run for each in mapped["segments"]]
 
 
 def test_inspecting_a_roll_up_prints_its_sum_and_statuses(tmp_path):

@@ -27,7 +27,8 @@ def test_a_loaded_result_has_the_segments_and_rows_and_places_alike(rows, option
     result = som_sheets.analyze(frame, **options)
     result.save("r.xlsx")
     loaded = som_sheets.load("r.xlsx", frames="polars")
-    for name in ("segments", "rows", "left_out"):
+    assert loaded.segments.equals(result.segments[:, :"Rule"])
+    for name in ("rows", "left_out"):
         assert getattr(loaded, name).equals(getattr(result, name))
     assert loaded.place(frame).rows.equals(result.rows)
 
