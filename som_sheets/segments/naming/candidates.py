@@ -12,6 +12,7 @@ from som_core.segments.scores import cross_table
 from som_sheets.segments.naming.conditions import Condition, Interval, Levels
 from som_sheets.segments.naming.fields import Field
 from som_sheets.segments.naming.thresholds import digits, thresholds
+from som_sheets.tables.words import NO, YES, plain
 
 Bits = NDArray[np.uint64]
 
@@ -130,7 +131,9 @@ def _intervals(field: Field, sample: Sample) -> tuple[dict[Condition, float], Bi
     cuts = thresholds(ascending, np.append(lower[:, 0], upper[:, 0]), is_date=is_date)
     nexts = ascending[ascending.searchsorted(cuts, "right").clip(max=len(ascending) - 1)]
     least, most = float(ascending[0]), float(ascending[-1])
-    costs = {cut: 0 if is_date else _DIGIT * max(0, digits(cut) - 1) for cut in cuts.tolist()}
+    lengths = np.array([1.0 if is_date else digits(cut) for cut in cuts.tolist()])
+    extra = (lengths - max(1, lengths.min(initial=inf))).clip(0)
+    costs = dict(zip(cuts.tolist(), (_DIGIT * extra**2).tolist(), strict=True))
     found: dict[Condition, float] = {}
     for (cut, cost), after in zip(costs.items(), nexts.tolist(), strict=True):
         found[Interval(field, cut if cut == least else -inf, cut, side=-1)] = cost
@@ -142,7 +145,8 @@ def _intervals(field: Field, sample: Sample) -> tuple[dict[Condition, float], Bi
             found[Interval(field, after, after if after == most else inf, side=1)] = cost
         else:
             found[Interval(field, cut, is_over=True, side=1)] = cost
-    for low, high in _ranges(lower, upper, cuts + is_date, cuts):
+    choices = [cuts] if (extra <= 1).all() else [cuts[extra <= 1], cuts]
+    for low, high in (it for some in choices for it in _ranges(lower, upper, some + is_date, some)):
         if least < low <= high < most:
             cost = max(costs.get(low, 0), costs[high]) + (_RANGE if low < high else _RANGE / 2)
             found[Interval(field, low, high)] = cost
@@ -188,7 +192,10 @@ def _sets(field: Field, sample: Sample) -> tuple[dict[Condition, float], Bits]:
         found |= {Levels(field, (level,), is_negated=True): _NEGATION for level in shown}
     if column.ticks is None and len(column.levels) > 2:
         several = _spans(field) if column.ordered else _likeliest(field, shown, sample)
-        found |= {each: _LEVEL * min(len(each.levels) - 1, _MOST_LEVELS) for each in several}
+        answers = {at for at in shown if plain(column.levels[at]) in YES | NO}  # "DSL or No"
+        for each in several:
+            is_odd = not (column.ordered or answers.isdisjoint(each.levels))
+            found[each] = _LEVEL * min(len(each.levels) - 1, _MOST_LEVELS) + is_odd
     flags = np.array([each.holds(sample.rows) for each in found], bool)
     return found, sample.pack(flags.reshape(len(found), len(sample.rows)))
 

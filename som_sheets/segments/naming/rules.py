@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from som_core.arrays import Indices
+from som_core.arrays import Floats, Indices
 from som_sheets.segments.naming.candidates import Candidates, best_of_planes
 from som_sheets.segments.naming.conditions import Condition
 
@@ -29,19 +29,20 @@ def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) ->
     least = min(_LEAST_SHARE, own.max(initial=0, where=is_allowed))
     usable = np.flatnonzero(is_allowed & (own >= least) & (own > 0))
     bits, planes, costs = candidates.bits[usable], candidates.planes[usable], costs[usable]
-    size = sample.sizes[segment]
+
+    def f_scores(rule: list[int], among: Indices | slice) -> Floats:
+        """Of the rule with each of those candidates added, less that candidate's cost."""
+        met = sample.shares(bits[among] & np.bitwise_and.reduce(bits[rule])) * sample.sizes
+        return np.asarray(
+            2 * met[:, segment] / (sample.sizes[segment] + met.sum(axis=1)) - costs[among]
+        )
 
     beam: list[tuple[list[int], float]] = [([], 0.0)]  # each rule with its cost so far
     best, best_score = beam[0][0], -np.inf
     for charge in _CHARGES:
         extended: dict[frozenset[int], tuple[float, list[int], float]] = {}
         for rule, cost in beam:
-            met = (
-                sample.shares(bits & np.bitwise_and.reduce(bits[rule])) if rule else shares[usable]
-            )
-            scores = (
-                2 * size * met[:, segment] / (size + met @ sample.sizes) - costs - cost - charge
-            )
+            scores = f_scores(rule, slice(None)) - cost - charge
             for at in rule:
                 scores[planes == planes[at]] = -np.inf
             for at in best_of_planes(scores, planes, _BEAM):
@@ -53,15 +54,9 @@ def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) ->
             break
         best_score, best, _ = ranked[0]
         beam = [(rule, cost) for _, rule, cost in ranked]
-    for at in range(
-        len(best) if len(best) > 1 else 0
-    ):  # Early thresholds were set without the rest.
-        met = sample.shares(
-            bits[same := np.flatnonzero(planes == planes[best[at]])]
-            & np.bitwise_and.reduce(bits[best[:at] + best[at + 1 :]])
-        )
-        scores = 2 * size * met[:, segment] / (size + met @ sample.sizes) - costs[same]
-        best[at] = int(same[scores.round(6).argmax()])
+    for at in range(len(best)):  # Each threshold was set without the conditions after it.
+        same = np.flatnonzero(planes == planes[best[at]])
+        best[at] = int(same[f_scores(best[:at] + best[at + 1 :], same).round(6).argmax()])
     return [int(usable[at]) for at in best]
 
 

@@ -100,7 +100,7 @@ def _definitions(
         if baskets is not None and period > lapse:
             is_often = (baskets >= _LEAST_LOYAL_BASKETS) & (baskets > median(baskets))
             has_stayed = first - recency >= _PART_OF_PERIOD * period
-            define("loyal", is_often & has_stayed & is_active, {BASKETS: 1, RECENCY: -1})
+            define("loyal", is_often & has_stayed & is_active, {BASKETS: 1, RECENCY: -1}, [BASKETS])
     if spend is not None and (recency is not None or not is_dated):
         is_top = spend > np.quantile(spend, _TOP_SPEND)
         define("best", is_top & is_active, {SPEND: 1, RECENCY: -1}, [SPEND])

@@ -57,6 +57,7 @@ class TraitSelector:
         is_end = (candidates.sides == ends[candidates.fields]) & (candidates.sides != 0)
         has_most = own >= shares.max(axis=1) - 0.05
         is_extreme = np.where(candidates.is_number[candidates.fields], is_end, has_most)
+        is_extreme &= self._strengths >= _TELLING
         bonuses = np.where(
             candidates.places,
             _FAVOURITE_BONUS / candidates.places.clip(1) ** 2,
@@ -115,8 +116,10 @@ class TraitSelector:
         fields = [None] * len(self._words) + self._all.fields[self.chosen].tolist()
         overlap = np.max(list(map(self._overlap, parts, fields)), axis=0)
         is_new = (overlap < _SAME_THING) & ~self._is_taken()
-        is_telling = (margins >= _TELLING) & (confusion >= _CONFUSED)
         is_mistaken = fitted[self._others > 0].max() >= _MISTAKEN
+        is_telling = (margins >= (_NOTABLE if confusion > _MISTAKEN else _TELLING)) & (
+            confusion >= _CONFUSED
+        )
         is_wanted = is_telling & (self._strengths >= (0 if is_mistaken else _NOTABLE))
         is_wanted |= (self._strengths >= _STRONG) & is_second & is_new
         is_wanted &= is_new | self._narrows()
