@@ -82,7 +82,10 @@ class Candidates:
         self.places = np.array(list(map(_last_place, self.conditions)))
         self.correlations = ranks @ ranks.T  # Spearman's, between numbers
         sums = np.add.reduceat(ranks, np.append(0, sample.ends[:-1]), axis=1)
-        self.mean_ranks = sums / np.diff(sample.ends, prepend=0)  # (n_fields, n_segments)
+        means = sums / np.diff(sample.ends, prepend=0)
+        is_top, is_bottom = (means == end(means, axis=1, keepdims=True) for end in (np.max, np.min))
+        # (n_candidates, n_segments): 1 where the segment has the highest mean rank, -1 the lowest
+        self.ends = (1 * is_top - is_bottom)[self.fields]
 
 
 def best_of_planes(scores: Floats, planes: Indices, count: int) -> list[int]:

@@ -23,7 +23,9 @@ def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) ->
     is_allowed = shares.min(axis=1) < 1 - 1e-6
     for plane, side in named.items():
         is_same = candidates.planes == plane
-        is_allowed &= ~is_same | (candidates.sides * side >= 0)
+        is_end = candidates.ends[:, segment] * side > 0
+        # A range would leave the biggest spenders out of the segment that spends most.
+        is_allowed &= ~is_same | (candidates.sides * side >= is_end)
         costs -= _NAMED_BONUS * is_same
     own = shares[:, segment]
     least = min(_LEAST_SHARE, own.max(initial=0, where=is_allowed))

@@ -52,9 +52,7 @@ class TraitSelector:
         self._is_true = own >= 2 / 3 - 1e-6  # in the sample; `_best` checks all the rows
         for word in words:
             self._is_true &= ~np.isin(candidates.planes, word.covers)
-        ranks = candidates.mean_ranks
-        ends = 1 * (ranks.argmax(axis=1) == segment) - (ranks.argmin(axis=1) == segment)
-        is_end = (candidates.sides == ends[candidates.fields]) & (candidates.sides != 0)
+        is_end = candidates.sides * candidates.ends[:, segment] > 0
         has_most = own >= shares.max(axis=1) - 0.05
         is_extreme = np.where(candidates.is_number[candidates.fields], is_end, has_most)
         is_extreme &= self._strengths >= _TELLING
