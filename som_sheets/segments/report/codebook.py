@@ -37,7 +37,7 @@ def codebook_tab(analysis: Analysis) -> NewTab:
     figures, left_out = _chosen(analysis)
     digits = [Digits.suiting(each.per_unit, each.kind) for each in figures]
     places = np.floor(analysis.lattice.positions).astype(np.intp) + 1
-    font = Font(9, bold=True)
+    font, examples = Font(9, bold=True), _examples(analysis)
     titles = [font.fit(each.title, _FIGURE_WIDTH, 6) for each in figures]
     header = ["Unit row", "Unit column", "Segment", "Rows", *titles, "Some of its rows"]
     columns = [
@@ -45,11 +45,12 @@ def codebook_tab(analysis: Analysis) -> NewTab:
         analysis.unit_segments.tolist(),
         analysis.hits.tolist(),
         *(_rounded(each.per_unit, own) for each, own in zip(figures, digits, strict=True)),
-        _examples(analysis),
+        examples,
     ]
 
     page = Page([])
-    page.widths = [*[_PLACE_WIDTH] * 4, *[_FIGURE_WIDTH] * len(figures), _EXAMPLES_WIDTH]
+    last = max(_EXAMPLES_WIDTH, round(1.1 * Font().width(max(examples, key=len))))
+    page.widths = [*[_PLACE_WIDTH] * 4, *[_FIGURE_WIDTH] * len(figures), last]
     page.rows(max(font.height(title, _FIGURE_WIDTH) for title in ["\n", *titles]) + _FILTER_BUTTON)
     picture, box = page.picture, Box(0, 0, len(places) + 1, len(header))
     picture.filter = box

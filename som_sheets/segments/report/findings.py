@@ -9,7 +9,7 @@ from som_sheets.segments.importance import most_important
 from som_sheets.segments.report.figures import Digits, percent
 from som_sheets.segments.result import Agreement, Amounts, Analysis, Driver, Outcome, Overlay
 from som_sheets.segments.wording import rows_in_words, sentences
-from som_sheets.text import counted, listed, short
+from som_sheets.text import counted, listed, quoted, short
 
 _STABLE, _FAIRLY_STABLE = 0.8, 0.6  # adjusted Rand index
 _STEADY_COUNT = 0.75  # the share of repeat runs
@@ -66,8 +66,11 @@ def findings(analysis: Analysis) -> Iterator[str]:
         computed = {column.name for column in rolled_up if not column.letter}
         chosen = [each for each in analysis.overlays if each.summary.name not in computed]
         yield from map(overlay_sentences, chosen[:2])
-        if text := f"{_differences(analysis)} {_stability(analysis)}".strip():
-            yield text
+        last = list(filter(None, [_differences(analysis), _stability(analysis)]))
+        if last and (chosen or analysis.table.reconciliation):
+            yield " ".join(last)
+        elif last:
+            yield from (_largest(analysis), *last)
     if analysis.related:
         first, *others = analysis.related
         more = f" So do {counted(len(others), 'more set')}: see Method." * (len(others) > 1)
@@ -108,16 +111,24 @@ def _stability(analysis: Analysis) -> str:
     if analysis.count_was_given:
         return f"Repeat runs find {alike} segments."
     if analysis.count_stability < _STEADY_COUNT:
-        return f"Repeat runs find {alike} segments, but often choose another number."
+        counts = [len(analysis.segments), *analysis.rerun_counts]
+        others = f"from {min(counts)} to {max(counts)}" if counts[1:] else "often another number"
+        return f"Repeat runs find {alike} segments, though {others} of them."
     usually = "usually " * (analysis.count_stability < 1)
     return f"Repeat runs find {alike} segments, and {usually}as many."
+
+
+def _largest(analysis: Analysis) -> str:
+    first, second, *_ = analysis.segments
+    which = "The largest is" if first.rows > second.rows else "None is larger than"
+    return f"{which} {quoted(first.name)}, with {percent(first.share)} of the rows."
 
 
 def _differences(analysis: Analysis) -> str:
     if len(analysis.segments) == 1 or len(analysis.planes) <= 3:
         return ""
     names = (analysis.planes[index].name for index in most_important(analysis.importance, 3))
-    return f"The segments differ most in {listed(map(named, names))}."
+    return f"The segments differ most in {listed(map(quoted, names))}."
 
 
 def _spend(analysis: Analysis) -> Iterator[str]:
@@ -214,7 +225,7 @@ def _extremes(subject: str, kind: str, overall: float, values: Sequence[float]) 
 def _fit(agreement: Agreement) -> str:
     figures = f"(AUC {agreement.auc:.2f}, lift {agreement.lift:.1f})"
     if agreement.adjusted_rand >= 0.7:
-        return f"matches the segments closely, though the map never saw it {figures}."
+        return f"matches the grouping closely, though the map never saw it {figures}."
     if agreement.auc >= _EASY:
         return f"is easy to tell from a place on the map, which never saw it {figures}."
     if agreement.auc >= _PARTLY:

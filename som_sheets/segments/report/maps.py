@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil
 
 import numpy as np
 
@@ -36,7 +35,7 @@ from som_sheets.text import PADDING, Font, listed
 
 _PANEL_TITLE = replace(BODY, size=9, bold=True, valign="bottom")
 _TITLE_LINES = 3
-_LARGEST_CELL, _SMALLEST_CELL, _LEAST_SLOT, _TALLEST_MAP = 21, 4, 200, 300
+_LARGEST_CELL, _SMALLEST_CELL, _TALLEST_MAP = 24, 4, 300
 _MOST_PLANE_LINES = 40  # Lines on every plane of a larger map would double the bytes.
 _EDGES = {
     "torus": "Opposite edges are joined: a segment that leaves one side comes back on the other.",
@@ -51,11 +50,11 @@ class _Bands:
 
     def __init__(self, analysis: Analysis, tiles: Tiles) -> None:
         room = WIDTH - MARGIN
-        width = min(_LARGEST_CELL // tiles.span, (room // 3 - AXIS_WIDTH) // tiles.columns)
-        width = max(_SMALLEST_CELL, width)
+        third = room // 3 - AXIS_WIDTH
+        width = max(_SMALLEST_CELL, min(_LARGEST_CELL // tiles.span, third // tiles.columns))
         square = round(width * tiles.span * (0.87 if tiles.span > 1 else 1))
         height = max(min(square, _TALLEST_MAP // tiles.rows), _SMALLEST_CELL, 24 // tiles.rows)
-        self.columns = max(tiles.columns, ceil(_LEAST_SLOT / width))
+        self.columns = max(tiles.columns, third // width)
         slot = [AXIS_WIDTH, *[width] * self.columns]
         self.per_band = max(1, room // sum(slot))
         self.page = Page(slot * self.per_band)

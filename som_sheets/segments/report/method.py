@@ -16,7 +16,7 @@ from som_sheets.tables.transactions.schemas import Reconciliation
 from som_sheets.text import Font, counted, listed, quoted, short
 
 _FOUND_AGAIN = "How much of a segment comes back in repeat runs. 1 is all of it."
-_OTHERS = "Other numbers that were tried. To use one, map the table again and ask for it."
+_OTHERS = "The numbers of groups that were tried. To use one, ask for it as segments."
 _WIDTHS = (186, 364, 84, 84, 62, 56, 62)
 _MOST_NAMES = 400  # in one group of columns
 _NAMES_PIXELS = 4000  # of names in one cell
@@ -58,7 +58,7 @@ def _draw_table(
 
 
 def _draw_quality(page: Page, analysis: Analysis) -> None:
-    quality, used = analysis.quality, len(analysis.segments)
+    quality, counts = analysis.quality, sorted(analysis.rerun_counts)
     rows = [
         (
             "Separation (silhouette)",
@@ -67,12 +67,13 @@ def _draw_quality(page: Page, analysis: Analysis) -> None:
         ),
         (
             "Stability (adjusted Rand index)",
-            "Agreement with repeat runs on part of the rows. 1 is identical, and 0 is chance.",
+            "Agreement with repeat runs on resampled rows. 1 is identical, and 0 is chance.",
             analysis.stability,
         ),
         (
             "Stability of the number",
-            "The share of repeat runs that chose as many segments.",
+            "The share of repeat runs that chose as many segments."
+            + f" They chose {listed(map(str, counts), 12)}." * bool(counts),
             None if analysis.count_was_given else analysis.count_stability,
         ),
         (
@@ -89,7 +90,8 @@ def _draw_quality(page: Page, analysis: Analysis) -> None:
         *(
             (
                 f"Agreement with {quoted(name)}",
-                "The adjusted Rand index with the segments. 1 is the same grouping, 0 is chance.",
+                "The adjusted Rand index with the segments, or the groups if that is higher. "
+                "1 is the same grouping, and 0 is chance.",
                 rand,
             )
             for name, rand in analysis.agreement.items()
@@ -99,9 +101,8 @@ def _draw_quality(page: Page, analysis: Analysis) -> None:
         rows.append(
             (f"Found again: segment {each.id}", _FOUND_AGAIN * (each.id == 1), each.stability)
         )
-    others = sorted(item for item in analysis.scores.items() if item[0] != used)
-    for index, (count, score) in enumerate(others):
-        rows.append((f"Separation with {counted(count, 'segment')}", _OTHERS * (not index), score))
+    for index, (count, score) in enumerate(sorted(analysis.scores.items())):
+        rows.append((f"Separation with {counted(count, 'group')}", _OTHERS * (not index), score))
     known = [row for row in rows if row[2] is not None]
     _draw_table(page, {"Measure": None, "How to read it": None, "Value": "0.00"}, known)
 

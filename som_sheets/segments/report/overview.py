@@ -72,13 +72,14 @@ def draw_overview(
         page.paragraph(card._replace(row=card.row + start, rows=end - start), text, style)
 
     painter, top = MapPainter(page, analysis, tiles, width, heights[1]), card.row + 1
+    most = len(analysis.segments) if shading is None else 10  # Report names them all.
     shading = shading or painter.segments
     shading.paint(page.picture, top, left)
     painter.rule(top, left)
     painter.outline(top, left)
     painter.number_rows(top, left)
     painter.number_columns(top, [left])
-    painter.number_segments(top, left, shading)
+    painter.number_segments(top, left, shading, most)
     key = Box(top + tiles.rows, left, 1, tiles.columns + 1)
     page.picture.style(key, replace(CAPTION, size=8, valign="bottom"))
     return key

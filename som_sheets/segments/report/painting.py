@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from math import ceil
 
 import numpy as np
@@ -19,11 +20,12 @@ from som_sheets.segments.report.scales import BLANK, INK, segment_colours
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Analysis
 
-AXIS_WIDTH, AXIS_HEIGHT = 22, 13
+AXIS_WIDTH, AXIS_HEIGHT = 24, 13
 _AXIS = Style(ink=MUTED, size=7, align="center", valign="middle")
 _CELLS_PER_BOX = 3  # what painting a box costs to send, in painted cells
 _DIGIT_HEIGHT, _DIGITS_WIDTH = 11, 18  # the least pixels for a small number
 _LEAST_RULED = 8  # pixels; smaller cells would be mostly lines
+_MOST_STROKES = 400  # More would blacken a map of tiny cells.
 _MOST_PATCHES = 3  # numbered for each segment
 
 
@@ -127,16 +129,21 @@ class MapPainter:
         texts = {left + at: number for left in columns for at, number in numbers.items()}
         self.page.across(row - 1, texts, _AXIS)
 
-    def number_segments(self, row: int, column: int, fills: Shading) -> None:
-        """In the middle of each one's largest patches. Cells too low for a digit are merged."""
+    def number_segments(self, row: int, column: int, fills: Shading, most: int = 10) -> None:
+        """In the middle of each one's largest patches.
+
+        Cells too low for a digit are merged, if there are no more than `most` segments.
+        """
         size = 10 if self.height >= 18 else 8 if self.height >= 13 else 7
         large = (ceil(_DIGIT_HEIGHT / self.height), ceil(_DIGITS_WIDTH / self.width))
         picture, is_low = self.page.picture, self.height < _DIGIT_HEIGHT
+        if is_low and len(self.colours) > most:
+            return
         for segment in range(1, len(self.colours) + 1):
             patches = _middles(self.tiles.segment_at == segment)
             for rank, (top, left, depth) in enumerate(patches[:_MOST_PATCHES]):
                 box = Box(row + top, column + left)
-                if is_low and rank:
+                if rank and (is_low or (not depth and self.height < _DIGITS_WIDTH)):
                     break
                 if is_low and 2 * depth >= max(large):
                     box = Box(box.row - large[0] // 2, box.column - large[1] // 2, *large)
@@ -153,9 +160,13 @@ Lines = list[tuple[Box, Line, Sequence[Side]]]
 def segment_lines(analysis: Analysis, segments: Indices) -> Lines:
     """Between segments, and thicker between groups. Segment 0 is off the map."""
     groups = np.array([0, *(segment.group for segment in analysis.segments)])[segments]
-    lines: Lines = [(box, Line("solid", INK), sides) for box, sides in strokes(segments)]
+    levels = [(segments, Line("solid", INK))]
     if 1 < analysis.n_groups < len(analysis.segments):
-        lines += [(box, Line("solid_thick", INK), sides) for box, sides in strokes(groups)]
+        levels.append((groups, Line("solid_thick", INK)))
+    lines: Lines = []
+    for regions, line in levels:
+        if len(found := list(islice(strokes(regions), _MOST_STROKES + 1))) <= _MOST_STROKES:
+            lines += [(box, line, sides) for box, sides in found]
     return lines
 
 

@@ -11,7 +11,7 @@ from som_core.arrays import Floats
 from som_sheets.segments.report.columns import driving, ranked, ranked_levels, with_level
 from som_sheets.segments.report.figures import Digits
 from som_sheets.segments.report.page import Page
-from som_sheets.segments.report.painting import Shading
+from som_sheets.segments.report.painting import AXIS_WIDTH, Shading
 from som_sheets.segments.report.scales import AMOUNTS, CLASSES, OUTCOMES, ColourScale, Ramp
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Amounts, Analysis, Outcome, Shares, Summary
@@ -44,7 +44,7 @@ def draw_key(page: Page, row: int, left: int, end: int, panel: Panel) -> None:
     fills = np.repeat(panel.shading.colours, each).tolist() if panel.has_ramp else []
     if len(fills) >= end - left:  # The map is too narrow to hold them.
         fills = []
-    text = KEY_FONT.fit(panel.key, page.pixels(left + len(fills), end))
+    text = KEY_FONT.fit(panel.key, page.pixels(left + len(fills), end) + AXIS_WIDTH)
     page.picture.block(row, left, [[*[None] * len(fills), text]], fills=[[*fills, None]])
 
 

@@ -114,7 +114,7 @@ def _chosen_lines(analysis: Analysis) -> tuple[list[_Line], int]:
 
 def _outcome_contrasts(outcome: Outcome) -> Floats:
     """The segment furthest from the overall figure gets a strong tint."""
-    gaps = np.nan_to_num(outcome.per_segment - outcome.overall)
+    gaps: Floats = np.nan_to_num(outcome.per_segment - outcome.overall)
     return gaps * (outcome.verdict != "unpredictable") / float(np.abs(gaps).max() or 1)
 
 

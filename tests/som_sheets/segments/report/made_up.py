@@ -1,5 +1,7 @@
 """An analysis made by hand, so that a test decides what lies on which unit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from som_sheets.schemas import Quality
@@ -8,8 +10,12 @@ from som_sheets.segments.result import (
     Amounts,
     Analysis,
     Decision,
+    Driver,
+    Gain,
+    Outcome,
     Overlay,
     Placement,
+    Rule,
     Segment,
     Shares,
     UnusualRow,
@@ -20,6 +26,7 @@ from som_sheets.tables.ranges import Range
 from som_sheets.tables.recipe import TableRecipe
 
 NAMES = ("High spend, few visits", "Low spend", "Young, many visits, mostly on the website")
+RULE = "spend over 300 and last purchase within 60 days and Channel is Website"
 
 
 def amounts(name, per_unit, count, kind="number", logged=False):
@@ -38,7 +45,7 @@ def shares(name, levels, leaders, count):
 
 def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, header="Spend", **more):
     """Segments are the regions around a few random units. `more` replaces whole fields."""
-    random = np.random.default_rng(0)
+    random, groups = np.random.default_rng(0), more.pop("groups", 1)
     shape = MapShape(name=shape, size=size)
     places = shape.lattice.positions
     centres = random.choice(len(places), count, replace=False)
@@ -84,9 +91,13 @@ def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, heade
         "planes": planes,
         "plane_order": list(range(columns)),
         "importance": np.linspace(0.1, 0.9, columns),
-        "overlays": [Overlay(kinds, Agreement(0.8, 0.95, 2.4))],
+        "overlays": [Overlay(kinds, Agreement(adjusted_rand=0.8, auc=0.97, lift=2.6))],
         "segments": [
-            Segment(id, f"{NAMES[id % 3]} {id}", sizes[id], sizes[id] / rows, 0.9)
+            Segment(
+                *(id, f"{NAMES[id % 3]} {id}", sizes[id], sizes[id] / rows, 0.9),
+                group=1 + id % groups,
+                rule=Rule(RULE, sizes[id] // 2, 10 * id),
+            )
             for id in range(1, count + 1)
         ],
         "count_was_given": False,
@@ -98,3 +109,32 @@ def made_up(shape="rectangular", size=(6, 8), rows=90, columns=3, count=3, heade
         "notices": [],
     }
     return Analysis(**fields | more)
+
+
+def with_outcome(analysis, driving=(0,), **more):
+    """Churn, which rises with the unit's number and the segment's."""
+    rates = np.linspace(0.05, 0.45, len(analysis.segments))
+    gains = [
+        Gain(n / 10, 9 * n, 1 - n / 10, 0.9 / n**0.5, 3.6 / n**0.5, 0.5 + n / 20)
+        for n in range(1, 11)
+    ]
+    drivers = [
+        Driver(analysis.planes[at].name, at, 0.3, "falls", "up to 5", "over 60", 0.5, 0.1)
+        for at in driving
+    ]
+    per_unit = np.linspace(0, 1, len(analysis.hits))
+    outcome = Outcome(
+        name="Churn",
+        kind="rate",
+        level="Yes",
+        known_rows=len(analysis.placement.winners),
+        overall=0.25,
+        score=0.85,
+        verdict="strong",
+        per_unit=per_unit,
+        per_segment=rates,
+        lifts=rates / 0.25,
+        gains=gains,
+        drivers=drivers,
+    )
+    return replace(analysis, outcome=replace(outcome, **more))

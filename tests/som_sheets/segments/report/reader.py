@@ -1,80 +1,69 @@
-"""Reads a report from the test spreadsheet, as a person sees it."""
+"""Reads a tab of a result from the test spreadsheet, as a person sees it."""
 
-from itertools import product
+from itertools import count, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from local_sheets.a1 import Area
-from sheets_adapter import NewTab, publish
-from som_sheets.segments.report import draw_report
-
 
 class Seen(NamedTuple):
-    area: Area
+    row: int
+    column: int
+    value: object
     text: str
     fill: str | None
-    note: str | None
-
-
-def published(analysis, spreadsheet, book):
-    (tab,) = publish(spreadsheet, "Report", [NewTab("report", draw_report(analysis))])
-    return Report(book.tab(tab.id))
 
 
 class Report:
     def __init__(self, tab):
         self.tab = tab
-        self._merges = {
-            place: merge
-            for merge in tab.merges
-            for place in product(range(merge.top, merge.bottom), range(merge.left, merge.right))
-        }
         self.texts = [
             self.at(row, column)
             for row, values in enumerate(tab.values.rows)
             for column, value in enumerate(values)
-            if value is not None
+            if value not in (None, "")
         ]
-        self.words = "\n".join(cell.text for cell in self.texts)
+        self.words = " ".join(word for cell in self.texts for word in cell.text.split())
 
-    def at(self, row, column):
-        area = self._merges.get((row, column), Area(row, column, row + 1, column + 1))
-        first = area.top, area.left
-        return Seen(area, self.tab.display(*first), self.tab.fill(*first), self.tab.note(*first))
+    def at(self, *place):
+        return Seen(*place, self.tab.value(*place), self.tab.display(*place), self.tab.fill(*place))
 
-    def find(self, text, last=False):
-        return [cell for cell in self.texts if cell.text == text][-last]
+    def find(self, text):
+        return next(cell for cell in self.texts if cell.text == text)
 
     def line(self, text):
-        """The cells with words in the first row that has this text."""
-        return [cell for cell in self.texts if cell.area.top == self.find(text).area.top]
+        """The texts in the first row that has this one."""
+        row = self.find(text).row
+        return [cell.text for cell in self.texts if cell.row == row]
 
-    def map(self, title):
-        """The cell at each place of the map that has this title, and the row below the map."""
-        area = self.find(title, last=title != "Segment map").area
-        top, columns = area.top + 3, range(area.left, area.right)
-        bottom = top
-        while self.tab.row_height(bottom) == 2 or any(self.at(bottom, c).fill for c in columns):
-            bottom += 1
-        rows = [row for row in range(top, bottom) if self.tab.row_height(row) > 2]
-        right = max(c for row in rows for c in columns if self.at(row, c).fill) + 1
-        return [[self.at(row, c) for c in range(area.left, right)] for row in rows], bottom
+    def table(self, header):
+        """The values under each title of the unbroken block of cells that has this one."""
+        top = self.find(header).row
+        titles = [cell for cell in self.texts if cell.row == top]
+        assert [cell.column - titles[0].column for cell in titles] == list(range(len(titles)))
+        columns = [cell.column for cell in titles]
+        rows = takewhile(
+            lambda row: all(self.at(row, at).text for at in columns[:2]), count(top + 1)
+        )
+        lines = [[self.tab.value(row, column) for column in columns] for row in rows]
+        return dict(zip((cell.text for cell in titles), zip(*lines, strict=True), strict=True))
 
     def units(self, title, layout):
-        """The cell in the middle of each unit."""
-        places, _ = self.map(title)
-        assert len(places) == layout.rows
-        stretch, rest = divmod(len(places[0]), layout.columns)
-        assert not rest
-        return [places[row][column * stretch] for row, column in layout.cells]
+        """The first cell of each unit in the map below this title, or below the key's row."""
+        corner = self.find(title)
+        columns = range(corner.column, corner.column + layout.columns)
+        top = next(r for r in count(corner.row + 1) if any(self.at(r, c).fill for c in columns))
+        return [self.at(top + row, corner.column + column) for row, column in layout.cells]
 
-    def legend(self, title):
-        """The words below the map's colour bar."""
-        places, bottom = self.map(title)
-        left = self.find(title, last=True).area.left
-        cells = (self.at(bottom + 2, column) for column in range(left, left + len(places[0])))
-        return [cell.text for cell in cells if cell.text]
+    def overview_units(self, layout):
+        """The same for the map beside the findings, which starts below its first number."""
+        corner = next(cell for cell in self.texts if cell.row > 1 and cell.text == "1")
+        return [self.at(corner.row + 1 + row, corner.column + at) for row, at in layout.cells]
+
+    def key(self, title, layout):
+        """The words below the map."""
+        bottom, left = max(cell.row for cell in self.units(title, layout)), self.find(title).column
+        return next(cell.text for cell in self.texts if cell.row > bottom and cell.column >= left)
 
     def size(self, area):
         widths = map(self.tab.column_width, range(area.left, area.right))
@@ -82,4 +71,4 @@ class Report:
 
 
 def darkness(cell):
-    return -np.dot(list(bytes.fromhex(cell.fill[1:])), [0.2126, 0.7152, 0.0722])
+    return -np.dot(list(bytes.fromhex((cell.fill or "#ffffff")[1:])), [0.2126, 0.7152, 0.0722])
