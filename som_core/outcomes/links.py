@@ -27,6 +27,14 @@ def expected(link: Link, sums: Floats) -> Floats:
     return powers if link == "log" else powers / (1 + powers)
 
 
+def stabilised(link: Link, sums: Floats) -> Floats:
+    """On the scale where the outcome's variance is even: tiny chances lie close together."""
+    if link == "identity":
+        return sums
+    roots = np.sqrt(expected(link, sums))
+    return np.asarray(np.arcsin(roots) if link == "logit" else roots)
+
+
 def linked(link: Link, mean: float) -> float:
     if link == "identity":
         return mean

@@ -79,10 +79,8 @@ def message(done: Analysis | PlacedTable) -> str:
 def figures(
     clusters: Clusters, stability: float, unusual: int, seed: int, agreement: Mapping[str, float]
 ) -> Iterator[str]:
-    yield (
-        f"Real clusters: {clusters}. Stability: {stability:.2f}. Unusual rows: {unusual:,}. "
-        f"Seed: {seed}."
-    )
+    verdict = "" if clusters == "unknown" else f"Real clusters: {clusters}. "
+    yield f"{verdict}Stability: {stability:.2f}. Unusual rows: {unusual:,}. Seed: {seed}."
     for name, rand in agreement.items():
         yield f"Agreement with {short(name)}: {rand:z.2f} (adjusted Rand index)."
 

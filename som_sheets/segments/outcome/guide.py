@@ -10,7 +10,7 @@ from som_core.arrays import Floats
 from som_core.outcomes.calibration import BentLine
 from som_core.outcomes.crossfit import FoldFit, effects
 from som_core.outcomes.folds import Hashes, case_keys, folds_of
-from som_core.outcomes.links import Link, expected
+from som_core.outcomes.links import Link, expected, stabilised
 from som_core.outcomes.terms import Factor
 from som_sheets.saved import Array
 from som_sheets.schemas import Message
@@ -130,14 +130,16 @@ class Axes(Message):
     """The space of a guided map: the largest effects, and the sum of all."""
 
     columns: list[int]  # indices into `RowEffects.by_column`
-    scale: FiniteFloat
+    scales: list[FiniteFloat]
+    link: Link
     sum_scale: FiniteFloat
     sum_limits: Range
 
     def coordinates(self, rows: RowEffects) -> Floats:
         reach = self.sum_limits[1] - self.sum_limits[0]
-        own = self.scale * rows.by_column[self.columns].clip(-reach, reach)
-        sums = self.sum_scale * rows.sums.clip(*self.sum_limits)
+        scales = np.array(self.scales, np.float32)[:, None]
+        own = scales * rows.by_column[self.columns].clip(-reach, reach)
+        sums = self.sum_scale * stabilised(self.link, rows.sums.clip(*self.sum_limits))
         return np.column_stack([sums.astype(np.float32), *own])
 
 
@@ -153,6 +155,7 @@ class Guide(Message):
         shape = n_units, 1 + len(self.axes.columns)
         return (
             self.effects.suits(encoding)
+            and len(self.axes.scales) == len(self.axes.columns)
             and set(self.axes.columns) <= set(range(len(self.effects.codes)))
             and (self.codebook.dtype.kind, self.codebook.shape) == ("f", shape)
             and bool(np.isfinite(self.codebook).all())

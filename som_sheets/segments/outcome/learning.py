@@ -8,7 +8,7 @@ from som_core.arrays import Floats, Indices
 from som_core.outcomes.calibration import BentLine, calibrated
 from som_core.outcomes.crossfit import cross_fit, fold_count, knot_count, sampled
 from som_core.outcomes.folds import Hashes, case_keys, common_patterns
-from som_core.outcomes.links import Link, link_for
+from som_core.outcomes.links import Link, link_for, stabilised
 from som_core.outcomes.regression import Sample
 from som_core.outcomes.scores import correlation, ranks
 from som_sheets.segments.encode import EncodedTable
@@ -20,7 +20,7 @@ from som_sheets.segments.outcome.target import Target, target_of
 _BEYOND_CHANCE = 3.3  # standard errors of a correlation
 _LEAST_CORRELATION = 0.05  # as a share of the highest that the outcome's ties allow
 _MOST_AXES, _LEAST_AXIS = 12, 0.05  # the least spread of an effect, as a share of the largest
-_SUM_WEIGHT = 2.0  # its spread over that of all effects; more gives slices, less a poorer ranking
+_SUM_WEIGHT = 1.2  # its spread over that of all effects; more gives slices, less a poorer ranking
 _TAIL = 0.02  # of the rows at either end, whose sums count as no further out
 _EXTREME = 0.002  # of the rows at either end, whose outcomes may be winsorised
 _FAR = 1.0  # times the range of the others
@@ -67,7 +67,7 @@ def learn(encoded: EncodedTable) -> Scoring:
     guide = Guide(
         effects=effects,
         calibration=_with_the_mean(scale, on_rows.scored[known], target.values[known]),
-        axes=_axes(on_rows) if is_guided else None,
+        axes=_axes(on_rows, scale.link) if is_guided else None,
     )
     return Scoring(guide, target, on_rows, rows, sample)
 
@@ -130,7 +130,8 @@ def _strength(sums: Floats, sample: Sample, keys: Hashes) -> float:
     return float(found / max(_BEYOND_CHANCE / len(cases) ** 0.5, _LEAST_CORRELATION * highest))
 
 
-def _axes(rows: RowEffects) -> Axes:
+def _axes(rows: RowEffects, link: Link) -> Axes:
+    """Each effect is weighted by its spread, so that segments follow the few main drivers."""
     spreads = rows.by_column.std(axis=1, dtype=float)
     largest = np.argsort(-spreads, kind="stable")[:_MOST_AXES]
     largest = largest[spreads[largest] >= _LEAST_AXIS * spreads.max()]
@@ -138,7 +139,9 @@ def _axes(rows: RowEffects) -> Axes:
     low, high = (low, high) if high - low > rows.sums.std() else (rows.sums.min(), rows.sums.max())
     return Axes(
         columns=largest.tolist(),
-        scale=1 / max(float(np.linalg.norm(spreads[largest])), 1e-12),
-        sum_scale=_SUM_WEIGHT / max(float(rows.sums.clip(low, high).std()), 1e-12),
+        scales=(spreads[largest] / max(np.linalg.norm(spreads[largest] ** 2), 1e-24)).tolist(),
+        link=link,
+        sum_scale=_SUM_WEIGHT
+        / max(float(stabilised(link, rows.sums.clip(low, high)).std()), 1e-12),
         sum_limits=(low, high),
     )
