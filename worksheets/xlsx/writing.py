@@ -113,6 +113,8 @@ def _lay_out(worksheet: StreamedWorksheet, sheet: Sheet, plain: Any) -> None:
             worksheet.filter_column_list(column, [text or "Blanks" for text in sorted(shown)])
     if sheet.hide_gridlines:
         worksheet.hide_gridlines(2)
+        # On a drawing, digits are text so that they can run over narrow cells.
+        worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     if sheet.colour:
         worksheet.set_tab_color(sheet.colour)
     if sheet.hidden:

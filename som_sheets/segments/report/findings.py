@@ -55,7 +55,9 @@ def findings(analysis: Analysis) -> Iterator[str]:
     if outcome := analysis.outcome:
         yield outcome_headline(analysis, outcome)
         if _guide(analysis):
-            yield f"{outcome_extremes(outcome)} {drivers_sentence(analysis, outcome)}".strip()
+            yield from filter(
+                None, [outcome_extremes(outcome), drivers_sentence(analysis, outcome)]
+            )
         yield from _spend(analysis)
         yield f"{_structure(analysis)} {_stability(analysis)}".strip()
     else:

@@ -65,8 +65,8 @@ def _draw_drivers(page: Page, outcome: Outcome) -> None:
         return
     page.section(
         "What drives it",
-        "Weight and direction hold other things equal; highest and lowest are as observed. These "
-        "are links, and need not be causes.",
+        "Weight and direction are with other things equal; highest and lowest are as observed. "
+        "These are links, and need not be causes.",
     )
     measure = "rate" if outcome.kind == "rate" else "mean"
     columns = [

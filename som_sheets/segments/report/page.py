@@ -21,6 +21,7 @@ HEADING = Style(ink=ACCENT, size=12, bold=True, valign="bottom")
 BODY = Style(size=10, valign="middle")
 CAPTION = Style(ink=MUTED, size=9, valign="top")
 
+_CLAUSE_STARTS = re.compile(r"(?<= )(?=and )")
 _WORDS = re.compile(r"\S{1,24}\s*")  # Japanese has no spaces, so a long "word" may break.
 
 
@@ -33,15 +34,22 @@ def broken(text: str, font: Font, pixels: float, most: int = 99) -> list[str]:
     room = pixels - PADDING
     if font.width(text := " ".join(text.split())) <= room:
         return [text]
+    lines, clauses = _filled(_WORDS.findall(text), font, room, most), _CLAUSE_STARTS.split(text)
+    if max(map(font.width, clauses)) <= room:  # A rule reads best with whole conditions.
+        lines = min(_filled(clauses, font, room, most + 1), lines, key=len)
+    return [*(line.rstrip() for line in lines[:-1]), font.fit(lines[-1], pixels)]
+
+
+def _filled(pieces: Sequence[str], font: Font, room: float, most: int) -> list[str]:
     lines, used = [""], 0.0
-    for word in _WORDS.findall(text):
-        for piece in word if font.width(word) > room else [word]:
+    for whole in pieces:
+        for piece in whole if font.width(whole) > room else [whole]:
             if used and used + font.width(piece.rstrip()) > room and len(lines) < most:
                 lines.append("")
                 used = 0
             lines[-1] += piece
             used += font.width(piece)
-    return [*(line.rstrip() for line in lines[:-1]), font.fit(lines[-1], pixels)]
+    return lines
 
 
 class Page:

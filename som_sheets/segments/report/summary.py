@@ -4,12 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
+import numpy as np
+
 from sheets_adapter import Box, Picture, Style
 from som_sheets.segments.report.figures import Digits
 from som_sheets.segments.report.findings import cautions, findings, outcome_title, scope
 from som_sheets.segments.report.overview import TABLE_WIDTH, draw_overview, overview_page
 from som_sheets.segments.report.page import HEIGHT, LEFT, font_of
-from som_sheets.segments.report.scales import CAUTION, CAUTION_PANEL, segment_colours
+from som_sheets.segments.report.scales import (
+    CAUTION,
+    CAUTION_PANEL,
+    OUTCOMES,
+    ColourScale,
+    segment_colours,
+)
 from som_sheets.segments.report.tables import TableColumn, TextTable
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Amounts, Analysis, Summary
@@ -19,7 +27,7 @@ NUMBER_WIDTH = 30
 _CAUTION = Style(fill=CAUTION_PANEL, ink=CAUTION, size=9, valign="middle")
 _MOST_CAUTION_LINES = 3
 _LEAST_NAME_WIDTH, _MOST_FIGURE_WIDTH = 150, 80
-_LEAST_OVERVIEW, _USUAL_OVERVIEW = 140, 210  # pixels of height
+_LEAST_OVERVIEW, _USUAL_OVERVIEW = 140, 196  # pixels of height
 _MOST_ON_SCREEN = 10  # More segments scroll anyway, so they need not be squeezed.
 # From the roomiest: the font's size, the column in bold, and whether all rows are as high.
 _TABLE_LOOKS = (9, 1, True), (9, 1, False), (9, None, False), (8, 1, False), (8, None, False)
@@ -61,7 +69,12 @@ def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
         page.paragraph(gap._replace(row=gap.row + 1, rows=1), caution, _CAUTION)
         page.picture.style(Box(gap.row + 1, 0), Style(fill=CAUTION_PANEL))
     spare = (HEIGHT - sum(page.heights) - table_height) // (len(segments) + 1)
-    table.draw(page, min(max(spare, 0), 8))
+    body = table.draw(page, min(max(spare, 0), 8))
+    if (outcome := analysis.outcome) and outcome.verdict != "unpredictable":
+        at = [column.title for column in columns].index(outcome_title(outcome))
+        scale = ColourScale.over(outcome.per_segment, OUTCOMES._replace(start=0, stop=0.45))
+        fills = np.array([*scale.colours, None])[scale.classes(outcome.per_segment)]
+        page.picture.block(body.row, LEFT + at, fills=fills[:, None].tolist())
     return page.finish()
 
 
