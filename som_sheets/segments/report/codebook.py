@@ -45,7 +45,7 @@ def codebook_tab(analysis: Analysis) -> NewTab:
         analysis.unit_segments.tolist(),
         analysis.hits.tolist(),
         *(_rounded(each.per_unit, own) for each, own in zip(figures, digits, strict=True)),
-        examples,
+        [text or None for text in examples],
     ]
 
     page = Page([])
@@ -112,7 +112,7 @@ def _rounded(values: Floats, digits: Digits) -> list[Value]:
     cells = rounded.astype(object)
     whole = (rounded == np.floor(rounded)) & (np.abs(rounded) < 2**53)
     cells[whole] = rounded[whole].astype(np.int64)
-    cells[np.isnan(rounded)] = ""
+    cells[np.isnan(rounded)] = None
     listed: list[Value] = cells.tolist()
     return listed
 
