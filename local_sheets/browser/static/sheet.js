@@ -67,7 +67,8 @@ export class Sheet {
     if (row !== this.filter?.area[0] || !this.isFiltered(column)) return null;
     const [x, y, width, height] = this.box(this.areaAt(row, column));
     const side = Math.min(FILTER_BUTTON, width, height);
-    return [x + width - side - 1, y + Math.floor((height - side) / 2), side, side];
+    const spare = height - side; // In a tall header it sits low, clear of the text.
+    return [x + width - side - 1, y + Math.max(Math.floor(spare / 2), spare - 5), side, side];
   }
 
   isFiltered(column) {
