@@ -21,7 +21,7 @@ class Axes:
         """`raw` is `rows` with its blanks."""
         some = rows[:_SAMPLED_ROWS].astype(float)
         centre = some.mean(axis=0)
-        directions = _principal_directions(some - centre)
+        directions = principal_directions(some - centre)
         # A change of level moves two dummies at once.
         steps = _steps(raw[:_STEP_ROWS]) * (1 + dummies)
         return cls(centre, directions, directions * steps[:, None])
@@ -36,7 +36,7 @@ class Axes:
         return (self.centre + points @ self.directions.T).astype(np.float32)
 
 
-def _principal_directions(centred: Floats) -> Floats:
+def principal_directions(centred: Floats) -> Floats:
     """A wide table is first narrowed by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
     width = centred.shape[1]
     if width <= 2 * _MOST_AXES:

@@ -28,7 +28,7 @@ class SegmentFacts(Message):
     id: int
     name: str
     rows: int
-    group: int = Field(description="The natural cluster that it lies in.")
+    group: int | None = Field(description="Its natural cluster; null if an edit spans several.")
     rule: str | None = Field(None, description="Conditions in real units that pick it out.")
     caught: int | None = Field(None, description="Its rows that meet the rule.")
     others: int | None = Field(None, description="Other segments' rows that meet the rule.")

@@ -10,11 +10,12 @@ from som_core.fast.parallel import one_blas_thread
 from som_core.outcomes.neighbours import unit_means
 from som_sheets.errors import RefusalError
 from som_sheets.schemas import Quality
-from som_sheets.segments.encode import EncodedTable
+from som_sheets.segments.encode import EncodedTable, encode_with
 from som_sheets.segments.model import Model, distances_to
 from som_sheets.segments.outcome.learning import Scoring, learn, score
 from som_sheets.segments.unusual import unusual_distance
 from som_sheets.shapes import MapShape, ShapeOptions
+from som_sheets.tables.model import Table
 
 _MOST_DEFAULT_UNITS = 900  # More are hard to read, and make time grow faster than the rows.
 # A row costs units × features to place, so a wide table's default map is smaller.
@@ -38,7 +39,7 @@ class FittedMap:
 
     encoded: EncodedTable
     shape: MapShape
-    seed: int
+    seed: int | None
     codebook: Floats  # (n_units, n_features); on a guided map, the mean of the rows around a unit
     quality: Quality
     winners: Indices  # (n_rows,)
@@ -81,9 +82,44 @@ def fit(encoded: EncodedTable, options: ShapeOptions, seed: int) -> FittedMap:
 
 def fitted_with(model: Model, encoded: EncodedTable, seed: int) -> FittedMap:
     """The rows that a saved model was trained on, on its map again."""
-    guide = model.guide
-    codebook = model.codebook if guide is None or guide.codebook is None else guide.codebook
-    return _fitted(codebook, model.shape, encoded, seed, score(guide, encoded) if guide else None)
+    scoring = score(model.guide, encoded) if model.guide else None
+    return _fitted(model.trained_codebook, model.shape, encoded, seed, scoring)
+
+
+def fitted_at(
+    model: Model, table: Table, winners: Indices, quality: Quality, seed: int | None
+) -> FittedMap:
+    """The same without a search, for rows whose units are known."""
+    encoded, codebook = encode_with(model.encoding, table), model.codebook
+    with one_blas_thread:
+        scoring = score(model.guide, encoded) if model.guide else None
+    return FittedMap(
+        encoded=encoded,
+        shape=model.shape,
+        seed=seed,
+        codebook=codebook,
+        quality=quality,
+        winners=winners,
+        distances=distances_to(codebook, winners, encoded.features),
+        unusual_distance=model.unusual_distance,
+        imputed=_imputed(model.encoding.clipped(encoded.features), codebook, winners),
+        space=_space(encoded, model.trained_codebook, _coordinates(scoring)),
+        scoring=scoring,
+    )
+
+
+def _space(encoded: EncodedTable, trained: Floats, guided: Floats | None) -> MapSpace:
+    if guided is None:
+        encoding = encoded.encoding
+        return MapSpace(encoded.features, trained, encoding.dummies, encoding.limits)
+    return MapSpace(guided, trained, np.zeros(guided.shape[1], bool), abs(guided).max(axis=0))
+
+
+def _imputed(rows: Floats, codebook: Floats, winners: Indices) -> Floats:
+    """In place."""
+    if (blanks := np.isnan(rows)).any():
+        np.copyto(rows, codebook[winners], where=blanks)
+    return rows
 
 
 def _coordinates(scoring: Scoring | None) -> Floats | None:
@@ -101,14 +137,8 @@ def _fitted(
         if scoring and guided is not None:
             codebook = unit_means(rows, match.winners, shape.lattice).astype(np.float32)
             scoring = replace(scoring, guide=scoring.guide.model_copy(update={"codebook": trained}))
-            n_axes = guided.shape[1]
-            space = MapSpace(guided, trained, np.zeros(n_axes, bool), abs(guided).max(axis=0))
         else:
             codebook = trained
-            space = MapSpace(encoded.features, trained, encoding.dummies, encoding.limits)
-    blanks = np.isnan(rows)
-    if blanks.any():
-        np.copyto(rows, codebook[match.winners], where=blanks)
     distances = distances_to(codebook, match.winners, encoded.features)
     return FittedMap(
         encoded=encoded,
@@ -121,8 +151,8 @@ def _fitted(
         winners=match.winners,
         distances=distances,
         unusual_distance=unusual_distance(distances, encoding),
-        imputed=rows,
-        space=space,
+        imputed=_imputed(rows, codebook, match.winners),
+        space=_space(encoded, trained, guided),
         scoring=scoring,
     )
 

@@ -68,7 +68,7 @@ def _result_columns(placement: Placement, model: Model) -> list[ListColumn]:
 
 def _group_column(placement: Placement, model: Model) -> ListColumn:
     """It comes last in a list, since formulas count on the places of the other columns."""
-    return ListColumn(GROUP, np.array([0, *model.groups])[placement.segments].tolist())
+    return ListColumn(GROUP, model.groups_of_units[placement.winners].tolist())
 
 
 def _predicted_column(predicted: Floats, recipe: TableRecipe) -> ListColumn:

@@ -25,7 +25,9 @@ DecisionCode = (
     | Literal["missing_columns", "new_levels"]  # in placing
     | Literal["outcome_level", "outcome_ranks", "giveaways", "unpredictable"]
     | Literal["guided", "cross_fitted", "blank_outcomes"]
+    | Literal["revised", "merged", "split", "gathered", "renamed", "not_measured", "no_values"]
 )
+Degree = Literal["highest", "high", "mid", "low", "lowest"]  # among the segments
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ class Mention:
 
     plane: int  # index into `Analysis.planes`
     levels: Sequence[int] = ()  # of a `Shares`
+    degree: Degree | None = None  # where the name compares the segment with the others
 
 
 @dataclass(frozen=True)
@@ -137,12 +140,13 @@ class Segment:
     name: str  # "High spend, few visits"; no two are alike
     rows: int
     share: float
-    stability: float  # 0 to 1: how much of it repeat runs find again (mean Jaccard index)
+    stability: float | None  # 0 to 1: how much repeat runs find again (Jaccard); None if edited
     group: int = 1  # the natural cluster that it lies in, numbered by size
     rule: Rule | None = None  # None for the only segment
     mentions: Sequence[Mention] = ()
     spend: float | None = None  # after a roll-up with amounts: its customers' total
     spend_share: float | None = None
+    other_groups: Sequence[int] = ()  # after an edit across groups; `group` has most of its rows
 
 
 @dataclass(frozen=True)
@@ -205,7 +209,7 @@ class UnusualRow:
 class Analysis:
     table: Table
     shape: MapShape
-    seed: int
+    seed: int | None  # None where a saved result does not say
     quality: Quality
 
     placement: Placement
@@ -227,9 +231,9 @@ class Analysis:
     segments: list[Segment]
     count_was_given: bool
     scores: dict[int, float]  # silhouette (-1 to 1, higher is better) by number of groups tried
-    silhouette: float  # of the segments above; 0 if there is only one
+    silhouette: float | None  # of the segments above; 0 if there is only one, None if edited
     clusters: Clusters  # of the groups; "unknown" with few rows, and on a guided map
-    stability: float  # mean adjusted Rand index with runs on resampled rows, at their own counts
+    stability: float | None  # mean adjusted Rand index with runs on resampled rows; None likewise
 
     decisions: list[Decision]  # on encoding and grouping; the table holds those on reading it
     notices: list[Decision]  # what the user should see at once
@@ -237,6 +241,10 @@ class Analysis:
     count_stability: float = 1.0  # the share of repeat runs that chose as many segments
     rerun_counts: Sequence[int] = ()  # how many segments each of them chose
     related: Sequence[Sequence[str]] = ()  # columns that measure one thing, and count as one
+    revision: Sequence[Decision] = ()  # of a revised result: from which, and how
+    # False for an old result whose rows' values were not saved. Its table then has only labels,
+    # and `planes` are worked out from the units and their hits. It cannot be revised as it is.
+    has_values: bool = True
 
     @property
     def lattice(self) -> Lattice:
@@ -245,7 +253,11 @@ class Analysis:
     @property
     def n_groups(self) -> int:
         """1 where the data has no natural clusters."""
-        return max(segment.group for segment in self.segments)
+        return max(max([each.group, *each.other_groups]) for each in self.segments)
+
+    @property
+    def crosses_groups(self) -> bool:
+        return any(segment.other_groups for segment in self.segments)
 
     @property
     def agreement(self) -> dict[str, float]:

@@ -23,7 +23,7 @@ class Summariser:
     lattice: Lattice
     segments: Indices  # each row's, from 0
     n_segments: int
-    segment_groups: Indices
+    unit_groups: Indices
 
     @classmethod
     def of(
@@ -123,9 +123,7 @@ class Summariser:
         known = levels >= 0
         levels, winners = levels[known], self.winners[known]
         segments = self.segments[known]
-        rand = max(
-            adjusted_rand(each, levels) for each in (segments, self.segment_groups[segments])
-        )
+        rand = max(adjusted_rand(each, levels) for each in (segments, self.unit_groups[winners]))
         return Agreement(rand, *guessing(levels, winners, self.lattice))
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from som_core.features import LIMIT
-from som_sheets.segments.options import Clusters
+from som_sheets.segments.options import MAX_SEGMENTS, Clusters
 from som_sheets.segments.outcome.wording import OUTCOME_SENTENCES
 from som_sheets.segments.result import Analysis, Decision, DecisionCode, PlacedTable
 from som_sheets.tables.model import Table
-from som_sheets.text import counted, listed, listed_names, short
+from som_sheets.text import counted, listed, listed_names, quoted, short
 
 _SENTENCES: dict[DecisionCode, str] = {
     "unused_columns": "Not mapped, for a weight of 0 or the same value throughout: {names}.",
@@ -36,6 +36,14 @@ _SENTENCES: dict[DecisionCode, str] = {
     "missing_columns": "Missing or empty here, so rows are placed on the other columns: {names}.",
     "new_levels": "{column} has categories that the map has not seen, counted as blank in {rows}: "
     "{names}.",
+    "revised": "Revised from {title}, without training again.",
+    "merged": "Segment {count} joins its segments {names}.",
+    "split": "Segment {count} is a part of its segment {names}.",
+    "gathered": "Segment {count} takes rows from its segments {names}.",
+    "renamed": "Names given by you: {numbers}.",
+    "not_measured": "Stability and separation were not measured for these segments.",
+    "no_values": "This older result did not save its rows’ values, so figures come from the map’s "
+    "units and are approximate.",
     **OUTCOME_SENTENCES,
 }
 
@@ -49,6 +57,8 @@ def _sentence(decision: Decision) -> str:
     return _SENTENCES[decision.code].format(
         names=listed_names(decision.names),
         weights=listed((f"{short(name)} × {weight:g}" for name, weight in weights), most=8),
+        title=quoted("".join(decision.names[:1])),
+        numbers=f"segment{'s' * (len(decision.names) > 1)} {listed(decision.names, MAX_SEGMENTS)}",
         column=short(decision.column),
         count=decision.count,
         rows=counted(decision.count, "row"),
@@ -65,7 +75,7 @@ def notices(done: Analysis | PlacedTable) -> list[str]:
 
 
 def decisions(done: Analysis | PlacedTable) -> list[str]:
-    of_map = sentences(done.decisions) if isinstance(done, Analysis) else []
+    of_map = sentences([*done.revision, *done.decisions]) if isinstance(done, Analysis) else []
     return list(dict.fromkeys([*done.table.notices, *done.table.decisions, *of_map]))
 
 
@@ -73,14 +83,23 @@ def message(done: Analysis | PlacedTable) -> str:
     rows, left_out = rows_in_words(done.table), left_out_in_words(done.table)
     if isinstance(done, PlacedTable):
         return f"Placed {rows} on the map of {done.result_title}.{left_out}"
-    return f"Mapped {rows} into {counted(len(done.segments), 'segment')}.{left_out}"
+    segments = counted(len(done.segments), "segment")
+    if done.revision:
+        return f"Revised {done.revision[0].names[0]}: {rows} in {segments}."
+    return f"Mapped {rows} into {segments}.{left_out}"
 
 
 def figures(
-    clusters: Clusters, stability: float, unusual: int, seed: int, agreement: Mapping[str, float]
+    clusters: Clusters,
+    stability: float | None,
+    unusual: int,
+    seed: int | None,
+    agreement: Mapping[str, float],
 ) -> Iterator[str]:
+    stable = "not measured" if stability is None else f"{stability:.2f}"
+    seeded = "" if seed is None else f" Seed: {seed}."
     verdict = "" if clusters == "unknown" else f"Real clusters: {clusters}. "
-    yield f"{verdict}Stability: {stability:.2f}. Unusual rows: {unusual:,}. Seed: {seed}."
+    yield f"{verdict}Stability: {stable}. Unusual rows: {unusual:,}.{seeded}"
     for name, rand in agreement.items():
         yield f"Agreement with {short(name)}: {rand:z.2f} (adjusted Rand index)."
 

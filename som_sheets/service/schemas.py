@@ -103,13 +103,15 @@ class PlaceReply(Reply):
 
 class AnalyzeReply(PlaceReply):
     outcome: OutcomeFacts | None = None
-    seed: int
+    seed: int | None
     quality: Quality
     clusters: Clusters = Field(
         description="How far the data falls into real clusters; "
         "unknown with too few rows to tell, and on a map that an outcome guides."
     )
-    stability: float = Field(description="Mean adjusted Rand index with runs on resampled rows.")
+    stability: float | None = Field(
+        description="Mean adjusted Rand index with runs on resampled rows; null after edits."
+    )
     agreement: dict[str, float] = Field(
         description="Adjusted Rand index of each category overlay with the segments or, if "
         "higher, the groups."

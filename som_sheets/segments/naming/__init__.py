@@ -53,4 +53,4 @@ def _rule(name: Name, rows: Indices) -> Rule | None:
 def _mentions(name: Name, planes: Sequence[Summary]) -> list[Mention]:
     shares = [each for each in name.traits if isinstance(planes[each.field.plane], Shares)]
     with_levels = {each.field.plane: each.mention for each in shares}
-    return [with_levels.get(plane, Mention(plane)) for plane in name.sides]
+    return [with_levels.get(at, Mention(at, degree=name.degrees.get(at))) for at in name.sides]

@@ -3,14 +3,12 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from math import ceil
-from typing import Literal
 
 import numpy as np
 
 from som_core.arrays import Floats, Indices
 from som_sheets.segments.naming.conditions import is_most
-
-Degree = Literal["highest", "high", "mid", "low", "lowest"]
+from som_sheets.segments.result import Degree
 
 _OUTER_SHARE = 1 / 3  # of the segments, that may be called high in one column; likewise low
 

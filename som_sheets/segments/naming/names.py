@@ -7,13 +7,14 @@ from functools import cache
 
 from som_core.arrays import Indices
 from som_sheets.segments.naming.candidates import Candidates
-from som_sheets.segments.naming.comparisons import Comparison, Degree
+from som_sheets.segments.naming.comparisons import Comparison
 from som_sheets.segments.naming.conditions import Condition, Interval
 from som_sheets.segments.naming.fields import Field
 from som_sheets.segments.naming.phrases import Phrase, Phrasebook, joined, trade_phrase
 from som_sheets.segments.naming.rules import best_rule
 from som_sheets.segments.naming.trade import TradeWord
 from som_sheets.segments.naming.traits import TraitSelector
+from som_sheets.segments.result import Degree
 
 _ATTEMPTS = 6  # at telling apart segments that have the same traits
 
@@ -24,6 +25,7 @@ class Name:
     sides: dict[int, int]  # the planes that it speaks of, and at which end of each
     traits: Sequence[Condition]  # beside any of the trade's words
     rule: Sequence[Condition]
+    degrees: dict[int, Degree]  # by plane, where it compares the segment with the others
 
 
 def segment_names(
@@ -48,12 +50,15 @@ def segment_names(
         rules.append(best_rule(candidates, at, selector.sides))
         selector.agree_with(rules[-1])
 
+    degrees: dict[tuple[int, Field], Degree] = {}
+
     def phrases(by_value: Collection[int]) -> list[list[Phrase]]:
+        nonlocal degrees
         sides = defaultdict(list)
         for at, selector in enumerate(selectors):
             for trait in filter(_is_comparable, selector.conditions if at not in by_value else ()):
                 sides[trait.field, trait.side].append(at)
-        degrees: dict[tuple[int, Field], Degree] = {
+        degrees = {
             (at, field): degree
             for (field, side), segments in sides.items()
             for at, degree in comparison(field).degrees(segments, side).items()
@@ -76,9 +81,15 @@ def segment_names(
             else:
                 by_value |= {one, other}
         found = phrases(by_value)
+    compared: list[dict[int, Degree]] = [
+        {plane: "highest" for word in own if word.code == "best" for plane in word.covers}
+        for own in words
+    ]
+    for (at, field), degree in degrees.items():
+        compared[at][field.plane] = degree
     return [
-        Name(text, each.sides, each.conditions, [candidates.conditions[at] for at in rule])
-        for text, each, rule in zip(_texts(found), selectors, rules, strict=True)
+        Name(text, each.sides, each.conditions, [candidates.conditions[at] for at in rule], own)
+        for text, each, rule, own in zip(_texts(found), selectors, rules, compared, strict=True)
     ]
 
 

@@ -7,11 +7,11 @@ from math import inf
 from typing import NamedTuple
 
 from som_sheets.segments.naming.amounts import amount_text, range_text
-from som_sheets.segments.naming.comparisons import Degree
 from som_sheets.segments.naming.conditions import Condition, Interval, Levels
 from som_sheets.segments.naming.fields import Field
 from som_sheets.segments.naming.headers import LONGEST
 from som_sheets.segments.naming.trade import TradeWord
+from som_sheets.segments.result import Degree
 from som_sheets.tables.model import Column
 from som_sheets.tables.transactions.customers import BASKET_ITEMS, BASKET_VALUE, RECENCY, SPEND
 from som_sheets.tables.words import ANSWERS, CLASS, NO, SEX, YES, plain

@@ -105,7 +105,7 @@ def _structure(analysis: Analysis) -> str:
 
 
 def _stability(analysis: Analysis) -> str:
-    if len(analysis.segments) == 1:
+    if len(analysis.segments) == 1 or analysis.stability is None:
         return ""
     if analysis.stability < _FAIRLY_STABLE:
         return "Repeat runs divide them differently, so treat the borders with caution."
