@@ -109,7 +109,7 @@ def _format(style: Style) -> Json:
         horizontalAlignment=style.align and style.align.upper(),
         verticalAlignment=style.valign and style.valign.upper(),
         wrapStrategy=style.wrap and style.wrap.upper(),
-        numberFormat=style.number and _number_format(style.number),
+        numberFormat=_number_format(style),
     )
     # Naming the leaves keeps the rest of each cell's format.
     leaves = [*cell, *(f"textFormat.{name}" for name in font)]
@@ -118,7 +118,11 @@ def _format(style: Style) -> Json:
     return {"cell": {"userEnteredFormat": cell}, "fields": f"userEnteredFormat({','.join(leaves)})"}
 
 
-def _number_format(pattern: str) -> Json:
+def _number_format(style: Style) -> Json | None:
+    if style.number_type:
+        return _given(type=style.number_type, pattern=style.number or None)
+    if not (pattern := style.number):
+        return None
     if pattern == "@":
         return {"type": "TEXT"}
     kind = "DATE" if "yy" in pattern else "PERCENT" if "%" in pattern else "NUMBER"

@@ -30,6 +30,7 @@ class Style:
     valign: Literal["top", "middle", "bottom"] | None = None
     wrap: Literal["wrap", "clip"] | None = None  # By default, text runs over empty neighbours.
     number: str | None = None  # a pattern such as "0.00", "0%", "yyyy-mm-dd" or "@" for text
+    number_type: str | None = None  # Google's, such as "TIME"; by default the pattern tells
 
 
 class Line(NamedTuple):

@@ -50,7 +50,8 @@ def publish(spreadsheet: Spreadsheet, name: str, new_tabs: Sequence[NewTab]) -> 
         yield from content
 
     def landed() -> bool:
-        found = [tab for new in new_tabs if (tab := spreadsheet.tab(new.id)) and tab.kind]
+        listed = (spreadsheet.tab(new.id) for new in new_tabs)
+        found = [tab for tab in listed if tab and tab.abandoned_at is None]
         tabs[: len(found)] = found
         return bool(found)
 

@@ -42,7 +42,7 @@ class Tab:
 
 @dataclass(frozen=True)
 class NewTab:
-    kind: str
+    kind: str | None  # None hands the tab over: once it is finished, it is the user's own
     picture: Picture
     suffix: str = ""  # ends the title
     hidden: bool = False

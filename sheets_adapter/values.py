@@ -12,6 +12,16 @@ from sheets_adapter.tabs import Tab
 Stored = str | float | int | bool  # "" for an empty cell
 
 
+class NumberFormat(NamedTuple):
+    type: str  # Google's, such as CURRENCY
+    pattern: str  # "" for the locale's usual one
+
+    @property
+    def is_moment(self) -> bool:
+        """Whether it shows a date or a time."""
+        return self.type in ("DATE", "TIME", "DATE_TIME")
+
+
 class EncodedColumn(NamedTuple):
     """Still JSON, which takes a tenth of the memory of Python's objects."""
 
@@ -66,3 +76,25 @@ def read_filtered_rows(sheet: Spreadsheet, tab: Tab) -> list[int]:
     grids = [grid for found in reply.get("sheets", []) for grid in found.get("data", [])]
     rows = grids[0].get("rowMetadata", []) if grids else []
     return [row for row, facts in enumerate(rows) if facts.get("hiddenByFilter")]
+
+
+def read_top_rows(sheet: Spreadsheet, tabs: Sequence[Tab], count: int) -> list[list[list[Stored]]]:
+    """One request: each tab's first rows, as they show."""
+    ranges = [tab.range(Box(0, 0, min(count, tab.rows), tab.columns)) for tab in tabs]
+    found = sheet.client.get("/values:batchGet", ranges=ranges)["valueRanges"] if tabs else []
+    return [each.get("values", []) for each in found]
+
+
+def read_number_formats(
+    sheet: Spreadsheet, tab: Tab, box: Box
+) -> dict[tuple[int, int], NumberFormat]:
+    """One request: by row and column, of the cells that have one."""
+    fields = "sheets.data.rowData.values.userEnteredFormat.numberFormat"
+    reply = sheet.client.get("", ranges=tab.range(box), fields=fields)
+    grids = [grid for found in reply.get("sheets", []) for grid in found.get("data", [])]
+    return {
+        (row, column): NumberFormat(number["type"], number.get("pattern", ""))
+        for row, cells in enumerate(grids[0].get("rowData", []) if grids else [], box.row)
+        for column, cell in enumerate(cells.get("values", []), box.column)
+        if "type" in (number := cell.get("userEnteredFormat", {}).get("numberFormat", {}))
+    }

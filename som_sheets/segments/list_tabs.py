@@ -35,7 +35,7 @@ def list_tabs(
     if omitted:
         names = listed_names(omitted)
         notes = [*notes, f"To keep this long list quick to write, it leaves out {names}."]
-    picture, lines = _list(columns)
+    picture, lines = drawn_list(columns)
     if notes:
         picture.block(0, 0, notes=[["\n\n".join(notes)]])
     rows = NewTab("rows", picture, ROWS, gridlines=True, frozen_rows=1, table=lines)
@@ -43,14 +43,14 @@ def list_tabs(
 
 
 def _left_out(table: Table) -> NewTab:
-    picture, lines = _list(left_out_list(table))
+    picture, lines = drawn_list(left_out_list(table))
     if len(lines) <= _MOST_DRAWN_LINES:  # As part of the drawing, it costs no request of its own.
         picture.block(0, 0, lines)
         lines = []
     return NewTab("left-out", picture, LEFT_OUT, gridlines=True, frozen_rows=1, table=lines)
 
 
-def _list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Value]]]:
+def drawn_list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Value]]]:
     """The list's look, and its lines."""
     count = len(columns[0].cells)
     picture = Picture(filter=Box(0, 0, count + 1, len(columns)))

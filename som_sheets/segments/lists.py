@@ -17,7 +17,8 @@ from som_sheets.tables.words import fold
 
 SOURCE_ROW = "Source row"
 SEGMENT, SEGMENT_NAME, DISTANCE = "Segment", "Segment name", "Distance"
-RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, "Unit row", "Unit column", DISTANCE, "Unusual")
+UNIT_ROW, UNIT_COLUMN, UNUSUAL = "Unit row", "Unit column", "Unusual"
+RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, UNIT_ROW, UNIT_COLUMN, DISTANCE, UNUSUAL)
 GROUP, PREDICTED, REASON = "Group", "Predicted", "Reason"
 
 _MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
@@ -48,7 +49,7 @@ class RowsList(NamedTuple):
 
 
 def _result_columns(placement: Placement, model: Model) -> list[ListColumn]:
-    unit_rows, unit_columns = _unit_places(model)[placement.winners].T
+    unit_rows, unit_columns = unit_places(model)[placement.winners].T
     cells = [
         placement.segments.tolist(),
         np.array(["", *model.segment_names], object)[placement.segments].tolist(),
@@ -62,7 +63,7 @@ def _result_columns(placement: Placement, model: Model) -> list[ListColumn]:
         for it in map(ListColumn, RESULT_HEADERS, cells)
     ]
     if placement.predicted is not None:
-        columns.append(_predicted_column(placement.predicted, model.recipe))
+        columns.append(predicted_column(placement.predicted, model.recipe))
     return columns
 
 
@@ -71,7 +72,7 @@ def _group_column(placement: Placement, model: Model) -> ListColumn:
     return ListColumn(GROUP, model.groups_of_units[placement.winners].tolist())
 
 
-def _predicted_column(predicted: Floats, recipe: TableRecipe) -> ListColumn:
+def predicted_column(predicted: Floats, recipe: TableRecipe) -> ListColumn:
     known = {each.name: each for each in recipe.rolled_columns + recipe.columns}
     outcome = known[recipe.outcome or ""]
     if outcome.holds == "category":
@@ -91,7 +92,7 @@ def earlier_results(columns: Sequence[Column]) -> list[Column]:
     return ours + [it for it in later if it.name in (GROUP, PREDICTED)]
 
 
-def _unit_places(model: Model) -> Indices:
+def unit_places(model: Model) -> Indices:
     """(n_units, 2): each unit's row and column from 1. An offset of half a unit does not count."""
     return np.floor(model.shape.lattice.positions).astype(np.intp) + 1
 
@@ -224,10 +225,10 @@ def _text_bytes(column: Column) -> float:
 def _copied(header: str, column: Column) -> ListColumn:
     is_date = column.holds == "date"
     pattern = column.pattern or ("yyyy-mm-dd" if is_date else None)
-    return ListColumn(header, _cells(column), pattern, is_date)
+    return ListColumn(header, column_cells(column), pattern, is_date)
 
 
-def _cells(column: Column) -> Sequence[Cell]:
+def column_cells(column: Column) -> Sequence[Cell]:
     if column.values is not None:
         cells: list[Cell] = column.values.tolist()
         return cells

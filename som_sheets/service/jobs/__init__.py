@@ -16,6 +16,7 @@ from som_sheets.errors import invalid_request
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import ApiUsage, JobRequest, Reply, ResultsReply
 from som_sheets.palette.schemas import PaletteReply, PaletteRequest
+from som_sheets.service.extract_schemas import ExtractReply, ExtractRequest
 from som_sheets.service.schemas import (
     AnalyzeReply,
     AnalyzeRequest,
@@ -90,6 +91,7 @@ JOBS = {
         Job("analyze", "Map a table and find its segments", AnalyzeRequest, AnalyzeReply),
         Job("results", "List the results that rows can be placed on", JobRequest, ResultsReply),
         Job("place", "Score a table against an earlier result", PlaceRequest, PlaceReply),
+        Job("extract", "List a selection's rows in a new tab", ExtractRequest, ExtractReply),
         Job("remove", "Delete the tabs of a result", RemoveRequest, Reply),
     )
 }

@@ -58,6 +58,7 @@ class Profile(NamedTuple):
     boxes: TickBoxes | None = None
     # Beside the other columns:
     is_likely_outcome: bool = False
+    is_earlier_segment: bool = False
     is_alone: bool = False
     lacks_header: bool = False  # where most others have one
     short_scales: int = 0  # the table's columns that have a few whole numbers from 0 or 1
@@ -105,12 +106,14 @@ def profiles(
     days = [it for it in columns if it.kind == "date" and not own[it].has_times]
     repeats = _date_parts([each for each in days if each.name not in set_aside], own)
     outcomes = likely_outcomes({it: p.variety for it, p in own.items()}, outcome)
+    earlier = _earlier_segments([column.name for column in columns])
 
     def beside_the_others(column: SourceColumn, p: Profile) -> Profile:
         may_mark_groups = p.counts_up and p.variety > 2 and scales[p.high] <= MOST_CODES
         return p._replace(
             is_long=p.is_long and not are_long_usual,
             is_likely_outcome=column in outcomes,
+            is_earlier_segment=column.name in earlier,
             is_alone=len(columns) == 1,
             lacks_header=column.is_unnamed and are_named,
             short_scales=scales.total(),
@@ -120,6 +123,12 @@ def profiles(
         )
 
     return [beside_the_others(column, profile) for column, profile in own.items()]
+
+
+def _earlier_segments(names: Sequence[str]) -> set[str]:
+    """The columns that a list of some segments' rows adds. A full list of rows has more."""
+    is_list = {"Segment", "Segment name"} <= {*names} and "Unit row" not in names
+    return {"Segment", "Segment name", "Predicted"} if is_list else set()
 
 
 def is_constant(values: Floats) -> bool:

@@ -126,6 +126,7 @@ _FOR_ANY = (
     Rule("constant", lambda p: p.is_constant, "ignore", "It is the same in every row."),
     Rule("stray", _is_stray, "ignore", "It has no header and few cells."),
     Rule("date_part", lambda p: p.repeats, "ignore", "It repeats the {p.repeats} of a date."),
+    Rule("earlier", lambda p: p.is_earlier_segment, "ignore", "It is an earlier map’s result."),
     Rule(LIKELY_OUTCOME, lambda p: p.is_likely_outcome, "overlay", "It looks like an outcome."),
 )
 _FOR_NUMBERS = (

@@ -94,10 +94,10 @@ def per_customer(
     reason = (
         column.reason if column.rule == "personal" else "The commonest in the customer's lines."
     )
-    return replace(column.take(_commonest(groups, codes)), reason=reason)
+    return replace(column.take(commonest_lines(groups, codes)), reason=reason)
 
 
-def _commonest(groups: Indices, codes: Indices) -> Indices:
+def commonest_lines(groups: Indices, codes: Indices) -> Indices:
     """For each group, a line with its commonest code. A tie goes to the first code."""
     lines, filled = Baskets(groups).first_lines, np.flatnonzero(codes >= 0)
     pairs = groups[filled] * (codes.max(initial=0) + 1) + codes[filled]

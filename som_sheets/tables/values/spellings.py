@@ -54,7 +54,7 @@ def of_cells(cells: Cells, blank: Flags, keeps_case: bool = False) -> Spellings:
 
 def merge(texts: list[str], counts: Indices, keeps_case: bool = False) -> Merged:
     """`counts` has the number of cells with each text."""
-    keys = _respelt(texts, lambda text: _whole(words.tidy(text)))
+    keys = _respelt(texts, spelt_alike)
     folded = _respelt(keys, str.casefold)
     if not keeps_case and len(set(folded)) < len(set(keys)):
         tidy_texts, places = distinct(keys)
@@ -73,6 +73,11 @@ def merge(texts: list[str], counts: Indices, keeps_case: bool = False) -> Merged
     variants = (list(dict.fromkeys(spelt[at] for at in group)) for group in groups.values())
     names = [_whole(spelt[at]) for at in named_by.tolist()]
     return Merged(names, places, [each for each in variants if len(each) > 1], keeps_case)
+
+
+def spelt_alike(text: str) -> str:
+    """The form that a thing's spellings share, but for their case."""
+    return _whole(words.tidy(text))
 
 
 def _respelt(texts: list[str], respell: Callable[[str], str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Some of a result’s rows with all their source columns, as a list for a mail tool."""

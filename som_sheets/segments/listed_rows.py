@@ -1,0 +1,105 @@
+"""A Rows tab as it is read back. Its user may have sorted it, added to it or spoilt it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from som_core.arrays import Floats, Indices
+from som_sheets.segments import lists
+from som_sheets.segments.lists import Cell, ListColumn
+from som_sheets.segments.model import Model
+from som_sheets.tables.recipe import ColumnRecipe
+from som_sheets.tables.values.keys import is_counter, keys_of
+from som_sheets.tables.words import fold, names_a_key
+
+_NEEDED = lists.SOURCE_ROW, lists.SEGMENT, lists.UNIT_ROW, lists.UNIT_COLUMN
+_OURS = {*map(fold, (lists.SOURCE_ROW, *lists.RESULT_HEADERS, lists.GROUP, lists.PREDICTED))}
+_DISTINCT_SHARE = 0.9  # of a label's cells, for it to be a key
+
+
+@dataclass(frozen=True, eq=False)
+class ListedRows:
+    """The lines that still have a source row, a segment and a unit of the map."""
+
+    model: Model
+    by_header: Mapping[str, ListColumn]
+    source_rows: Indices
+    units: Indices
+    segments: Indices  # as the tab has them
+
+    @classmethod
+    def of(cls, columns: Sequence[ListColumn], model: Model) -> "ListedRows | None":
+        """None if the list has lost its headers or all its lines."""
+        by_header = {column.header: column for column in reversed(columns)}
+        if not by_header.keys() >= set(_NEEDED):
+            return None
+        rows, segments, downs, acrosses = (numbers(by_header[it].cells) for it in _NEEDED)
+        places = {tuple(at): unit for unit, at in enumerate(lists.unit_places(model).tolist())}
+        pairs = zip(downs.tolist(), acrosses.tolist(), strict=True)
+        units = np.array([places.get(pair, -1) for pair in pairs], np.intp)
+        is_segment = np.isin(segments, np.arange(len(model.segment_names)) + 1)
+        kept = np.flatnonzero((units >= 0) & is_segment & (rows >= 1) & (rows < 2**31))
+        if not len(kept):
+            return None
+        if len(kept) < len(units):
+            by_header = {header: taken(column, kept) for header, column in by_header.items()}
+        return cls(
+            model, by_header, rows[kept].astype(np.intp), units[kept], segments[kept].astype(int)
+        )
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    @property
+    def recipes(self) -> list[ColumnRecipe]:
+        """Of the columns that were mapped."""
+        return self.model.recipe.rolled_columns or self.model.recipe.columns
+
+    def column(self, name: str) -> ListColumn | None:
+        """The copy of a mapped column, which has another header if one of ours has its name."""
+        if fold(name) in _OURS:
+            is_free = {lists.GROUP: not self.model.segment_groups}
+            is_free[lists.PREDICTED] = not self.model.guide
+            renamed = self.by_header.get(f"{name} (source)")
+            return renamed or (self.by_header.get(name) if is_free.get(name) else None)
+        return self.by_header.get(name)
+
+    def copies(self, *, labels: bool) -> dict[str, ListColumn]:
+        """By name: the labels that the list has, or its other mapped columns."""
+        used = (it for it in self.recipes if it.role != "ignore" and (it.role == "label") == labels)
+        return {it.name: column for it in used if (column := self.column(it.name))}
+
+    def keys(self, cells: Sequence[Cell], name: str) -> list[str]:
+        """Of any table's column of that name, by the case rule of the mapped one."""
+        keeps_case = any(it.keeps_case for it in self.model.recipe.columns if it.name == name)
+        if not keeps_case and (own := self.column(name)) and not self.model.recipe.roll_up:
+            keeps_case = self._has_twins(own)
+        return keys_of(cells, keeps_case=keeps_case)
+
+    def _has_twins(self, column: ListColumn) -> bool:
+        """Whether ids such as aB3 and Ab3 tell rows apart by case alone."""
+        texts = {cell for cell in column.cells if isinstance(cell, str)}
+        return len({text.casefold() for text in texts}) < len(texts) == len(self)
+
+    def key_names(self) -> list[str]:
+        """The labels that tell nearly all rows apart, the best first. After a roll-up, its id."""
+        labels = self.copies(labels=True)
+        if self.model.recipe.roll_up:
+            return [it.name for it in self.recipes[:1] if it.name in labels]
+        merits = {}
+        for name, column in labels.items():
+            keys = self.keys(column.cells, name)
+            if (distinct := len(set(keys) - {""})) >= _DISTINCT_SHARE * len(self):
+                merits[name] = not is_counter(keys), distinct, names_a_key(name)
+        return sorted(merits, key=merits.__getitem__, reverse=True)
+
+
+def numbers(cells: Sequence[Cell]) -> Floats:
+    """NaN for all that is no number."""
+    return np.array([it if type(it) in (int, float) else np.nan for it in cells], float)
+
+
+def taken(column: ListColumn, lines: Indices) -> ListColumn:
+    cells = np.fromiter(column.cells, object, len(column.cells))
+    return column._replace(cells=cells[lines].tolist())

@@ -1,0 +1,121 @@
+"""Extract: a new tab of some of a result's rows, with all their source columns."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sheets_adapter import Box, Tab, publish
+from sheets_adapter.values import read_number_formats, read_top_rows
+from som_core.arrays import Indices
+from som_sheets.drawing.state import read_state
+from som_sheets.errors import Alternative, RefusalError
+from som_sheets.jobs.run import Run
+from som_sheets.jobs.schemas import TabName
+from som_sheets.segments.extracting.columns import Extract, chosen_lines, extract
+from som_sheets.segments.extracting.tab import extract_tab
+from som_sheets.segments.listed_rows import ListedRows
+from som_sheets.segments.lists import SEGMENT_NAME
+from som_sheets.segments.model import REMEDY, Model
+from som_sheets.service.extract_schemas import ExtractReply, ExtractRequest
+from som_sheets.service.jobs.results import find_result, results
+from som_sheets.service.list_source import listed_rows, rows_tab
+from som_sheets.service.schemas import TableRequest
+from som_sheets.service.sheet_source import read_grid
+from som_sheets.tables.words import fold
+from som_sheets.text import counted, printable, short
+
+_LAYOUT = {"range", "header_row"}
+_MOST_FORMATS = 100_000  # cells whose number formats are read
+_MOST_SEARCHED, _HEADER_ROWS = 12, 20
+_LONGEST_TITLE = 90  # Google allows 100 characters, and a number may follow.
+_NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\]")  # A download as xlsx cannot keep them.
+
+
+def perform(run: Run, request: ExtractRequest) -> ExtractReply:
+    run.begin("reading")
+    tabs, active = run.sheet.read_tabs(merges=True), run.named_tab(request)
+    in_view = (it.model.id for it in results(tabs) if active and it.model.group == active.group)
+    result = find_result(tabs, next(in_view, None) if request.result is None else request.result)
+    model = read_state(Model, run.sheet.read_entries(result.model)[0], REMEDY)
+    rows = listed_rows(run.sheet, rows_tab(run.sheet, result.model.group), model)
+    if not rows:
+        message = "This result’s Rows tab is gone or has lost its headers. Map the table again."
+        raise RefusalError("no_rows", message)
+    chosen = chosen_lines(rows, request.units, request.segments)
+    named = active if active and not active.kind and request.tab else None
+    source = named or run.sheet.tab(result.model.source_id) or _found_source(run, model, active)
+    found = _extracted(run, request, rows, chosen, source)
+
+    top = min(int(column.rows.min()) for column in found.own) - 1
+    bottom = max(int(column.rows.max()) for column in found.own)
+    left, right = found.own[0].place, found.own[-1].place + 1
+    box = Box(top, left, min(bottom - top, _MOST_FORMATS // (right - left) + 1), right - left)
+    formats = read_number_formats(run.sheet, source, box)
+
+    run.begin("writing")
+    new = extract_tab(found, lambda row, at: formats.get((row, at)), range(top, box.end_row))
+    (tab,) = publish(run.sheet, _title(request, model), [new])
+    noun = "customer" if model.recipe.roll_up else "row"
+    changed = (
+        f"Changed since the table was mapped: {counted(found.changed, 'row')}. The list has the "
+        "present values, and the segments of the mapped ones."
+    )
+    return ExtractReply(
+        message=f"Listed {counted(len(chosen), noun)} of {source.title} in {tab.title}.",
+        tabs=TabName.of(tab),
+        notices=[changed] if found.changed else [],
+        rows=len(chosen),
+        source=TabName.of(source)[0],
+    )
+
+
+def _extracted(
+    run: Run, request: ExtractRequest, rows: ListedRows, chosen: Indices, source: Tab
+) -> Extract:
+    """From the first place where the table is found whole."""
+    refusals = []
+    for layout in _layouts(rows.model):
+        asked = TableRequest(spreadsheet_id=request.spreadsheet_id, tab_id=source.id, **layout)
+        try:
+            return extract(rows, chosen, read_grid(run, asked), asked)
+        except RefusalError as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def _layouts(model: Model) -> Iterator[dict[str, Any]]:
+    """As it was mapped, and then as the tab is found now: a table may outgrow its range."""
+    saved = model.settings.options if model.settings else {}
+    if layout := {name: it for name, it in saved.items() if name in _LAYOUT}:
+        yield layout
+    yield {}
+
+
+def _found_source(run: Run, model: Model, active: Tab | None) -> Tab:
+    """Where the result does not know its table: the one tab that has most of its headers."""
+    theirs = [it for it in run.sheet.tabs if not (it.kind or it.hidden) and it.rows]
+    theirs = sorted(theirs, key=lambda tab: tab is not active)[:_MOST_SEARCHED]
+    wanted = {fold(column.name) for column in model.recipe.columns}
+    found = []
+    for tab, top in zip(theirs, read_top_rows(run.sheet, theirs, _HEADER_ROWS), strict=True):
+        cells = {fold(str(cell)) for row in top for cell in row}
+        has_headers = 2 * len(cells & wanted) > len(wanted) or (top and not model.recipe.has_header)
+        if has_headers and fold(SEGMENT_NAME) not in cells - wanted:  # no earlier extract
+            found.append(tab)
+    if len(found) == 1:
+        return found[0]
+    raise RefusalError(
+        "no_source",
+        "This result does not know which tab holds its table, and "
+        + ("several have its columns. " if found else "none has its columns. ")
+        + "Name that tab, or map the table again.",
+        options=["tab"],
+        alternatives=[Alternative(f"Use {short(it.title)}", {"tab": it.title}) for it in found],
+    )
+
+
+def _title(request: ExtractRequest, model: Model) -> str:
+    is_one = len(set(request.segments)) == 1 and not request.units
+    name = model.segment_names[request.segments[0] - 1] if is_one else ""
+    titles = (_NOT_IN_TITLES.sub(" ", printable(it)) for it in (request.title or "", name))
+    return next(filter(None, (short(it, _LONGEST_TITLE).strip("' ") for it in titles)), "Selection")
