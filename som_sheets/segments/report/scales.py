@@ -72,7 +72,7 @@ def segment_colours(analysis: Analysis) -> list[int]:
     """Shades of one hue for the segments of a group, or else a hue for each segment."""
     groups = np.array([segment.group for segment in analysis.segments]) - 1
     sizes = np.bincount(groups)
-    colours = _hues(len(groups))
+    colours = hues(len(groups))
     if 1 < len(sizes) <= len(_FAMILIES) and 1 < sizes.max() <= _MOST_SHADES:
         for group, hue in enumerate(_swatches("okabeito:okabeito", _FAMILIES)[: len(sizes)]):
             steps = np.linspace(0.3 - 0.05 * sizes[group], 0.55 + 0.06 * sizes[group], sizes[group])
@@ -81,7 +81,7 @@ def segment_colours(analysis: Analysis) -> list[int]:
     return packed
 
 
-def _hues(count: int) -> Colours:
+def hues(count: int) -> Colours:
     """Paul Tol's light scheme, which black text reads on, and then his muted one, lightened."""
     light = _swatches("tol:light", (0, 6, 5, 2, 7, 1, 3))
     muted = paler(_swatches("tol:muted", (8, 3, 0, 4, 6, 2, 7)), 0.45)

@@ -1,0 +1,92 @@
+// The large map: its cells, the segments' names, and marks for what is pointed at.
+
+const NAME_WIDTHS = [92, 160]; // pixels
+let cellSurface;
+let markSurface;
+
+const toPixels = (point) => point.map((at) => at * cellSurface.scale + cellSurface.margin);
+const anchorsOf = cached(({ segments }) => segments.map(({ flags }) => anchorOf(flags)));
+
+function fitMap() {
+  [cellSurface, markSurface] = ['#cells', '#marks'].map((id) => fitted($(id), ...state.size, 5));
+  [$('#map').style.width, $('#map').style.height] = cellSurface.size.map((length) => `${length}px`);
+}
+
+function drawCells() {
+  const pixels = cellWidth * cellSurface.scale;
+  paintCells(cellSurface, state.colouring);
+  if (pixels > 6) stroke(cellSurface, cellSides, '#ffffff8c', Math.min(1.5, pixels / 18));
+  const isPlain = state.colouring === bySegment;
+  stroke(cellSurface, bordersOf(state.grouping), '#fff', Math.max(2, Math.min(isPlain ? 5 : 3.5, pixels / 3)));
+  if (!isPlain) stroke(cellSurface, bordersOf(state.grouping), `${INK}c0`, 1.25);
+  paintSelection(cellSurface, 2);
+}
+
+/** A name that would cover another shrinks to its number. Larger segments go first. */
+function drawNames() {
+  const { segments } = state.grouping;
+  const anchors = anchorsOf(state.grouping);
+  const tags = segments.map((segment, at) => {
+    const room = anchors[at].width * cellSurface.scale - 6;
+    const [left, top] = toPixels(anchors[at].point);
+    const style = `left: ${left}px; top: ${top}px; max-width: ${Math.min(room, NAME_WIDTHS[1])}px`;
+    return element('div', { style, className: 'short' }, badge(segment), sheetText('span.name', segment.name));
+  });
+  $('#map-names').replaceChildren(...tags);
+  const frame = $('#map').getBoundingClientRect();
+  const boxes = tags.map((tag) => tag.getBoundingClientRect());
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  tags.forEach((tag, at) => {
+    if (parseFloat(tag.style.maxWidth) < NAME_WIDTHS[0]) return tag.style.removeProperty('max-width');
+    tag.className = '';
+    const box = tag.getBoundingClientRect();
+    const isOut = box.left < frame.left - 8 || box.right > frame.right + 8;
+    if (isOut || boxes.some((other, place) => place !== at && meet(box, other))) tag.className = 'short';
+    else boxes[at] = box;
+  });
+}
+
+/** No name may hide a customer's mark. */
+function fadeNames() {
+  const { selection, customer, grouping } = state;
+  const frame = $('#map').getBoundingClientRect();
+  const marks = (customer ? [customer.row, ...customer.similar] : []).map((row) => toPixels(centres[winners[row]]));
+  [...$('#map-names').children].forEach((tag, at) => {
+    tag.classList.toggle('faint', Boolean(selection) && !total(selection, grouping.segments[at].flags));
+    const { left, right, top, bottom } = tag.getBoundingClientRect();
+    const hides = ([x, y]) => x + frame.left > left - 8 && x + frame.left < right + 8
+      && y + frame.top > top - 8 && y + frame.top < bottom + 8;
+    tag.style.visibility = marks.some(hides) ? 'hidden' : '';
+  });
+}
+
+function drawMarks() {
+  const { pointed, lasso, customer } = state;
+  wipe(markSurface);
+  if (customer) {
+    drawDot(markSurface, winners[customer.row], 17, `${INK}38`);
+    for (const row of customer.similar) drawDot(markSurface, winners[row], 4, '#fff', INK);
+    drawDot(markSurface, winners[customer.row], 8, INK, '#fff');
+  }
+  if (pointed >= 0) {
+    stroke(markSurface, pathOfUnits([pointed]), '#fff', 5);
+    stroke(markSurface, pathOfUnits([pointed]), '#1a67d2', 2.5);
+  }
+  if (lasso) {
+    fill(markSurface, pathThrough(lasso), '#1a67d21a');
+    stroke(markSurface, pathThrough(lasso), '#1a67d2', 1.5);
+  }
+}
+
+function mapRoom() {
+  return [$('#map-room').clientWidth, $('#map-room').clientHeight];
+}
+
+function startMap() {
+  watch(['size'], fitMap);
+  watch(['size', 'grouping', 'colouring', 'selection'], drawCells);
+  watch(['size', 'grouping'], drawNames);
+  watch(['size', 'grouping', 'selection', 'customer'], fadeNames);
+  watch(['size', 'pointed', 'lasso', 'customer'], drawMarks);
+  new ResizeObserver(() => update({ size: mapRoom() })).observe($('#map-room'));
+}
