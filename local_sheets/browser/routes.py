@@ -214,6 +214,15 @@ def _add_script_routes(view: Blueprint, host: ScriptHost, screen: BrowserScreen)
     def sidebar() -> Json:
         return asdict(screen.sidebar) if screen.sidebar else {}
 
+    @view.post("/view/modal")
+    def modal() -> Json:
+        return asdict(screen.modal) if screen.modal else {}
+
+    @view.post("/view/close-modal")
+    def close_modal() -> Json:
+        screen.close_modal()
+        return {}
+
     @view.post("/view/close-sidebar")
     def close_sidebar() -> Json:
         screen.close_sidebar()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from local_sheets.script import Dialog, Sidebar, Toast
+from local_sheets.script import Dialog, ModalDialog, Sidebar, Toast
 
 DIALOG_SECONDS = 300  # As long as Google waits for an answer.
 
@@ -18,6 +18,8 @@ class BrowserScreen:
         self._subject = subject
         self.sidebar: Sidebar | None = None
         self._sidebar_id: int | None = None
+        self.modal: ModalDialog | None = None
+        self._modal_id: int | None = None
         self._toast: tuple[Toast, float, object] | None = None
         self._dialogs: dict[int, tuple[Dialog, queue.SimpleQueue[tuple[str, str]]]] = {}
         self._ids = itertools.count(1)
@@ -35,6 +37,12 @@ class BrowserScreen:
 
     def close_sidebar(self) -> None:
         self._sidebar_id = self.sidebar = None
+
+    def show_modal(self, modal: ModalDialog) -> None:
+        self.modal, self._modal_id = modal, next(self._ids)
+
+    def close_modal(self) -> None:
+        self._modal_id = self.modal = None
 
     def ask(self, dialog: Dialog) -> tuple[str, str]:
         answers: queue.SimpleQueue[tuple[str, str]] = queue.SimpleQueue()
@@ -57,6 +65,7 @@ class BrowserScreen:
             "toast": self._current_toast(),
             "dialog": dialogs[0] if dialogs else None,
             "sidebar": self._sidebar_id,
+            "modal": self._modal_id,
         }
 
     def _current_toast(self) -> dict[str, Any] | None:

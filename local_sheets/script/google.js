@@ -75,6 +75,8 @@
       });
     },
     showSidebar: (page) => service('sidebar', page.getTitle(), page.getContent()),
+    showModalDialog: (page, title) =>
+      service('modal', title, page.getContent(), page.getWidth(), page.getHeight()),
   });
 
   globalThis.SpreadsheetApp = strict('SpreadsheetApp', {
@@ -85,11 +87,15 @@
   });
 
   function htmlOutput(content) {
-    let title = '';
+    let [title, width, height] = ['', 500, 300];
     const self = strict('HtmlOutput', {
       getContent: () => content,
       getTitle: () => title,
       setTitle: (text) => ((title = text), self),
+      getWidth: () => width,
+      setWidth: (pixels) => ((width = pixels), self),
+      getHeight: () => height,
+      setHeight: (pixels) => ((height = pixels), self),
     });
     return self;
   }
@@ -113,6 +119,7 @@
     getProperties: () => service('properties'),
     getProperty: (key) => service('properties')[key] ?? null,
     setProperty: (key, value) => userProperties.setProperties({ [key]: value }),
+    deleteProperty: (key) => (service('delete_property', key), userProperties),
     setProperties(values) {
       for (const [key, value] of Object.entries(values)) service('set_property', key, `${value}`);
       return userProperties;

@@ -34,10 +34,22 @@ class Sidebar:
     html: str
 
 
+@dataclass(frozen=True)
+class ModalDialog:
+    """Unlike an alert, it does not suspend the script."""
+
+    title: str
+    html: str
+    width: int
+    height: int
+
+
 class Screen(Protocol):
     def show_toast(self, toast: Toast) -> None: ...
 
     def show_sidebar(self, sidebar: Sidebar) -> None: ...
+
+    def show_modal(self, modal: ModalDialog) -> None: ...
 
     def ask(self, dialog: Dialog) -> tuple[str, str]:
         """Wait for the person; return the button pressed (or "CLOSE") and the text typed."""
@@ -55,6 +67,7 @@ class Seen:
         self.alerts: list[str] = []
         self.prompts: list[str] = []
         self.sidebar: Sidebar | None = None
+        self.modal: ModalDialog | None = None
         self._answers = list(answers)
 
     def show_toast(self, toast: Toast) -> None:
@@ -62,6 +75,9 @@ class Seen:
 
     def show_sidebar(self, sidebar: Sidebar) -> None:
         self.sidebar = sidebar
+
+    def show_modal(self, modal: ModalDialog) -> None:
+        self.modal = modal
 
     def ask(self, dialog: Dialog) -> tuple[str, str]:
         (self.prompts if dialog.wants_text else self.alerts).append(dialog.text)

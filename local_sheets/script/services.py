@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from local_sheets.script.errors import GoogleError
-from local_sheets.script.screen import Dialog, MenuItem, Screen, Sidebar, Toast
+from local_sheets.script.screen import Dialog, MenuItem, ModalDialog, Screen, Sidebar, Toast
 
 if TYPE_CHECKING:
     from local_sheets.script.host import ScriptHost
@@ -59,6 +59,10 @@ class Services:
         self._require("Ui.showSidebar", "script.container.ui")
         self._screen.show_sidebar(Sidebar(title, html))
 
+    def modal(self, title: str, html: str, width: int, height: int) -> None:
+        self._require("Ui.showModalDialog", "script.container.ui")
+        self._screen.show_modal(ModalDialog(title, html, width, height))
+
     def html_file(self, name: str) -> str:
         for path in self._host.script_dir.glob("*.html"):
             if path.stem == name:
@@ -72,6 +76,9 @@ class Services:
         if len(value.encode()) > MAX_PROPERTY_BYTES:
             raise GoogleError("Argument too large: value")
         self._host.user_properties[key] = value
+
+    def delete_property(self, key: str) -> None:
+        self._host.user_properties.pop(key, None)
 
     def try_lock(self, milliseconds: float) -> bool:
         if not self._holds_lock:

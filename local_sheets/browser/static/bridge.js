@@ -1,4 +1,5 @@
-// google.script.run for a sidebar. Each call goes to the page around it, with a port for the reply.
+// google.script.run for a sidebar or a dialog. Each call goes to the page around it, with a port
+// for the reply.
 (() => {
   function isPlain(value) {
     if (typeof value !== 'object' || value === null) return typeof value !== 'function';
@@ -26,5 +27,10 @@
     },
   });
 
-  window.google = { script: { run: runner(() => {}, reportError) } };
+  const host = {
+    setWidth: (width) => parent.postMessage({ size: { width } }, '*'),
+    setHeight: (height) => parent.postMessage({ size: { height } }, '*'),
+  };
+
+  window.google = { script: { run: runner(() => {}, reportError), host } };
 })();

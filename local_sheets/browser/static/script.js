@@ -4,10 +4,11 @@ import { $, element, focusCells, post, showProblem } from './page.js';
 
 const BUTTON_LABELS = { OK: 'OK', CANCEL: 'Cancel', YES: 'Yes', NO: 'No' };
 const SANDBOX = 'allow-scripts allow-forms allow-downloads allow-modals allow-popups';
-const [dialog, sidebar] = ['dialog', '#sidebar'].map($);
+const [dialog, sidebar, modal] = ['dialog', '#sidebar', '#modal'].map($);
 
 let dialogId = 0;
 let sidebarId = null;
+let modalId = null;
 let running = 0;
 
 /** `run(name, values)` calls a function of the script. */
@@ -17,17 +18,24 @@ export async function startScript(run) {
     post('answer', answer).catch(showProblem);
   });
   $('#sidebar button').addEventListener('click', closeSidebar);
+  $('#modal button').addEventListener('click', () => modal.close());
+  modal.addEventListener('close', () => {
+    $('#modal iframe')?.remove(); // As at Google, its page is neither asked nor told.
+    post('close-modal').catch(showProblem);
+  });
 
   document.addEventListener('keydown', (event) => {
     // By its code, since Option+M types a letter of its own on a Mac. AltGr counts as Ctrl+Alt.
     const isShortcut = event.key === 'F10' || (event.altKey && !event.ctrlKey && event.code === 'KeyM');
-    if (!isShortcut || dialog.open) return;
+    if (!isShortcut || dialog.open || modal.open) return;
     event.preventDefault();
     $('[role=menu]')?.showPopover();
   });
 
   window.addEventListener('message', async ({ source, data, ports: [port] }) => {
-    if (source !== $('#sidebar iframe')?.contentWindow) return;
+    const frame = [...document.querySelectorAll('iframe')].find((each) => each.contentWindow === source);
+    if (data.size && modal.contains(frame ?? null)) Object.assign(frame, data.size);
+    if (!frame || data.size) return;
     port.postMessage(await run(data.name, data.values).catch(({ message }) => ({ error: message })));
   });
 
@@ -84,6 +92,10 @@ export async function showScriptState(state) {
     sidebarId = state.sidebar;
     await showSidebar(await post('sidebar'));
   }
+  if (state.modal !== modalId) {
+    modalId = state.modal;
+    if (modalId) await showModal(await post('modal'));
+  }
 }
 
 /** Leaves unchanged text alone, or a screen reader would say it again. */
@@ -107,10 +119,23 @@ async function showSidebar({ title, html }) {
   sidebar.hidden = !html;
   if (!html) return;
   setText('#sidebar h2', title);
+  sidebar.append(await frameOf(title, html));
+}
+
+async function showModal({ title, html, width, height }) {
+  if (!html) return;
+  const frame = Object.assign(await frameOf(title, html), { width, height });
+  $('#modal iframe')?.remove();
+  setText('#modal h2', title);
+  modal.append(frame);
+  modal.showModal();
+}
+
+async function frameOf(title, html) {
   // The frame has no origin of its own, so it may load nothing from here: the bridge goes inline.
   const bridge = await (await fetch('/view/static/bridge.js')).text();
   const srcdoc = `<!DOCTYPE html><script>${bridge}</script>${html}`;
-  sidebar.append(element('iframe', { title, sandbox: SANDBOX, srcdoc }));
+  return element('iframe', { title, sandbox: SANDBOX, srcdoc });
 }
 
 function closeSidebar() {

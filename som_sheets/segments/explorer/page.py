@@ -16,11 +16,11 @@ _STYLES = ("page", "segments", "map", "details", "rows")
 # They share one scope, in this order.
 _SCRIPTS = (
     *("elements", "formats", "data", "state", "figures", "similar", "edits"),
-    *("shapes", "colourings", "painting", "map", "pointing", "planes"),
+    *("shapes", "colourings", "painting", "layout", "map", "pointing", "planes"),
     *("segments", "tracks", "details", "customer", "search", "rows", "csv", "saving", "main"),
 )
 # Of data before compression. A reply must pass through Apps Script, and a notebook keeps its pages.
-_FILE_BYTES, _DIALOG_BYTES, _NOTEBOOK_BYTES = 48_000_000, 12_000_000, 2_000_000
+_FILE_BYTES, _SERVED_BYTES, _NOTEBOOK_BYTES = 48_000_000, 12_000_000, 2_000_000
 
 
 def save_page(path: str | os.PathLike[str], analysis: Analysis, model: Model) -> None:
@@ -29,9 +29,8 @@ def save_page(path: str | os.PathLike[str], analysis: Analysis, model: Model) ->
         file.write(page.encode())
 
 
-def dialog_page(analysis: Analysis, model: Model) -> str:
-    """It asks the frame around it to save edits and to make tabs."""
-    return _document(page_data(analysis, model, _DIALOG_BYTES) | {"inDialog": True})
+def served_page(analysis: Analysis, model: Model) -> str:
+    return _document(page_data(analysis, model, _SERVED_BYTES))
 
 
 def notebook_frame(analysis: Analysis, model: Model) -> str:

@@ -8,7 +8,7 @@ function outcomeTile(flags) {
   if (flags === EVERYWHERE || Number.isNaN(mean)) return tile(text, outcome.title);
   const aside = outcome.hasLift
     ? `${digits(mean / overall, 1)}× overall` : `${formatted(overall, outcome.format)} overall`;
-  return tile(text, outcome.title, aside, toneOf(mean - overall));
+  return tile(text, outcome.title, aside, 'strong');
 }
 
 function spendTile(flags) {
@@ -37,19 +37,25 @@ function differences(flags) {
   })];
 }
 
-function overview() {
-  return [element('h3', {}, 'What is typical'), ...data.columns.slice(0, MOST_TRAITS).map((column) => {
-    const measure = column.measures.reduce((a, b) => (meanOf(b, EVERYWHERE) > meanOf(a, EVERYWHERE) ? b : a));
+/** For each column, the measure that differs most between segments, with a dot for each of them. */
+const overview = cached(({ segments }) => [
+  element('h3', {}, segments.length > 1 ? 'How the segments differ' : 'What is typical'),
+  ...data.columns.slice(0, MOST_TRAITS).map((column) => {
+    const spread = (measure) => segments.reduce((sum, { flags, rows }) =>
+      sum + rows * ((meanOf(measure, flags) - meanOf(measure, EVERYWHERE)) ** 2 || 0), 0);
+    const measure = column.measures.reduce((a, b) => (spread(b) > spread(a) ? b : a));
     const value = typical(measure, EVERYWHERE);
-    return traitLine(measure, { text: formatted(value, measure.format), values: [value] });
-  })];
-}
+    const line = traitLine(measure, { text: formatted(value, measure.format), aside: 'overall', values: [NaN, NaN, value] });
+    line.lastChild.append(...segments.toReversed().flatMap((segment) => segmentDot(segment, measure)));
+    return line;
+  }),
+]);
 
 function selectionDetails() {
   const { selection } = state;
   if (!selection) {
     const hint = 'Click a cell, drag round several, or pick a segment, to see who is there. Shift adds more.';
-    return [detailsTitle(`All ${noun}s`), tiles(EVERYWHERE), element('p.muted', {}, hint), ...overview()];
+    return [detailsTitle(`All ${noun}s`), tiles(EVERYWHERE), element('p.muted', {}, hint), ...overview(state.grouping)];
   }
   const picked = pickedSegments();
   const one = picked.length === 1 && picked[0];
@@ -61,7 +67,7 @@ function selectionDetails() {
     detailsTitle(one ? one.name : title, one && badge(one), () => select(null)),
     tiles(selection),
     one && ruleLine(one),
-    ...(rows === rowCount ? overview() : (rows && differences(selection)) || []),
+    ...(rows === rowCount ? overview(state.grouping) : (rows && differences(selection)) || []),
   ];
 }
 

@@ -14,11 +14,11 @@ function total(perUnit, flags) {
 /** NaN where no row has a value. */
 const meanOf = ({ sums, counts }, flags) => total(sums, flags) / total(counts, flags);
 
-function rowsIn(flags) {
+const rowsIn = cached((flags) => {
   const rows = new Int32Array(total(hits, flags));
   for (let row = 0, at = 0; row < rowCount; row++) if (flags[winners[row]]) rows[at++] = row;
   return rows;
-}
+});
 
 const isMedian = (measure) => measure.statistic === 'median' && Boolean(measure.column.cells);
 
@@ -26,9 +26,10 @@ const isMedian = (measure) => measure.statistic === 'median' && Boolean(measure.
 function typical(measure, flags) {
   if (!isMedian(measure)) return meanOf(measure, flags);
   const { numbers } = measure.column.cells;
+  const rows = rowsIn(flags);
   const values = new Float64Array(total(measure.counts, flags));
-  for (let row = 0, at = 0; row < rowCount; row++) {
-    if (flags[winners[row]] && !Number.isNaN(numbers[row])) values[at++] = numbers[row];
+  for (let at = 0, kept = 0; at < rows.length; at++) {
+    if (!Number.isNaN(numbers[rows[at]])) values[kept++] = numbers[rows[at]];
   }
   const last = values.length - 1;
   return last < 0 ? NaN : nthSmallest(values, last >> 1) / 2 + nthSmallest(values, (last + 1) >> 1) / 2;

@@ -27,6 +27,7 @@ startDetails();
 startSearch();
 startRows();
 startSaving();
-update({ grouping: savedGrouping, colouring: bySegment, size: mapRoom() });
+update({ grouping: savedGrouping, colouring: bySegment, size: sizeForRoom() });
+new ResizeObserver(() => update({ size: sizeForRoom() })).observe($('#maps'));
 await resume();
 document.body.ariaBusy = 'false';

@@ -1,6 +1,6 @@
 // The large map: its cells, the segments' names, and marks for what is pointed at.
 
-const NAME_WIDTHS = [92, 160]; // pixels
+const NAME_WIDTHS = [76, 150]; // pixels
 let cellSurface;
 let markSurface;
 
@@ -8,7 +8,7 @@ const toPixels = (point) => point.map((at) => at * cellSurface.scale + cellSurfa
 const anchorsOf = cached(({ segments }) => segments.map(({ flags }) => anchorOf(flags)));
 
 function fitMap() {
-  [cellSurface, markSurface] = ['#cells', '#marks'].map((id) => fitted($(id), ...state.size, 5));
+  [cellSurface, markSurface] = ['#cells', '#marks'].map((id) => fitted($(id), ...state.size.map, 5));
   [$('#map').style.width, $('#map').style.height] = cellSurface.size.map((length) => `${length}px`);
 }
 
@@ -17,9 +17,10 @@ function drawCells() {
   paintCells(cellSurface, state.colouring);
   if (pixels > 6) stroke(cellSurface, cellSides, '#ffffff8c', Math.min(1.5, pixels / 18));
   const isPlain = state.colouring === bySegment;
+  $('#map-names').className = isPlain ? 'on-segments' : '';
   stroke(cellSurface, bordersOf(state.grouping), '#fff', Math.max(2, Math.min(isPlain ? 5 : 3.5, pixels / 3)));
   if (!isPlain) stroke(cellSurface, bordersOf(state.grouping), `${INK}c0`, 1.25);
-  paintSelection(cellSurface, 2);
+  paintSelection(cellSurface, 2, 0.58);
 }
 
 /** A name that would cover another shrinks to its number. Larger segments go first. */
@@ -29,7 +30,7 @@ function drawNames() {
   const tags = segments.map((segment, at) => {
     const room = anchors[at].width * cellSurface.scale - 6;
     const [left, top] = toPixels(anchors[at].point);
-    const style = `left: ${left}px; top: ${top}px; max-width: ${Math.min(room, NAME_WIDTHS[1])}px`;
+    const style = `left: ${left}px; top: ${top}px; max-width: ${Math.min(room, NAME_WIDTHS[1])}px; --colour: ${segment.colour}`;
     return element('div', { style, className: 'short' }, badge(segment), sheetText('span.name', segment.name));
   });
   $('#map-names').replaceChildren(...tags);
@@ -46,7 +47,7 @@ function drawNames() {
   });
 }
 
-/** No name may hide a customer's mark. */
+/** Outside the selection, and where it would hide a row's mark, a name shrinks to its number. */
 function fadeNames() {
   const { selection, customer, grouping } = state;
   const frame = $('#map').getBoundingClientRect();
@@ -56,7 +57,7 @@ function fadeNames() {
     const { left, right, top, bottom } = tag.getBoundingClientRect();
     const hides = ([x, y]) => x + frame.left > left - 8 && x + frame.left < right + 8
       && y + frame.top > top - 8 && y + frame.top < bottom + 8;
-    tag.style.visibility = marks.some(hides) ? 'hidden' : '';
+    if (marks.some(hides)) tag.classList.add('faint');
   });
 }
 
@@ -78,15 +79,10 @@ function drawMarks() {
   }
 }
 
-function mapRoom() {
-  return [$('#map-room').clientWidth, $('#map-room').clientHeight];
-}
-
 function startMap() {
   watch(['size'], fitMap);
   watch(['size', 'grouping', 'colouring', 'selection'], drawCells);
   watch(['size', 'grouping'], drawNames);
   watch(['size', 'grouping', 'selection', 'customer'], fadeNames);
   watch(['size', 'pointed', 'lasso', 'customer'], drawMarks);
-  new ResizeObserver(() => update({ size: mapRoom() })).observe($('#map-room'));
 }

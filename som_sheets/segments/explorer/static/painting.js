@@ -33,12 +33,6 @@ function stroke({ context, scale }, path, colour, pixels) {
   context.stroke(path);
 }
 
-/** Remembers the answer for each object that it is asked about. */
-function cached(compute) {
-  const known = new WeakMap();
-  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
-}
-
 const bordersOf = cached(({ unitSegments }) =>
   pathOfSides((unit, other) => other > unit && unitSegments[other] !== unitSegments[unit]));
 const outlineOf = cached((flags) => pathOfSides((unit, other) => flags[unit] && !flags[other]));
@@ -55,9 +49,9 @@ function paintCells(surface, colouring) {
 }
 
 /** Pales all but the selection, and draws a line round it. */
-function paintSelection(surface, pixels) {
+function paintSelection(surface, pixels, veil) {
   if (!state.selection) return;
-  fill(surface, outsideOf(state.selection), '#ffffff9e');
+  fill(surface, outsideOf(state.selection), `rgb(255 255 255 / ${veil})`);
   stroke(surface, outlineOf(state.selection), '#fff', 2 * pixels);
   stroke(surface, outlineOf(state.selection), INK, pixels);
 }

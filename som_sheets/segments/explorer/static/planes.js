@@ -1,43 +1,45 @@
 // Small maps beside the large one, which show the same selection.
 
 const MOST_PLANES = 12;
-const PLANE_BOX = [80, 66]; // pixels
 
 function startPlanes() {
   // Every column has one before a category has a second.
   const ranked = measures.toSorted((a, b) => a.column.measures.indexOf(a) - b.column.measures.indexOf(b));
   const first = [bySegment, byOutcome].filter(Boolean);
-  const chosen = new Set([...first, ...ranked, ...generalColourings].slice(0, MOST_PLANES));
-  for (const colouring of [...first, ...measures, ...generalColourings.slice(first.length)]) {
-    if (chosen.has(colouring)) addPlane(colouring);
-  }
+  const last = generalColourings.slice(first.length);
+  const chosen = new Set([...first, ...ranked, ...last].slice(0, MOST_PLANES));
+  [...first, ...measures, ...last].filter((colouring) => chosen.has(colouring)).forEach(addPlane);
   moveByArrows($('#planes'));
 }
 
-function addPlane(colouring) {
-  const canvas = element('canvas');
-  const [surface, cells] = [canvas, element('canvas')].map((each) => fitted(each, ...PLANE_BOX, 1));
-  const button = element('button.plain', { onclick: () => update({ colouring }) },
-    canvas, sheetText('span', colouring.title));
-  button.tabIndex = $('#planes').children.length ? -1 : 0;
+function copyOnto({ context }, { context: { canvas } }) {
+  context.save();
+  context.resetTransform();
+  context.drawImage(canvas, 0, 0);
+  context.restore();
+}
+
+function addPlane(colouring, place) {
+  const canvases = [element('canvas'), element('canvas')];
+  const button = element('button.plain', { tabIndex: place ? -1 : 0, onclick: () => update({ colouring }) },
+    canvases[0], sheetText('span', colouring.title));
   $('#planes').append(button);
-  watch(['grouping'], () => {
-    paintCells(cells, colouring);
-    cells.context.save();
-    cells.context.resetTransform();
-    cells.context.drawImage(cells.context.canvas, 0, 0); // A second coat closes the seams.
-    cells.context.restore();
+  let shown;
+  let cells; // kept, since a selection does not change them
+  watch(['size'], () => {
+    const box = state.size.plane.map((length, axis) => length - PLANE_MARGINS[axis]);
+    [shown, cells] = canvases.map((canvas) => fitted(canvas, ...box, 1));
   });
-  watch(['grouping', 'selection', 'customer'], () => {
-    const { context } = surface;
-    wipe(surface);
-    context.save();
-    context.resetTransform();
-    context.drawImage(cells.context.canvas, 0, 0);
-    context.restore();
-    if (!state.selection) stroke(surface, bordersOf(state.grouping), '#ffffffd0', 0.8);
-    paintSelection(surface, 1);
-    if (state.customer) drawDot(surface, winners[state.customer.row], 3.5, INK, '#fff');
+  watch(['size', ...(colouring === bySegment ? ['grouping'] : [])], () => {
+    paintCells(cells, colouring);
+    copyOnto(cells, cells); // A second coat closes the seams.
+  });
+  watch(['size', 'grouping', 'selection', 'customer'], () => {
+    wipe(shown);
+    copyOnto(shown, cells);
+    if (!state.selection) stroke(shown, bordersOf(state.grouping), '#ffffffb0', 0.8);
+    paintSelection(shown, 1, 0.35);
+    if (state.customer) drawDot(shown, winners[state.customer.row], 3.5, INK, '#fff');
   });
   watch(['colouring'], () => { button.ariaPressed = String(state.colouring === colouring); });
 }

@@ -1,6 +1,7 @@
 // Making edits last, and taking rows away: through the dialog's frame, or else as downloads.
 
 const EDITS_FILE = 'segment-edits.json';
+const isInDialog = window.name === 'som-sheets-dialog'; // as Explorer.html names its frame
 let downloadedEdits = null;
 let isWorking = false;
 
@@ -40,7 +41,7 @@ async function whileWorking(text, work, afterFailure = '') {
 }
 
 function save() {
-  if (data.inDialog) {
+  if (isInDialog) {
     const options = { edits: editsOf(state.grouping), colouring: state.colouring.title };
     return whileWorking('Saving as a new result…', () => ask('revise', options), 'Your edits are still here.');
   }
@@ -75,7 +76,7 @@ function restore({ runs, names }) {
 
 /** A dialog cannot stop its own closing, so each edit is handed over as it is made. */
 async function resume() {
-  if (!data.inDialog) return;
+  if (!isInDialog) return;
   const { draft, message, colouring } = await ask('resume');
   update({ colouring: colourings.find(({ title }) => title === colouring) ?? bySegment });
   if (draft) restore(draft);
@@ -85,10 +86,10 @@ async function resume() {
 }
 
 function startSaving() {
-  $('#save').textContent = data.inDialog ? 'Save as new result' : 'Keep edits…';
-  $('#export').textContent = data.inDialog ? 'Make a tab' : 'Download CSV';
+  $('#save').textContent = isInDialog ? 'Save as new result' : 'Keep edits…';
+  $('#export').textContent = isInDialog ? 'Make a tab' : 'Download CSV';
   onPress('#save', save);
-  onPress('#export', data.inDialog ? makeTab : downloadCsv);
+  onPress('#export', isInDialog ? makeTab : downloadCsv);
   onPress('#undo', () => travel(-1));
   onPress('#redo', () => travel(1));
   watch(['grouping', 'selection'], () => {
@@ -98,6 +99,6 @@ function startSaving() {
     enable('#export', total(hits, state.selection ?? EVERYWHERE));
   });
   addEventListener('beforeunload', (event) => {
-    if (!data.inDialog && hasEdits() && downloadedEdits !== editsText(state.grouping)) event.preventDefault();
+    if (!isInDialog && hasEdits() && downloadedEdits !== editsText(state.grouping)) event.preventDefault();
   });
 }

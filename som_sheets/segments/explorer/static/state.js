@@ -10,7 +10,7 @@ const state = {
   tool: 'lasso',
   renaming: 0, // a segment's id
   isListing: false,
-  size: null, // of the room for the map
+  size: null, // see layout.js
 };
 const views = [];
 
@@ -26,6 +26,13 @@ function update(changes) {
   }
 }
 
+/** Remembers the answer for each object that it is asked about. */
+function cached(compute) {
+  const known = new WeakMap();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
+}
+
+/** Flags are never changed once they are in use, so what follows from them can be cached. */
 const flagsWhere = (holds) => Uint8Array.from(allUnits, holds);
 
 function select(flags) {

@@ -17,6 +17,14 @@ function track({ track: stops }, values) {
     own - other ? element('i.span', { style }) : null, dot('whole', all), dot('other', other), dot('', own));
 }
 
+function segmentDot({ id, name, colour, flags }, measure) {
+  const value = typical(measure, flags);
+  return Number.isNaN(value) ? [] : element('i.dot.numbered', {
+    style: `left: ${alongTrack(value, measure.track)}%; --tone: ${colour}`,
+    title: `${name}: ${formatted(value, measure.format)}`,
+  }, String(id));
+}
+
 const toneOf = (difference) => (difference > 0 ? 'higher' : (difference < 0 && 'lower') || '');
 
 /** Pressing it colours the map by that measure. */
