@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 import click
 
+from som_sheets.cli.explorer import html_option, save_file_page, save_sheet_page
 from som_sheets.cli.options import (
     CommonOptions,
     common_options,
@@ -73,17 +74,20 @@ def inspect_command(source: str, common: CommonOptions, **options: Any) -> None:
 @click.option("--method", type=click.Choice(get_args(Method)), help="How units are grouped.")
 @shape_options
 @seed_option
+@html_option
 @common_table_options
-def analyze_command(source: str, common: CommonOptions, **options: Any) -> None:
+def analyze_command(source: str, html: Path | None, common: CommonOptions, **options: Any) -> None:
     """Map a table and find its segments.
 
     SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id. A file is
     never changed: its result is saved as a new workbook, or with --out as a csv file.
     """
     path = as_file(source)
-    reply = (
-        _analyze_file(path, common, options) if path else _run("analyze", source, common, options)
-    )
+    if path:
+        reply: Reply = _analyze_file(path, html, common, options)
+    else:
+        reply = _run("analyze", source, common, options)
+        save_sheet_page(html, source, common, reply)
     assert isinstance(reply, AnalyzeReply)
     print_reply(reply, common.as_json, lambda: _print_result(reply))
 
@@ -143,7 +147,7 @@ def _inspect_file(path: Path, common: CommonOptions, options: dict[str, Any]) ->
     return reply
 
 
-def _analyze_file(path: Path, common: CommonOptions, options: dict[str, Any]) -> AnalyzeReply:
+def _analyze_file(path: Path, html: Path | None, common: CommonOptions, options: dict[str, Any]) -> AnalyzeReply:
     of_file, others = for_file(options)
     request, out = checked(AnalyzeOptions, others), _out_path(common, path, "segments")
     with progress() as on_phase:
@@ -152,7 +156,9 @@ def _analyze_file(path: Path, common: CommonOptions, options: dict[str, Any]) ->
         on_phase("training")
         analysis, model = analyze(table, request)
         on_phase("saving")
-        return analyze_reply(analysis, model, _save(out, analysis, model))
+        tabs = _save(out, analysis, model)
+        save_file_page(html, analysis, model)
+        return analyze_reply(analysis, model, tabs)
 
 
 def _place_file(

@@ -19,7 +19,7 @@ from som_sheets.python.sheets import Sheet, add_tabs
 from som_sheets.python.sources import Origin, read_source
 from som_sheets.segments import lists, wording
 from som_sheets.segments.facts import ColumnFacts, DriverFacts, GainFacts, SegmentFacts
-from som_sheets.segments.files import SUFFIXES, SavedLists, save_result
+from som_sheets.segments.files import PAGE_SUFFIX, SUFFIXES, SavedLists, save_result
 from som_sheets.segments.listing import segment_lines
 from som_sheets.segments.lists import ListColumn
 from som_sheets.segments.model import Model
@@ -139,6 +139,7 @@ class _TableResult(Result):
     def save(self, to: str | os.PathLike[str] | Sheet, *, force: bool = False) -> None:
         """As an xlsx file of the result's tabs, a csv file of all source rows, or tabs of a Sheet.
 
+        A mapped result also saves as an html file: the explorer, which works offline.
         A file that exists is replaced only with `force`, and one that was read never is.
         """
         with python_errors():
@@ -148,8 +149,9 @@ class _TableResult(Result):
                 save_result(self._free_path(to, force), self._done, self._model)
 
     def _free_path(self, to: object, force: bool) -> Path:
-        if not isinstance(to, str | os.PathLike) or Path(to).suffix.lower() not in SUFFIXES:
-            message = f"Give save() a path that ends in {' or '.join(SUFFIXES)}, or a Sheet."
+        suffixes = (*SUFFIXES, *[PAGE_SUFFIX] * isinstance(self._done, Analysis))
+        if not isinstance(to, str | os.PathLike) or Path(to).suffix.lower() not in suffixes:
+            message = f"Give save() a path that ends in {' or '.join(suffixes)}, or a Sheet."
             raise RefusalError("invalid_request", message)
         path = Path(to).expanduser()
         if not os.path.exists(path):  # noqa: PTH110 (Path raises on a name that is too long)
@@ -190,6 +192,13 @@ class MappedResult(_TableResult):
         self.agreement, self.quality = analysis.agreement, analysis.quality
         self.seed = analysis.seed
         self.outcome = outcome_facts(analysis.outcome) if analysis.outcome else None
+
+    def _repr_html_(self) -> str:
+        """In a notebook, the explorer."""
+        from som_sheets.segments.explorer.page import notebook_frame
+
+        assert isinstance(self._done, Analysis)
+        return notebook_frame(self._done, self._model, [self.message, *self.notices])
 
     @cached_property
     def gains(self) -> Any:

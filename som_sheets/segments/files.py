@@ -21,6 +21,7 @@ from som_sheets.tables.options import TableOptions
 from som_sheets.tables.ranges import title_in
 
 SUFFIXES = (".xlsx", ".csv")
+PAGE_SUFFIX = ".html"
 
 
 class SavedModel(NamedTuple):
@@ -48,9 +49,14 @@ def source_grid(path: Path, of_file: FileOptions, options: TableOptions) -> Grid
 
 
 def save_result(path: Path, done: Analysis | PlacedTable, model: Model) -> list[tuple[int, str]]:
-    """As csv or xlsx, by the path's suffix. Returns the id and title of each visible sheet."""
+    """In the form that the path's suffix names. Returns the id and title of each visible sheet."""
     if path.suffix.lower() == ".csv":
         save_csv(path, done.table, done.placement, model)
+        return []
+    if path.suffix.lower() == PAGE_SUFFIX and isinstance(done, Analysis):
+        from som_sheets.segments.explorer.page import save_page
+
+        save_page(path, done, model)
         return []
     from som_sheets.segments.tabs import new_tabs
     from som_sheets.workbooks import save_tabs

@@ -33,10 +33,11 @@ def served_page(analysis: Analysis, model: Model) -> str:
     return _document(page_data(analysis, model, _SERVED_BYTES))
 
 
-def notebook_frame(analysis: Analysis, model: Model) -> str:
+def notebook_frame(analysis: Analysis, model: Model, sentences: list[str]) -> str:
     """The sandbox keeps the page and the notebook from each other."""
     page = _document(page_data(analysis, model, _NOTEBOOK_BYTES))
     return (
+        f"<p>{escape(' '.join(sentences))}</p>"
         '<iframe title="Explorer" sandbox="allow-scripts allow-downloads" '
         'style="width: 100%; height: 640px; border: 1px solid #dadce0; border-radius: 8px" '
         f'srcdoc="{escape(page)}"></iframe>'

@@ -3,26 +3,20 @@
 const NO_VALUE = '#f1f3f4';
 const COUNT_FORMAT = { kind: 'number', decimals: 0, grouped: true, prefix: '' };
 
-const bySegment = { title: 'Segments', note: 'Similar rows lie close together. Pale cells are empty.' };
+const bySegment = { title: 'Segments', note: 'Similar rows lie close together. A dot marks an empty cell.' };
 const byOutcome = outcome && Object.assign(outcome, { note: 'Smoothed over neighbouring cells.' });
 const generalColourings = [
   bySegment,
   byOutcome,
   { title: 'Gaps (U-matrix)', shading: data.gapsShading, ends: ['Like its neighbours', 'Unlike'], note: 'Ridges are natural borders.' },
-  { title: `Hits (${noun}s per cell)`, shading: data.hitsShading, format: COUNT_FORMAT, note: 'Grey cells are empty.' },
+  { title: `Hits (${noun}s per cell)`, shading: data.hitsShading, format: COUNT_FORMAT, note: 'A dot marks an empty cell.' },
 ].filter(Boolean);
 const colourings = [...generalColourings, ...measures];
-
-function paler(colour, by) {
-  const channels = channelsOf(colour).map((level) => Math.round(level + (255 - level) * by));
-  return `rgb(${channels})`;
-}
 
 function unitColours({ shading }) {
   if (shading) return Array.from(shading.classes, (step) => data.ramps[shading.ramp][step] ?? NO_VALUE);
   const { segments, unitSegments } = state.grouping;
-  const shades = segments.map(({ colour }) => [paler(colour, 0.62), colour]);
-  return allUnits.map((unit) => shades[unitSegments[unit] - 1][Math.min(hits[unit], 1)]);
+  return Array.from(unitSegments, (id) => segments[id - 1].colour);
 }
 
 function legendScale({ shading: { ramp, ticks, cut }, format, ends }) {

@@ -18,10 +18,9 @@ function reasonLine(column, row, { flags }) {
   const [inSegment, inAll] = usual.map((value) => formatted(value, measure.format));
   const of = has(measure) ? '' : `${measure.level ?? 1}: `;
   const line = traitLine(measure, {
-    title: column.name, text, values: [isNumber ? column.cells.numbers[row] : NaN, ...usual],
+    title: column.name, statistic: '', text, values: [isNumber ? column.cells.numbers[row] : NaN, ...usual],
   });
-  const statistic = line.querySelector('small') ? 'Median: ' : '';
-  line.querySelector('small')?.remove();
+  const statistic = isMedian(measure) ? 'Median: ' : '';
   line.append(sheetText('small.usual.cut', `${statistic}${of}${inSegment} in the segment, ${inAll} overall`));
   return line;
 }

@@ -15,7 +15,7 @@ function spendTile(flags) {
   const { sums, format } = data.spend;
   const amount = formatted(total(sums, flags), format);
   if (flags === EVERYWHERE) return tile(amount, 'spend');
-  return tile(percent(total(sums, flags) / total(sums, EVERYWHERE)), 'of spend', amount);
+  return tile(percent(spendShare(flags)), 'of spend', amount);
 }
 
 function tiles(flags) {
@@ -30,10 +30,14 @@ function differences(flags) {
   const found = contrasts(flags).filter(({ contrast }) => Math.abs(contrast) >= LEAST_CONTRAST);
   const heading = element('h3', {}, 'What sets them apart');
   if (!found.length) return [heading, element('p.muted', {}, 'Little: they are much like the rest.')];
-  return [heading, trackKey('Selected', 'The rest'), ...found.slice(0, MOST_TRAITS).map(({ measure }) => {
-    const values = [typical(measure, flags), typical(measure, rest)];
-    const [text, other] = values.map((value) => formatted(value, measure.format));
-    return traitLine(measure, { text, aside: `vs ${other}`, values, tone: toneOf(values[0] - values[1]) });
+  return [heading, trackKey('Selected', 'The rest'), ...found.slice(0, MOST_TRAITS).map(({ measure, contrast }) => {
+    let values = [typical(measure, flags), typical(measure, rest)];
+    // A count's median moves in jumps, and may hide the difference.
+    const needsMeans = isMedian(measure) && (values[0] - values[1]) * contrast <= 0;
+    if (needsMeans) values = [meanOf(measure, flags), meanOf(measure, rest)];
+    const [text, other] = values.map((value) => formatted(value, measure.format, Number(needsMeans)));
+    const statistic = needsMeans ? 'mean' : undefined;
+    return traitLine(measure, { text, aside: `vs ${other}`, values, statistic, tone: toneOf(values[0] - values[1]) });
   })];
 }
 

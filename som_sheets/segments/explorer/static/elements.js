@@ -40,7 +40,7 @@ function refill(parent, ...children) {
 /** Lets the arrow keys move among the buttons of a list. */
 function moveByArrows(parent) {
   parent.addEventListener('keydown', (event) => {
-    const buttons = [...parent.querySelectorAll('button')];
+    const buttons = [...parent.querySelectorAll('button:not([hidden])')];
     const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
     if (!step || !buttons.includes(event.target)) return;
     event.preventDefault();

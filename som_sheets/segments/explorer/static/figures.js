@@ -14,6 +14,8 @@ function total(perUnit, flags) {
 /** NaN where no row has a value. */
 const meanOf = ({ sums, counts }, flags) => total(sums, flags) / total(counts, flags);
 
+const spendShare = (flags) => total(data.spend.sums, flags) / total(data.spend.sums, EVERYWHERE);
+
 const rowsIn = cached((flags) => {
   const rows = new Int32Array(total(hits, flags));
   for (let row = 0, at = 0; row < rowCount; row++) if (flags[winners[row]]) rows[at++] = row;

@@ -2,7 +2,7 @@
 
 const LEGEND_HEIGHT = 44; // pixels, as are the others
 const PLANE_WIDTHS = [168, 150, 134, 120, 108, 98, 88];
-const PLANE_MARGINS = [10, 40]; // around a plane's picture, with its title
+const PLANE_MARGINS = [10, 36]; // around a plane's picture, with its title
 const MAP_MARGIN = 24;
 
 function arranged(width, height, planeCount) {
@@ -20,8 +20,8 @@ function arranged(width, height, planeCount) {
     && gridOf(plane)[0] * gridOf(plane)[1] >= planeCount;
   const plane = PLANE_WIDTHS.map(planeOf).find(holdsAll) ?? least;
   const [columns, rows] = gridOf(plane);
-  const lines = Math.min(isBeside ? columns : rows, Math.ceil(planeCount / (isBeside ? rows : columns)));
-  return { map, plane, isBeside, columns: isBeside ? lines : Math.ceil(planeCount / lines) };
+  const count = Math.min(planeCount, columns * rows);
+  return { map, plane, isBeside, count, columns: Math.ceil(count / (isBeside ? rows : Math.ceil(count / columns))) };
 }
 
 function sizeForRoom() {

@@ -7,6 +7,12 @@ let markSurface;
 const toPixels = (point) => point.map((at) => at * cellSurface.scale + cellSurface.margin);
 const anchorsOf = cached(({ segments }) => segments.map(({ flags }) => anchorOf(flags)));
 
+const emptyMarks = new Path2D();
+for (const [x, y] of centres.filter((_, unit) => !hits[unit])) {
+  emptyMarks.moveTo(x, y);
+  emptyMarks.arc(x, y, 0.13 * cellWidth, 0, 2 * Math.PI);
+}
+
 function fitMap() {
   [cellSurface, markSurface] = ['#cells', '#marks'].map((id) => fitted($(id), ...state.size.map, 5));
   [$('#map').style.width, $('#map').style.height] = cellSurface.size.map((length) => `${length}px`);
@@ -16,6 +22,7 @@ function drawCells() {
   const pixels = cellWidth * cellSurface.scale;
   paintCells(cellSurface, state.colouring);
   if (pixels > 6) stroke(cellSurface, cellSides, '#ffffff8c', Math.min(1.5, pixels / 18));
+  fill(cellSurface, emptyMarks, '#ffffffc0');
   const isPlain = state.colouring === bySegment;
   $('#map-names').className = isPlain ? 'on-segments' : '';
   stroke(cellSurface, bordersOf(state.grouping), '#fff', Math.max(2, Math.min(isPlain ? 5 : 3.5, pixels / 3)));
@@ -47,13 +54,14 @@ function drawNames() {
   });
 }
 
-/** Outside the selection, and where it would hide a row's mark, a name shrinks to its number. */
+/** Unless its segment is selected whole, and where it would hide a row's mark, a name shrinks to its number. */
 function fadeNames() {
   const { selection, customer, grouping } = state;
   const frame = $('#map').getBoundingClientRect();
   const marks = (customer ? [customer.row, ...customer.similar] : []).map((row) => toPixels(centres[winners[row]]));
   [...$('#map-names').children].forEach((tag, at) => {
-    tag.classList.toggle('faint', Boolean(selection) && !total(selection, grouping.segments[at].flags));
+    const { flags } = grouping.segments[at];
+    tag.classList.toggle('faint', Boolean(selection) && total(selection, flags) < total(flags, flags));
     const { left, right, top, bottom } = tag.getBoundingClientRect();
     const hides = ([x, y]) => x + frame.left > left - 8 && x + frame.left < right + 8
       && y + frame.top > top - 8 && y + frame.top < bottom + 8;

@@ -27,6 +27,7 @@ function addPlane(colouring, place) {
   let shown;
   let cells; // kept, since a selection does not change them
   watch(['size'], () => {
+    button.hidden = place >= state.size.count;
     const box = state.size.plane.map((length, axis) => length - PLANE_MARGINS[axis]);
     [shown, cells] = canvases.map((canvas) => fitted(canvas, ...box, 1));
   });

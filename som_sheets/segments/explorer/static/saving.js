@@ -32,7 +32,7 @@ async function whileWorking(text, work, afterFailure = '') {
   lock(true);
   showNotice('', text);
   try {
-    showNotice('', await work());
+    await work();
   } catch (error) {
     showNotice('error', `${error.message} ${afterFailure}`.trim());
   }
@@ -51,10 +51,16 @@ function save() {
     element('code', {}, `som-sheets revise RESULT --edits ${EDITS_FILE}`));
 }
 
-function makeTab() {
+/** `choice` is one of the alternatives that an earlier refusal offered. */
+function makeTab(choice = {}) {
   const units = allUnits.filter((unit) => state.selection?.[unit] ?? true);
   const caution = hasEdits() ? ' Its segments are the saved ones, without your edits.' : '';
-  whileWorking('Making the tab…', async () => await ask('extract', { units, title: selectionName() }) + caution);
+  whileWorking('Making the tab…', async () => {
+    const { message, isRefusal, alternatives } = await ask('extract', { ...choice, units, title: selectionName() });
+    const offers = (alternatives ?? []).map(({ label, options }) =>
+      element('button.offer', { onclick: () => makeTab(options) }, label));
+    showNotice(isRefusal ? 'error' : '', isRefusal ? message : message + caution, ...offers);
+  });
 }
 
 /** Short enough for the script to keep: each run of units is a segment's letter and a count. */

@@ -40,16 +40,22 @@ function nameField(segment) {
   return field;
 }
 
+function segmentFigure(flags) {
+  const figure = (name, title, text) =>
+    element('span.figure', { title }, element('bdi.cut', {}, name), element('b', {}, text));
+  if (outcome) return figure(outcome.name, outcome.title, formatted(meanOf(outcome, flags), outcome.format));
+  return data.spend && figure('Spend', 'Share of all spend', percent(spendShare(flags)));
+}
+
 function segmentItem(segment, isPicked) {
   const { id, name, colour, rows, flags } = segment;
   const isRenamed = state.renaming === id;
-  const rate = outcome && formatted(meanOf(outcome, flags), outcome.format);
   const parts = [
     badge(segment),
     isRenamed ? nameField(segment) : sheetText(`span.name.${segment.isProvisional ? 'provisional' : ''}`, name),
     element('span.bar', { style: `--colour: ${colour}; --share: ${(100 * rows) / rowCount}%` }),
     element('small', {}, element('span', {}, `${whole(rows)} · ${percent(rows / rowCount)}`),
-      outcome && element('span.outcome', { title: outcome.title }, sheetText('span.cut', outcome.name), element('b', {}, rate))),
+      segmentFigure(flags)),
   ];
   if (segment.isProvisional && !isRenamed) parts[1].title = 'It is named when you save, unless you rename it.';
   return element('li', {}, isRenamed ? element('div.segment', {}, ...parts) : element('button.plain.segment', {

@@ -28,9 +28,10 @@ function segmentDot({ id, name, colour, flags }, measure) {
 const toneOf = (difference) => (difference > 0 ? 'higher' : (difference < 0 && 'lower') || '');
 
 /** Pressing it colours the map by that measure. */
-function traitLine(measure, { title = measure.title, text, aside, values, tone = '' }) {
+function traitLine(measure, { title = measure.title, statistic = isMedian(measure) && 'median', ...figures }) {
+  const { text, aside, values, tone = '' } = figures;
   return element(`button.plain.trait.${tone}`, { onclick: () => update({ colouring: measure }) },
-    element('span.cut', { title }, element('bdi', {}, title), isMedian(measure) && element('small', {}, ' median')),
+    element('span.cut', { title }, element('bdi', {}, title), statistic && element('small', {}, ` ${statistic}`)),
     element('span.values.cut', {}, sheetText('b', text), aside && element('small', {}, ` ${aside}`)),
     track(measure, values));
 }
