@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from som_sheets.cli.options import CommonOptions
-from som_sheets.cli.saving import OutputFile, announce_saved, save
+from som_sheets.cli.saving import OutputFile, announce_saved
 from som_sheets.jobs.schemas import Reply
 from som_sheets.segments.files import PAGE_SUFFIX, save_result
 from som_sheets.segments.model import Model

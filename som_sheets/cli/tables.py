@@ -147,7 +147,9 @@ def _inspect_file(path: Path, common: CommonOptions, options: dict[str, Any]) ->
     return reply
 
 
-def _analyze_file(path: Path, html: Path | None, common: CommonOptions, options: dict[str, Any]) -> AnalyzeReply:
+def _analyze_file(
+    path: Path, html: Path | None, common: CommonOptions, options: dict[str, Any]
+) -> AnalyzeReply:
     of_file, others = for_file(options)
     request, out = checked(AnalyzeOptions, others), _out_path(common, path, "segments")
     with progress() as on_phase:

@@ -144,7 +144,8 @@ def _amount(
     some = values[:: max(1, len(values) // _SAMPLED_ROWS)]
     low, high = np.quantile(some, _TRACK_ENDS)
     ends = np.array([low, high] if low < high else [values.min(), values.max()])
-    stops = np.linspace(*code.scale.scores(ends).tolist(), num=_TRACK_STOPS)
+    first, last = code.scale.scores(ends)
+    stops = np.linspace(first, last, _TRACK_STOPS)
     typical = np.append(summary.per_segment, summary.overall)
     return {
         "level": None,

@@ -1,9 +1,10 @@
 """The colours of a map, on the report's scales, and how their numbers are written."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from som_core.arrays import Floats
 from som_sheets.segments.explorer.packing import Json
@@ -25,7 +26,7 @@ def ramps() -> Json:
     return {name: list(map(css, ramp.at(fractions).tolist())) for name, ramp in RAMPS.items()}
 
 
-def number_format(values: Floats, kind: str = "number", pattern: str | None = None) -> Json:
+def number_format(values: ArrayLike, kind: str = "number", pattern: str | None = None) -> Json:
     """`pattern` is that of the source's cells, which tells of a currency or a percentage."""
     pattern = pattern or ""
     kind = "rate" if kind == "number" and pattern.endswith("%") else kind
@@ -35,16 +36,14 @@ def number_format(values: Floats, kind: str = "number", pattern: str | None = No
 
 def shading(values: Floats, ramp: str, logged: bool = False) -> Json:
     """Each unit's step on a ramp, or -1, and the values at the ramp's ends and near its middle."""
-    scale = ColourScale.over(values, RAMPS[ramp], logged)
-    scale = ColourScale(**vars(scale) | {"count": _CLASSES})
+    scale = replace(ColourScale.over(values, RAMPS[ramp], logged), count=_CLASSES)
     between = np.linspace(scale.low, scale.high, 2001)
-    middle = between[np.abs(scale.classes(between) - _CLASSES // 2).argmin()]
+    on_middle_step = between[scale.classes(between) == _CLASSES // 2]
+    middle = on_middle_step.mean() if len(on_middle_step) else between.mean()
     return {
         "ramp": ramp,
         "classes": scale.classes(values).astype(np.int8),
-        "ticks": [scale.low]
-        if scale.is_flat
-        else [scale.low, float(middle) if logged else scale.low / 2 + scale.high / 2, scale.high],
+        "ticks": [scale.low] if scale.is_flat else [scale.low, float(middle), scale.high],
         "cut": [scale.cut_low, scale.cut_high],
         "logged": logged,
     }
