@@ -62,10 +62,14 @@ class Splitter:
         self._split = cache(self._made)
 
     def finest(self, resample: int | None = None) -> list[Split]:
-        """A split for each group. With `resample`, stability is judged by that one alone."""
+        """A split for each group. With `resample`, that one has half the say in what is stable.
+
+        With all of it, some fine split would always pass by luck.
+        """
 
         def stability(split: Split) -> float:
-            return split.stability if resample is None else split.agreements[resample]
+            own = split.stability if resample is None else split.agreements[resample]
+            return (own + split.stability) / 2
 
         divisions = self._divisions(lambda it: it.is_usable and stability(it) >= _STABLE)
         if max(divisions) >= _SLICES[0]:
