@@ -1,8 +1,9 @@
 """A table as it was read. Every array has one entry for each row that is to be mapped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from som_sheets.tables.arrays import Flags, Floats, Indices, Value
 from som_sheets.tables.options import Role, Transform
 from som_sheets.tables.ranges import Range
 from som_sheets.tables.recipe import Holds, TableRecipe
+from som_sheets.tables.transactions.period import Window
 from som_sheets.tables.transactions.schemas import Reconciliation, Suggestion
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.forms import EMPTY
@@ -47,6 +49,7 @@ class Column:
     is_unnamed: bool = False  # It has no header, and goes by its letter.
     is_chosen: bool = False  # The user gave it a role or a weight.
     is_outcome: bool = False  # the overlay that the user wants explained
+    event: str = ""  # of an outcome: the level whose rate is told, where a roll-up has settled it
 
     def blank_rows(self) -> Flags:
         if self.values is not None:
@@ -103,6 +106,13 @@ class SourceRows:
         return list(self.columns[self.label].take(np.searchsorted(self.rows, rows)))
 
 
+class AddedTable(NamedTuple):
+    """A history. Its lines come after the table's own, numbered on from them."""
+
+    title: str
+    offset: int  # what was added to its own row numbers
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Without a roll-up, `rows_read` is `len(source_rows)` plus all the rows in `left_out`.
@@ -126,6 +136,11 @@ class Table:
     suggestion: Suggestion | None = None
     reconciliation: Reconciliation | None = None
     line_columns: Sequence[Column] = ()  # after a roll-up: the source's columns, without values
+    # Where a roll-up is read as a saved one was:
+    window: Window | None = None
+    rows_outside: Indices = field(default_factory=lambda: np.empty(0, np.intp))  # of the window
+    lapsed: Sequence[Column] = ()  # like `columns`, of those who bought only before the window
+    added: Sequence[AddedTable] = ()
 
     @property
     def outcome(self) -> Column | None:

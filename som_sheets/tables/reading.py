@@ -10,7 +10,7 @@ from som_sheets.tables.decisions import DecisionLog, rows_named
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.layout.body import Body, read_body
 from som_sheets.tables.limits import MIN_ROWS
-from som_sheets.tables.model import Column, SourceRows, Table
+from som_sheets.tables.model import AddedTable, Column, SourceRows, Table
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.roles.assigning import Assignment, assign_roles
@@ -24,6 +24,7 @@ from som_sheets.tables.roles.outcome import (
 )
 from som_sheets.tables.roles.rules import LIKELY_OUTCOME
 from som_sheets.tables.transactions.customers import FEATURES
+from som_sheets.tables.transactions.history import History, joined
 from som_sheets.tables.transactions.outcome import with_customers_outcome
 from som_sheets.tables.transactions.plan import (
     PART_ROLES,
@@ -41,8 +42,13 @@ from som_sheets.text import counted, listed
 _UNTRAINED = {"label": "labels", "overlay": "overlays", "ignore": "left out"}
 
 
-def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = None) -> Table:
-    """With `like`, the table is read as a saved one was."""
+def read_table(
+    grid: Grid,
+    options: TableOptions,
+    like: TableRecipe | None = None,
+    history: Sequence[History] = (),
+) -> Table:
+    """With `like`, the table is read as a saved one was. A `history` adds earlier lines to it."""
     log = DecisionLog(list(grid.notices), list(grid.notices))
     body = read_body(grid, options, like, log)
     _require_rows(len(body.columns[0].rows), "row", like)
@@ -58,6 +64,9 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
 
     in_source = names.by_name(outcome) if outcome and not (named and outcome in FEATURES) else None
     sources = read_values(body.columns, options, grid.usual_mark, wanted, saved, in_source)
+    added: list[AddedTable] = []
+    if history:
+        body, sources, added = joined(body, sources, history, like, named, log)
     found = assign_roles(sources, roles, saved, in_source)
     plan = plan_roll_up(found, Request(options, like, names, chosen, named)) if named else None
     if plan:
@@ -81,7 +90,7 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         header_row=body.header_row,
         area=body.area,
         columns=columns,
-        source_rows=sources[0].rows,
+        source_rows=body.columns[0].rows,
         rows_read=len(body.read[0].rows),
         left_out=body.left_out,
         decisions=log.decisions,
@@ -89,6 +98,7 @@ def read_table(grid: Grid, options: TableOptions, like: TableRecipe | None = Non
         recipe=recipe,
         source=_source_rows(body, columns, named.get("group_by")),
         filtered_rows=body.filtered_rows,
+        added=added,
     )
     if plan:
         table = with_customers_outcome(rolled_up(table, plan, log), table, plan, log)

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from som_sheets.schemas import Message
 from som_sheets.tables.options import DateOrder, DecimalMark, Role
-from som_sheets.tables.transactions.schemas import AmountStyle, Method, RollUpColumns
+from som_sheets.tables.transactions.schemas import AmountStyle, Method, Period, RollUpColumns
 from som_sheets.tables.values.calendar import USUAL_FIRST_YEAR
 
 Holds = Literal["number", "category", "date", "text"]
@@ -49,3 +49,4 @@ class TableRecipe(Message):
     method: Method | None = None
     rolled_columns: list[ColumnRecipe] = Field(default_factory=list)
     last_day: int | None = None  # the serial from which days since a purchase were counted
+    period: Period | None = None  # none in format 1

@@ -1,6 +1,5 @@
 """The outcome's column as one number a row: 1 for a case and 0 for none, or the number itself."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,17 +10,14 @@ from som_core.features import is_constant
 from som_sheets.errors import RefusalError
 from som_sheets.segments.encoding import level_counts
 from som_sheets.segments.result import Decision
-from som_sheets.tables import words
 from som_sheets.tables.model import Column
-from som_sheets.tables.words.outcomes import outcome_likelihood
+from som_sheets.tables.roles.event import event_level
 from som_sheets.text import counted, short
 
 FEWEST_CASES = 8  # on either side of a rate
 FEWEST_NUMBERS = 20
 
-_ENOUGH_CASES, _ENOUGH_SHARE = 20, 0.01  # for one of several levels to be worth explaining
 _FEWEST_RANKS = 3
-_NEGATED = re.compile(words.phrases("negation") + r"\b")
 
 
 @dataclass(frozen=True)
@@ -58,39 +54,18 @@ def _of_levels(column: Column) -> Target:
         )
     if len(counts) > 2 and 2 * counts[counts >= FEWEST_CASES].sum() < counts.sum():
         raise _unfit(name, "holds text that seldom repeats")
-    at = _event(column)
+    is_settled = column.event in column.levels
+    at = (
+        column.levels.index(column.event)
+        if is_settled
+        else event_level(name, column.levels, counts)
+    )
     cases = codes == at if column.ticks is None else column.ticks[:, at]
     level = None if set(column.levels) == {"0", "1"} else column.levels[at]
     target = Target(name, "rate", level, np.where(codes < 0, np.nan, cases))
     if len(counts) == 2:
         return target
     return replace(target, notice=Decision("outcome_level", [column.levels[at]], len(counts), name))
-
-
-def _event(column: Column) -> int:
-    """The level that says yes, or else the rarest, of those that have enough rows."""
-    counts = level_counts(column)
-    enough = min(max(_ENOUGH_CASES, _ENOUGH_SHARE * counts.sum()), np.sort(counts)[-2])
-    enough = enough if len(counts) > 2 else 0
-    is_flag = set(column.levels) == {"0", "1"}
-
-    def merit(at: int) -> tuple[bool, int, int, str]:
-        level = column.levels[at]
-        says = int(level) if is_flag else _affirmation(level, column.name)
-        return counts[at] >= enough, says, -counts[at], level
-
-    return max(range(len(counts)), key=merit)
-
-
-def _affirmation(level: str, header: str) -> int:
-    """Highest for "Yes", then for an event such as "Churned". Lowest for "No" and "Not churned"."""
-    plain = words.plain(level)
-    if plain in words.YES or (plain in words.TICK and not plain.isdecimal()):
-        return 3
-    if plain in words.NO or plain == "n" or _NEGATED.search(words.spaced(level)):
-        return -1
-    likelihood = None if plain.isdecimal() else outcome_likelihood(level)
-    return 2 if likelihood == "sure" or plain == words.plain(header) else int(bool(likelihood))
 
 
 def _require_cases(target: Target) -> None:

@@ -34,16 +34,16 @@ FEATURES = (BASKETS, BASKET_VALUE, BASKET_ITEMS, SPEND, RECENCY, TENURE)
 
 def features(
     lines: Lines, ledger: Ledger, groups: Indices, names: RollUpColumns, last_day: int | None
-) -> tuple[list[Column], int | None]:
-    """And the day up to which days are counted. `groups` has the row of each line that is kept."""
+) -> list[Column]:
+    """Days are counted up to `last_day`. `groups` has the row of each line that is kept."""
     kept, customers = ledger.kept, Baskets(groups)
     firsts = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
     baskets = np.bincount(groups[firsts]).astype(float)
     spend = ledger.spend[lines.customers[kept][customers.first_lines]]
     items = customers.sum(lines.quantities[kept])
-    latest = np.floor(customers.max(lines.days[kept]))
-    newest = np.fmax.reduce(latest, initial=np.nan if last_day is None else last_day)
-    last_day = None if np.isnan(newest) else int(newest)
+    newest = np.nan if last_day is None else last_day
+    bought_on = np.minimum(np.floor(lines.days[kept]), newest)  # A stray date may lie after it.
+    latest = customers.max(bought_on)
     until = "" if last_day is None else f" to {date_text(last_day)}"
     each = f"distinct values of {short(names.basket)}" if names.basket else "purchases"
     has_money, counted = names.amount or names.price, short(names.quantity or "Lines")
@@ -60,11 +60,11 @@ def features(
         if is_known
     ]
     if names.date:
-        days = newest - np.floor(-customers.max(-lines.days[kept]))
+        days = newest + customers.max(-bought_on)
         why = f"From the first {short(names.date)}{until}. It shows who is new."
         pattern = pattern_for(days)
         columns.append(Column(TENURE, "", "overlay", why, "number", False, days, pattern=pattern))
-    return columns, last_day
+    return columns
 
 
 def per_customer(

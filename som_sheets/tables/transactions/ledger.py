@@ -35,9 +35,11 @@ class Ledger:
     refunded: float  # what the column of refunds took off
 
 
-def settle(lines: Lines, *, takes_returns_off: bool) -> Ledger:
+def settle(lines: Lines, is_outside: Flags | None = None, *, takes_returns_off: bool) -> Ledger:
+    """`is_outside` marks the lines of other periods."""
     is_return, count = lines.is_return, int(lines.customers.max(initial=0)) + 1
     tests: dict[PartCode, Flags] = {
+        "outside": np.zeros_like(is_return) if is_outside is None else is_outside,
         "no_customer": lines.customers < 0,
         "totals": lines.is_total,
         "charges": lines.is_charge,

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from som_sheets.tables import words
 from som_sheets.tables.decisions import DecisionLog
-from som_sheets.tables.model import Column, Table
+from som_sheets.tables.model import Table
+from som_sheets.tables.roles.event import event_level
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.text import quoted, short
 
@@ -21,19 +21,16 @@ def with_customers_outcome(customers: Table, lines: Table, plan: Plan, log: Deci
         return customers
     keys = plan.columns[plan.parts.group_by].keys + 1
     own = keys[np.searchsorted(lines.source_rows, customers.source_rows)]
-    yes = _yes_level(column)
-    has_yes, has_no = (np.bincount(keys, column.codes == it)[own] > 0 for it in (yes, 1 - yes))
+    yes = event_level(column.name, column.levels, np.bincount(column.codes + 1, minlength=3)[1:])
+    counts = ~np.isin(lines.source_rows, customers.rows_outside)
+    has_yes, has_no = (
+        np.bincount(keys, (column.codes == it) & counts)[own] > 0 for it in (yes, 1 - yes)
+    )
     if (has_yes & has_no).any():
         level = quoted(column.levels[yes])
         log.decide(f"A customer’s {short(column.name)} is {level} if that of any line is.")
     codes = np.select([has_yes, has_no], [yes, 1 - yes], -1)
-    rolled = replace(column, codes=codes, ticks=None).take(np.arange(len(codes)))
+    rolled = replace(column, codes=codes, ticks=None, event=column.levels[yes])
+    rolled = rolled.take(np.arange(len(codes)))
     columns = [replace(rolled, name=it.name) if it.is_outcome else it for it in customers.columns]
     return replace(customers, columns=columns)
-
-
-def _yes_level(column: Column) -> int:
-    """By its word, or else the rarer."""
-    assert column.codes is not None
-    levels, sizes = list(map(words.plain, column.levels)), np.bincount(column.codes + 1)[1:]
-    return max((0, 1), key=lambda at: (levels[at] in words.YES | words.TICK, -sizes[at]))

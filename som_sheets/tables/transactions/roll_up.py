@@ -1,12 +1,13 @@
 """From one row for each line of a purchase to one row for each customer."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from som_sheets.tables.arrays import Indices
 from som_sheets.tables.decisions import DecisionLog
-from som_sheets.tables.model import LeftOut, Table
+from som_sheets.tables.model import Column, LeftOut, Table
 from som_sheets.tables.recipe import ColumnRecipe
 from som_sheets.tables.transactions.baskets import variety
 from som_sheets.tables.transactions.customers import customer_columns, features, per_customer
@@ -15,11 +16,13 @@ from som_sheets.tables.transactions.lines import lines_of
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import LineTotal, PartCode, Reconciliation, StatusTotal
 from som_sheets.tables.transactions.statuses import StatusColumn, counts
+from som_sheets.tables.transactions.timing import timing_of
 from som_sheets.text import counted, listed, short
 
 _MOST_LISTED = 12  # statuses
 # The heading of each part, and the reason for leaving its lines out.
 _PARTS: dict[PartCode, tuple[str, str]] = {
+    "outside": ("Outside the period", "a line outside the period"),
     "no_customer": ("No customer", "a line with no customer"),
     "totals": ("Totals of baskets", "a line with the sum of its basket's other lines"),
     "charges": ("Charges not counted", "a line of shipping or tax"),
@@ -34,29 +37,16 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
     like = plan.request.like
     lines, statuses, is_negative = lines_of(plan, log)
     has_method = not like or like.method is not None
-    ledger = settle(lines, takes_returns_off=has_method and plan.reading is not None)
-    kept = np.flatnonzero(ledger.kept)
-    _, firsts, groups = np.unique(lines.customers[kept], return_index=True, return_inverse=True)
-    groups, firsts = np.argsort(np.argsort(firsts))[groups], kept[np.sort(firsts)]
-
-    last_day = like.last_day if like else None
-    computed, last_day = features(lines, ledger, groups, plan.parts, last_day)
-    heads = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
-    label, others, parts = [], [], plan.parts.model_dump().values()
-    for column in table.columns:
-        if (fill := plan.fills.get(column.name)) is not None and column.role != "ignore":
-            column = column.take(fill)
-        if column.name == plan.parts.group_by:
-            label.append(column.take(firsts))
-        elif column.name not in parts and column.role != "ignore":
-            is_once = has_method and column.name in (*plan.fills, *plan.method.per_basket)
-            some = heads if is_once and column.holds == "number" else slice(None)
-            found = per_customer(column, plan.columns[column.name], kept[some], groups[some])
-            if found and some is heads:
-                found = replace(found, reason="The mean of the customer's baskets.")
-            others.append(found)
-    columns = [*label, *computed, *filter(None, others)]
-    columns = customer_columns(columns, plan.request.chosen, like)
+    settled_in = partial(settle, lines, takes_returns_off=has_method and plan.reading is not None)
+    ledger = settled_in()
+    timing = timing_of(lines, ledger.kept, plan, log)
+    lapsed: list[Column] = []
+    if timing.is_outside.any():
+        ledger = settled_in(timing.is_outside)
+        is_active = np.isin(lines.customers, lines.customers[ledger.kept])
+        if (earlier := settled_in(is_active | ~timing.is_before)).kept.any():
+            lapsed = _customers(table, plan, lines, earlier, timing.last_day)[0]
+    columns, firsts = _customers(table, plan, lines, ledger, timing.last_day)
     deciding = {each.source.name for each in statuses if len(each.verdicts) > 1}
     columns = [
         replace(it, reason="It decides which lines count, and is then the same for every customer.")
@@ -87,7 +77,7 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
     }
     settled = judged | {"has_total_lines": bool(lines.is_total.any())}
     recipe.method = plan.method.model_copy(update=settled) if has_method else None
-    recipe.roll_up, recipe.last_day = plan.parts, last_day
+    recipe.roll_up, recipe.last_day, recipe.period = plan.parts, timing.last_day, timing.period
     recipe.amount_style.is_negative = is_negative
     recipe.amount_style.per_basket = plan.parts.amount in plan.method.per_basket
     recipe.rolled_columns = [
@@ -102,11 +92,40 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
         recipe=recipe,
         source=replace(table.source, leading_rows=leading),
         reconciliation=_reconcile(plan, lines, ledger, statuses, firsts, log),
+        window=timing.window,
+        rows_outside=rows[timing.is_outside],
+        lapsed=lapsed,
         line_columns=[
             replace(column, values=None, codes=None, levels=(), ticks=None, cells=())
             for column in table.columns
         ],
     )
+
+
+def _customers(
+    table: Table, plan: Plan, lines: Lines, ledger: Ledger, last_day: int | None
+) -> tuple[list[Column], Indices]:
+    """The columns of those who have lines that the ledger keeps, and the first line of each."""
+    like, kept = plan.request.like, np.flatnonzero(ledger.kept)
+    _, firsts, groups = np.unique(lines.customers[kept], return_index=True, return_inverse=True)
+    groups, firsts = np.argsort(np.argsort(firsts))[groups], kept[np.sort(firsts)]
+    computed = features(lines, ledger, groups, plan.parts, last_day)
+    heads = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
+    once = () if like and not like.method else (*plan.fills, *plan.method.per_basket)
+    label, others, parts = [], [], plan.parts.model_dump().values()
+    for column in table.columns:
+        if (fill := plan.fills.get(column.name)) is not None and column.role != "ignore":
+            column = column.take(fill)
+        if column.name == plan.parts.group_by:
+            label.append(column.take(firsts))
+        elif column.name not in parts and column.role != "ignore":
+            some = heads if column.name in once and column.holds == "number" else slice(None)
+            found = per_customer(column, plan.columns[column.name], kept[some], groups[some])
+            if found and some is heads:
+                found = replace(found, reason="The mean of the customer's baskets.")
+            others.append(found)
+    columns = [*label, *computed, *filter(None, others)]
+    return customer_columns(columns, plan.request.chosen, like), firsts
 
 
 def _reconcile(

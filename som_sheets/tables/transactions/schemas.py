@@ -8,7 +8,7 @@ from som_sheets.schemas import Message
 
 PartCode = Literal[
     "all", "purchases", "returns", "refunds", "other_returns", "no_customer", "totals",
-    "charges", "no_sale", "no_quantity", "no_amount",
+    "charges", "no_sale", "no_quantity", "no_amount", "outside",
 ]  # fmt: skip
 # What a status says of its lines. "refunded" is a sale that was undone, "return" the undoing,
 # and "charge" shipping or tax on a line of its own.
@@ -59,6 +59,17 @@ class Reconciliation(RollUpColumns):
     parts: list[LineTotal]
     total: float | None = None  # the spend that is mapped: the purchases less their returns
     statuses: list[StatusTotal] = Field(default_factory=list)
+
+
+class Period(Message):
+    """The days that were mapped, up to the recipe's `last_day`."""
+
+    first_day: int  # a serial
+    longest_gap: int = 0  # in days, between two purchases
+    # For a result that saved none, `first_day` is a day by which the period had begun.
+    is_inferred: bool = False
+    is_sure: bool = True  # The period cannot have begun much earlier.
+    baskets: int | None = None  # how many it had
 
 
 class AmountStyle(Message):
