@@ -95,7 +95,7 @@ function postJob_({ address, key }, job, options) {
   return fetchJson_(address, `/v1/${job}`, {
     method: 'post',
     contentType: 'application/json',
-    headers: { Authorization: `Bearer ${ScriptApp.getOAuthToken()}`, 'X-Service-Key': key },
+    headers: { 'X-Google-Token': ScriptApp.getOAuthToken(), 'X-Service-Key': key },
     payload: JSON.stringify({
       tab_id: spreadsheet.getActiveSheet().getSheetId(),
       ...options,

@@ -1,40 +1,46 @@
 """Tries what the adapter assumes about Google, in a scratch tab and its hidden companion."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, get_args
 
 from sheets_adapter.bodies import batch_body
 from sheets_adapter.colours import from_google
 from sheets_adapter.drawing import draw
 from sheets_adapter.errors import SheetsError
 from sheets_adapter.geometry import Box
-from sheets_adapter.picture import Line, Picture, Style, Value
+from sheets_adapter.picture import EVERY_EDGE, Line, LineStyle, Picture, Style, Value
 from sheets_adapter.publishing import publish, raw_values
 from sheets_adapter.redrawing import redraw
 from sheets_adapter.spreadsheet import Spreadsheet
-from sheets_adapter.tabs import NewTab, Tab, add_request, mark_finished
+from sheets_adapter.tabs import NewTab, Tab, add_request, mark_finished, update_request
+from sheets_adapter.values import NumberFormat, read_number_formats, read_top_rows
 
 _KIND = "check"
 _TEXTS: list[Value] = ["=1+1", "+SUM(A:A)", "007", "1/2", "'quoted", "#ff0000", "顧客"]
 _COLOURS = [level << 16 | (255 - level) << 8 | (level * 7) % 256 for level in range(256)]
 _QUOTED = '="#ff0000"'
 _LONG_TEXT = "0123456789" * 3200
+_STYLES_IN_USE = [
+    Style(fill=0x123456, ink=0x654321, size=9, bold=True, align="left", valign="top", wrap="wrap"),
+    Style(align="center", valign="middle", wrap="clip"),
+    Style(align="right", valign="bottom", italic=True),
+]
+_NUMBER_FORMATS = [
+    NumberFormat("NUMBER", "0.00"),
+    NumberFormat("PERCENT", "0%"),
+    NumberFormat("CURRENCY", '"$"#,##0'),
+    NumberFormat("TIME", "hh:mm"),
+    NumberFormat("DATE_TIME", "yyyy-mm-dd hh:mm"),
+]
 # The scratch tab's rows.
-_RAW, _LITERAL, _FILLS, _MERGES, _DATES, _CLEARED, _UNTOUCHED, _FORMULA = range(8)
+_RAW, _LITERAL, _FILLS, _MERGES, _DATES, _CLEARED, _UNTOUCHED, _FORMULA, _STYLES = range(9)
 _MERGED = Box(_MERGES, 0, 1, 2002)  # so many merges are pasted, as in a very large colour map
 
 
-class Finding(NamedTuple):
-    assumption: str
-    holds: bool
-    error: str = ""
-
-
-def check_assumptions(spreadsheet: Spreadsheet) -> Iterator[Finding]:
-    """A failure to make the scratch tabs is raised; any later one is a finding."""
-    spreadsheet.read_tabs()
+def trials(spreadsheet: Spreadsheet) -> dict[str, Callable[[], bool]]:
+    """Makes the scratch tabs. Run the trials in order, then delete those in `added_ids`."""
     scratch = _Scratch(spreadsheet)
-    trials: dict[str, Callable[[], bool]] = {
+    return {
         "A tab takes the id that we choose": scratch.has_our_id,
         "Developer metadata marks our tabs": scratch.is_marked,
         "A hidden tab stays hidden, and keeps long text": scratch.keeps_hidden_text,
@@ -46,22 +52,15 @@ def check_assumptions(spreadsheet: Spreadsheet) -> Iterator[Finding]:
         "A merge keeps the value and fill of its first cell": scratch.paints_merges,
         "Borders may run along part of a merge": scratch.takes_partial_borders,
         "Tiny cells, filters and unmerging are accepted": scratch.takes_layout,
+        "Every kind of line and alignment is accepted": scratch.takes_styles,
+        "Number formats come back": scratch.keeps_number_formats,
+        "A tab can be grown, renamed and revealed": scratch.takes_properties,
         "Dates can be told from numbers": scratch.tells_dates,
         "A batch with a taken tab id fails whole": scratch.refuses_taken_tab_id,
         "A batch with a taken metadata id fails whole": scratch.refuses_taken_metadata_id,
         "A field that is masked but left out is cleared": scratch.clears_left_out_fields,
         "A batch that names a deleted tab fails whole": scratch.refuses_deleted_tab,
     }
-    try:
-        for assumption, trial in trials.items():
-            try:
-                yield Finding(assumption, trial())
-            except SheetsError as error:
-                yield Finding(assumption, False, error.message)
-    finally:
-        tabs = spreadsheet.read_tabs()
-        ours = {scratch.tab.id, scratch.companion.id}  # by id too, in case marks do not hold
-        spreadsheet.delete([tab for tab in tabs if tab.id in ours or tab.group == scratch.tab.id])
 
 
 def _line(row: int, *values: Value) -> Picture:
@@ -84,6 +83,7 @@ class _Scratch:
         picture.style(Box(_DATES, 0), Style(number="yyyy-mm-dd"))
         picture.block(_CLEARED, 0, [["old"]], fills=[[0xFF0000]], inks=[[0xFFFFFF]])
         picture.border(Box(_UNTOUCHED, 1), Line("double"))
+        picture.erase(Box(_STYLES, 0))
         self.new = NewTab(_KIND, picture)
         state = NewTab(_KIND, _line(0, _LONG_TEXT), suffix="state", hidden=True)
         self.sheet = spreadsheet
@@ -164,6 +164,39 @@ class _Scratch:
         height = sheet["data"][0]["rowMetadata"][_FILLS]["pixelSize"]
         return (height, "merges" in sheet, "basicFilter" in sheet) == (2, False, True)
 
+    def takes_styles(self) -> bool:
+        picture, box = Picture(), Box(_STYLES, 0, 2, 2)
+        picture.erase(box, values=False)
+        picture.ground(box, 0x123456)
+        for style in _STYLES_IN_USE:
+            picture.style(box, style)
+        for line in get_args(LineStyle):
+            picture.border(box, Line(line, 0x123456), EVERY_EDGE)
+        self._draw(picture)
+        return self._cells(_STYLES, "userEnteredFormat.textFormat.italic")[:1] == [
+            {"userEnteredFormat": {"textFormat": {"italic": True}}}
+        ]
+
+    def keeps_number_formats(self) -> bool:
+        picture = Picture()
+        box = picture.block(_STYLES, 2, [[0.5] * len(_NUMBER_FORMATS)])
+        for column, (kind, pattern) in enumerate(_NUMBER_FORMATS, box.column):
+            picture.style(Box(_STYLES, column), Style(number=pattern, number_type=kind))
+        self._draw(picture)
+        return list(read_number_formats(self.sheet, self.tab, box).values()) == _NUMBER_FORMATS
+
+    def takes_properties(self) -> bool:
+        tab, title = self.companion, f"{self.companion.title} shown"
+        grid = {"rowCount": tab.rows + 1, "columnCount": tab.columns + 1}
+        requests = [
+            update_request(tab.id, "gridProperties(rowCount,columnCount)", gridProperties=grid),
+            update_request(tab.id, "title,hidden", title=title, hidden=False),
+        ]
+        self.sheet.client.post(":batchUpdate", batch_body(requests))
+        self.sheet.read_tabs()
+        now = self._found(tab)
+        return (now.title, now.hidden, now.rows) == (title, False, tab.rows + 1)
+
     def _draw(self, picture: Picture) -> None:
         self.sheet.client.post(":batchUpdate", batch_body(draw(picture, self.tab.id)))
 
@@ -178,7 +211,8 @@ class _Scratch:
             return reply["valueRanges"][0].get("values")
 
         found = values("FORMATTED_STRING"), values("SERIAL_NUMBER")
-        return found == ([["2020-01-01", 43831]], [[43831, 43831]])
+        shown = read_top_rows(self.sheet, [self.tab], _DATES + 1)[0][_DATES][0]
+        return (shown, *found) == ("2020-01-01", [["2020-01-01", 43831]], [[43831, 43831]])
 
     def refuses_taken_tab_id(self) -> bool:
         twin = Tab(self.tab.id, f"{self.tab.title} twin", 1, 1)

@@ -60,6 +60,10 @@ class Client:
 
         self._transport = Transport(address, token, quota_project, use_proxy=address == GOOGLE)
 
+    def allow(self, seconds: float) -> None:
+        """Move the deadline, if need be, so that this much time is left."""
+        self._deadline = max(self._deadline, time.monotonic() + seconds)
+
     def get(self, path: str, **query: Any) -> Any:
         return orjson.loads(self.get_bytes(path, inf, **query))
 

@@ -5,11 +5,12 @@ from typing import Any
 
 
 class SheetsError(Exception):
-    def __init__(self, status: int, code: str, message: str) -> None:
+    def __init__(self, status: int, code: str, message: str, request: str = "") -> None:
         super().__init__(message)
         self.status = status  # the HTTP status that suits passing it on
         self.code = code
         self.message = message
+        self.request = request  # the kind of request that Google refused in a batch, if it said
 
     @property
     def is_transient(self) -> bool:
@@ -27,12 +28,13 @@ _EXPLANATIONS = {
         403,
         "The Google Sheets API is off. In the Apps Script editor, add Google Sheets API under "
         "Services and save. For the command line, enable it in your credentials' Cloud project, "
-        "or name one with `gcloud auth application-default set-quota-project`.",
+        "the one that holds your OAuth client or service account.",
     ),
     "scope_missing": (
         403,
         "The access token may not open spreadsheets. Authorize again and grant every permission "
-        "that is asked for.",
+        "that is asked for. For the command line, sign in with an OAuth client of your own, as "
+        "docs/setup.md says under Signing in.",
     ),
     "no_access": (
         403,
@@ -50,10 +52,16 @@ _EXPLANATIONS = {
         "This is an Excel file in Office mode. Choose File > Save as Google Sheets, and work in "
         "the copy.",
     ),
+    "unsupported_file": (
+        422,
+        "Google cannot open this file as a spreadsheet. If it is an Excel file, choose File > Save "
+        "as Google Sheets, and work in the copy.",
+    ),
     "spreadsheet_full": (
         422,
-        "The result does not fit within the spreadsheet's 10,000,000 cells, empty ones included. "
-        "Delete tabs, rows or columns that you do not need, or use a new spreadsheet.",
+        "Google refused the result, so nothing was written: it would take the spreadsheet past "
+        "{limit} cells, empty ones included. Delete tabs, rows or columns that you do not need, "
+        "or use a new spreadsheet.",
     ),
     "changed": (
         409,
@@ -77,22 +85,23 @@ _EXPLANATIONS = {
 _BY_REASON = {
     "SERVICE_DISABLED": "api_disabled",
     "ACCESS_TOKEN_SCOPE_INSUFFICIENT": "scope_missing",
-    "FAILED_PRECONDITION": "office_file",
 }
 _BY_STATUS = {401: "bad_token", 403: "no_access", 404: "not_found", 429: "quota"}
 # Google gives these no reason code. Its wording may be localised, so a miss is still an error.
 _BY_WORDING = {
     "protected cell": "protected",
-    "above the limit of": "spreadsheet_full",
+    "must not be an Office file": "office_file",
+    "not supported for this document": "unsupported_file",
+    "number of cells in the workbook": "spreadsheet_full",
     "Unable to parse range": "changed",
     "No grid with id": "changed",
     "No sheet with id": "changed",
 }
 
 
-def failure(code: str) -> SheetsError:
+def failure(code: str, limit: str = "") -> SheetsError:
     status, message = _EXPLANATIONS[code]
-    return SheetsError(status, code, message)
+    return SheetsError(status, code, message.format(limit=limit))
 
 
 def explain(status: int, error: dict[str, Any]) -> SheetsError:
@@ -100,16 +109,17 @@ def explain(status: int, error: dict[str, Any]) -> SheetsError:
     if status >= 500:
         return failure("sheets_unavailable")
     wording = str(error.get("message", ""))
-    reasons = [error.get("status"), *(detail.get("reason") for detail in error.get("details", []))]
+    reasons = [detail.get("reason") for detail in error.get("details", [])]
     codes = [
         *(_BY_REASON.get(reason or "") for reason in reasons),
         _BY_STATUS.get(status),
         *(code for words, code in _BY_WORDING.items() if words in wording),
     ]
     if code := next(filter(None, codes), None):
-        return failure(code)
+        limit = re.search(r"limit of (\d+) cells", wording)
+        return failure(code, f"{int(limit[1]):,}" if limit else "its limit of")
     # Google quotes the offending value, which may be a cell's.
     hint = re.sub(r'(?s)".*"', '"…"', wording)[:300]
-    return SheetsError(
-        422, "refused", f"Google Sheets refused the request, so it changed nothing: {hint}"
-    )
+    message = f"Google Sheets refused the request, so it changed nothing: {hint}"
+    request = re.match(r"Invalid (?:value at ')?requests\[\d+\]\.([A-Za-z_]+)", wording)
+    return SheetsError(422, "refused", message, request[1] if request else "")

@@ -8,7 +8,6 @@ from itertools import count
 
 from sheets_adapter.bodies import MAX_BODY_BYTES, Json, in_parts, packed, size_of
 from sheets_adapter.drawing import draw
-from sheets_adapter.errors import failure
 from sheets_adapter.geometry import Box
 from sheets_adapter.picture import Picture, Value
 from sheets_adapter.spreadsheet import Spreadsheet
@@ -21,7 +20,6 @@ from sheets_adapter.tabs import (
     update_request,
 )
 
-MAX_CELLS = 10_000_000
 _ROOM_FOR_DRAWING = MAX_BODY_BYTES - 10_000  # The rest is for making and naming tabs.
 _LEAST_CELL_BYTES = 39  # what updateCells spends on a one-digit number
 _SPARE_ROWS, _SPARE_COLUMNS = 20, 3  # for the user's own remarks
@@ -31,7 +29,7 @@ _LATE_LANDING_SECONDS = 180  # Google works on a request for at most this long.
 def publish(spreadsheet: Spreadsheet, name: str, new_tabs: Sequence[NewTab]) -> list[Tab]:
     """Add the tabs as one group, titled `name`, a number if that is taken, and their suffixes."""
     tabs = [planned(new, group=new_tabs[0].id) for new in new_tabs]
-    require_room(spreadsheet, sum(tab.rows * tab.columns for tab in tabs))
+    spreadsheet.added_ids.update(tab.id for tab in tabs)
     drawings = [request for new in new_tabs for request in draw(new.picture, new.id)]
     tables = _tables_as_cells(new_tabs, room=_ROOM_FOR_DRAWING - size_of(drawings))
     if tables is None:
@@ -70,11 +68,6 @@ def planned(new: NewTab, group: int | None) -> Tab:
     title = f"SOM working {new.id}"
     tab = Tab(new.id, title, rows, columns, new.hidden, new.kind, group, is_companion=new.hidden)
     return replace(tab, source_id=new.source_id)
-
-
-def require_room(spreadsheet: Spreadsheet, cells: int) -> None:
-    if cells > 0 and cells + sum(tab.rows * tab.columns for tab in spreadsheet.tabs) > MAX_CELLS:
-        raise failure("spreadsheet_full")
 
 
 def _with_free_titles(

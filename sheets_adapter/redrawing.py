@@ -12,7 +12,7 @@ from sheets_adapter.bodies import batch_body
 from sheets_adapter.drawing import draw
 from sheets_adapter.errors import failure
 from sheets_adapter.picture import Picture
-from sheets_adapter.publishing import planned, require_room
+from sheets_adapter.publishing import planned
 from sheets_adapter.spreadsheet import Spreadsheet
 from sheets_adapter.tabs import (
     NewTab,
@@ -35,12 +35,13 @@ def redraw(
     """Returns the new companion. `check` runs just before each attempt, and raises to stop."""
     drawings = [*draw(picture, tab.id), *draw(successor.picture, successor.id)]
     next_companion = replace(planned(successor, tab.id), title=companion.title)
+    spreadsheet.added_ids.add(successor.id)
 
     def plan() -> Iterator[bytes]:
         current = spreadsheet.tab(tab.id)
         if not current or not spreadsheet.tab(companion.id):
             raise failure("changed")
-        yield from _grown(spreadsheet, current, picture)
+        yield from _grown(current, picture)
         yield delete_request(companion)
         yield add_request(next_companion, successor)
         yield mark_finished(next_companion)
@@ -66,19 +67,18 @@ def show_frame(
     """Draw a whole intermediate state, with one brief attempt."""
     tab = spreadsheet.tab(tab.id) or tab
     requests = [
-        *_grown(spreadsheet, tab, picture),
+        *_grown(tab, picture),
         *draw(picture, tab.id),
-        *_grown(spreadsheet, companion, state),
+        *_grown(companion, state),
         *draw(state, companion.id),
     ]
     check()
     spreadsheet.client.post_briefly(":batchUpdate", batch_body(requests))
 
 
-def _grown(spreadsheet: Spreadsheet, tab: Tab, picture: Picture) -> Iterator[bytes]:
+def _grown(tab: Tab, picture: Picture) -> Iterator[bytes]:
     """A tab never shrinks: that would turn formulas that point at the lost cells into #REF!."""
     rows, columns = map(max, picture.extent(), (tab.rows, tab.columns))
     if (rows, columns) != (tab.rows, tab.columns):
-        require_room(spreadsheet, rows * columns - tab.rows * tab.columns)
         grid = {"rowCount": rows, "columnCount": columns}
         yield update_request(tab.id, "gridProperties(rowCount,columnCount)", gridProperties=grid)

@@ -32,6 +32,7 @@ class Spreadsheet:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.tabs: list[Tab] = []  # as last read
+        self.added_ids: set[int] = set()  # of the tabs that this job has tried to add
         self._is_tidied = False
 
     def read_tabs(self, *, merges: bool = False) -> list[Tab]:
@@ -80,7 +81,7 @@ class Spreadsheet:
                 self.client.post(":batchUpdate", body, before_resend=check)
                 break
             except SheetsError as error:
-                if error.code not in ("refused", "changed"):
+                if error.code not in ("refused", "changed", "spreadsheet_full"):
                     raise
                 refused = body, error
             self.read_tabs()

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 import apps_script
-from sheets_adapter.assumptions import check_assumptions
 from som_sheets.cli.options import CommonOptions, credentials_option
 from som_sheets.cli.saving import allow_writing, content_of, force_option, make_folder, save
 from som_sheets.cli.targets import target_for
 from som_sheets.cli.terminal import plain
 from som_sheets.output import shown
+from som_sheets.service.check_schemas import CheckReply
 
 
 @click.command("script")
@@ -32,16 +32,20 @@ def script_command(folder: Path, force: bool) -> None:
 @click.argument("sheet", required=False)
 @credentials_option
 def check_command(sheet: str | None, credentials: Path | None) -> None:
-    """Try what SOM Sheets assumes about Google, in a scratch tab that is then removed.
+    """Try every kind of request that SOM Sheets sends, in scratch tabs that are then removed.
 
     Without SHEET, the test spreadsheet is checked.
     """
-    failed = 0
     with target_for(sheet, CommonOptions(credentials=credentials)) as target:
-        click.secho(f"{'Assumption':<52}Result", bold=True)
-        for assumption, holds, error in check_assumptions(target.start().sheet):
-            result = click.style("holds", fg="green") if holds else click.style("FAILS", fg="red")
-            click.echo(f"{assumption:<52}{result} {plain(error)}".rstrip())
-            failed += not holds
-    if failed:
-        raise click.ClickException(f"Assumptions that do not hold: {failed}. Please report them.")
+        reply = target.run("check")
+    assert isinstance(reply, CheckReply)
+    click.secho(f"{'Assumption':<52}Result", bold=True)
+    for each in reply.findings:
+        result = click.style("holds", fg="green") if each.holds else click.style("FAILS", fg="red")
+        click.echo(f"{each.assumption:<52}{result} {plain(each.error)}".rstrip())
+    for notice in reply.notices:
+        click.echo(plain(notice))
+    click.secho("\nFor a bug report (it holds no id, title or cell):", bold=True)
+    click.echo(reply.bug_report)
+    if not reply.passed:
+        raise SystemExit(1)

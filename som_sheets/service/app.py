@@ -58,9 +58,12 @@ def _admitted_token(key: str | None) -> str:
             "the service runs into SOM ▸ Connect to service.",
             401,
         )
+    # Cloud Run inspects Authorization and may need it for itself, so our own header comes first.
+    if token := request.headers.get("X-Google-Token"):
+        return token
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not token:
-        message = "Send your Google access token in the header Authorization: Bearer <token>."
+        message = "Send your Google access token in X-Google-Token, or as Authorization: Bearer."
         raise RefusalError("no_token", message, 401)
     return token
 

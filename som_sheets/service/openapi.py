@@ -10,6 +10,7 @@ from som_sheets.jobs.schemas import ErrorReply
 from som_sheets.service.jobs import JOBS
 
 _SECURITY = {
+    "GoogleTokenHeader": {"type": "apiKey", "in": "header", "name": "X-Google-Token"},
     "GoogleToken": {"type": "http", "scheme": "bearer"},
     "ServiceKey": {"type": "apiKey", "in": "header", "name": "X-Service-Key"},
 }
@@ -34,7 +35,7 @@ def openapi_document() -> dict[str, Any]:
         operation = {
             "operationId": name,
             "summary": job.summary,
-            "security": [{scheme: [] for scheme in _SECURITY}],
+            "security": [{token: [], "ServiceKey": []} for token in _SECURITY if "Token" in token],
             "requestBody": body(job.request, "validation", required=True),
             "responses": {
                 "200": reply(job.reply, "What was done"),

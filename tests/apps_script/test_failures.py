@@ -30,7 +30,8 @@ def test_a_job_sends_its_secrets_in_headers_and_no_unset_options(host, server):
     host.click("Train")
     [request] = server.requests
     assert (request.method, request.path) == ("POST", "/v1/train")
-    assert request.headers["Authorization"] == "Bearer the-token"
+    assert request.headers["X-Google-Token"] == "the-token"
+    assert "Authorization" not in request.headers
     assert request.headers["X-Service-Key"] == "the-key"
     assert request.json == {"spreadsheet_id": host.book.id, "tab_id": 0, "animate": True}
 
@@ -131,4 +132,4 @@ def test_connect_sends_no_secret_to_something_that_is_not_the_service(host, serv
     with pytest.raises(ScriptError, match="did not answer as a SOM Sheets service"):
         host.call("connect", ADDRESS, "new-key")
     [request] = server.requests
-    assert not {"Authorization", "X-Service-Key"} & set(request.headers.keys())
+    assert not {"X-Google-Token", "X-Service-Key"} & set(request.headers.keys())

@@ -3,9 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from local_sheets import by_hand
 from local_sheets.a1 import Area
-from sheets_adapter import Box, NewTab, Picture, SheetsError, Style, cell_name, hex_code, publish
+from sheets_adapter import Box, NewTab, Picture, Style, cell_name, hex_code, publish
 from sheets_adapter.colours import from_google
 from sheets_adapter.drawing import draw
 
@@ -59,14 +58,6 @@ def test_only_very_many_merges_are_pasted(spreadsheet, book, sheets, count, past
     assert sorted(tab.merges) == [Area(1, left, 2, left + 2) for left in range(1, 2 * count, 2)]
     kinds = [next(iter(request)) for request in json.loads(sheets.log[-1].body)["requests"]]
     assert (kinds.count("copyPaste"), kinds.count("mergeCells")) == (pastes, 1 if pastes else count)
-
-
-def test_a_spreadsheet_near_its_cell_limit_is_refused_before_any_write(spreadsheet, book, sheets):
-    by_hand.insert_rows(book, book.tabs[0], 0, 383_615)
-    spreadsheet.read_tabs()
-    with pytest.raises(SheetsError, match="10,000,000 cells"):
-        drawn(spreadsheet, book, Picture())
-    assert not any(exchange.is_write for exchange in sheets.log)
 
 
 def test_cell_names():

@@ -107,3 +107,23 @@ def test_an_endless_refusal_or_silence_ends_with_a_message(sheets, book, kind, c
     with pytest.raises(SheetsError) as caught:
         spreadsheet.read_tabs()
     assert caught.value.code in (code, "deadline")
+
+
+@pytest.mark.parametrize("table", [SHORT, LONG])
+@pytest.mark.parametrize("limit", [10_000_000, 20_000_000])
+def test_only_google_says_when_a_spreadsheet_is_full(spreadsheet, book, monkeypatch, table, limit):
+    monkeypatch.setattr("local_sheets.workbook.MAX_CELLS", limit)
+    by_hand.insert_rows(book, book.tabs[0], 0, limit // 26 - 1500)
+    spreadsheet.read_tabs()
+    publish(spreadsheet, "SOM", result(SHORT))
+    by_hand.insert_rows(book, book.tabs[0], 0, 400)
+    before = list(book.tabs)
+    with pytest.raises(SheetsError, match=f"past {limit:,} cells"):
+        publish(spreadsheet, "Another", result(table))
+    assert book.tabs == before
+
+
+def test_a_result_that_fills_the_spreadsheet_is_not_refused_when_resent(spreadsheet, sheets, book):
+    by_hand.insert_rows(book, book.tabs[0], 0, 10_000_000 // 26 - 1100)
+    sheets.inject(Fault(503, landed=True))
+    assert len(publish(spreadsheet, "SOM", result(SHORT))) == len(book.tabs) - 1

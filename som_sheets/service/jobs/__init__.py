@@ -16,6 +16,7 @@ from som_sheets.errors import invalid_request
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import ApiUsage, JobRequest, Reply, ResultsReply
 from som_sheets.palette.schemas import PaletteReply, PaletteRequest
+from som_sheets.service.check_schemas import CheckReply
 from som_sheets.service.extract_schemas import ExtractReply, ExtractRequest
 from som_sheets.service.schemas import (
     AnalyzeReply,
@@ -58,6 +59,7 @@ JOBS = {
     job.name: job
     for job in (
         Job("connect", "Test the key, the token and the Sheets API", JobRequest, Reply),
+        Job("check", "Try every kind of request, in scratch tabs", JobRequest, CheckReply),
         Job(
             "initialize",
             "Fill a map with random colours",

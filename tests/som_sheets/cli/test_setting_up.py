@@ -16,12 +16,13 @@ def check(sheets, book, token, conforming):
 
 
 def failing(result):
-    return [line[:52].strip() for line in result.stdout.splitlines() if "FAILS" in line]
+    return [line[:52].strip() for line in result.stdout.splitlines() if line[52:57] == "FAILS"]
 
 
 def test_every_assumption_holds_for_the_test_spreadsheet(check, book):
     result = check()
-    assert (result.exit_code, result.stdout.count("holds"), failing(result)) == (0, 16, [])
+    assert (result.exit_code, result.stdout.count(" holds\n"), failing(result)) == (0, 21, [])
+    assert "All checks passed.\nReport of 600 rows" in result.stdout
     assert [tab.title for tab in book.tabs] == ["Sheet1"]
 
 

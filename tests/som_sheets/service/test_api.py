@@ -73,12 +73,22 @@ def test_a_bad_body_never_reaches_google(service, sheets, body, content_type, st
         ("Authorization", "Basic abc", "no_token"),
         ("Authorization", "Bearer two words", "bad_token"),
         ("Authorization", "Bearer unknown", "bad_token"),
+        ("X-Google-Token", "unknown", "bad_token"),
+        ("X-Google-Token", "two words", "bad_token"),
     ],
 )
 def test_a_wrong_key_or_token_is_a_401(service, header, given, code):
     service.headers[header] = given
     assert service.refusal("initialize")["code"] == code
     assert service.post("initialize").status_code == 401
+
+
+@pytest.mark.parametrize("others", [{}, {"Authorization": "Bearer one-for-cloud-run"}])
+def test_the_token_may_come_in_our_own_header(service, token, others, caplog):
+    caplog.set_level(logging.DEBUG)
+    service.headers = {"X-Service-Key": SERVICE_KEY, "X-Google-Token": token, **others}
+    assert token not in json.dumps(service.run("initialize")) + caplog.text
+    assert '"route":"initialize"' in caplog.text
 
 
 def test_the_service_acts_with_the_callers_rights(service, sheets, book):
