@@ -52,18 +52,26 @@ def read_columns(
 
     A date comes as the text that it shows or, with `serials`, as days since 1899-12-30.
     """
+    ranges = [tab.range(box) for box in boxes]
+    return read_blocks(sheet, ranges, serials=serials, most_bytes=most_bytes)
+
+
+def read_blocks(
+    sheet: Spreadsheet, ranges: Sequence[str], *, serials: bool, most_bytes: int
+) -> list[list[EncodedColumn]] | None:
+    """The same for ranges in any tabs."""
     reply = sheet.client.get_bytes(
         "/values:batchGet",
         most_bytes,
-        ranges=[tab.range(box) for box in boxes],
+        ranges=ranges,
         majorDimension="COLUMNS",  # A few long lists parse faster than many short ones.
         valueRenderOption="UNFORMATTED_VALUE",
         dateTimeRenderOption="SERIAL_NUMBER" if serials else "FORMATTED_STRING",
     )
     if len(reply) > most_bytes:
         return None
-    ranges = msgspec.json.decode(reply, type=_Reply).value_ranges
-    return [list(map(EncodedColumn, found.values)) for found in ranges]
+    blocks = msgspec.json.decode(reply, type=_Reply).value_ranges
+    return [list(map(EncodedColumn, found.values)) for found in blocks]
 
 
 def read_filtered_rows(sheet: Spreadsheet, tab: Tab) -> list[int]:

@@ -18,6 +18,7 @@ _MODULES = {
     "palette": "palette",
     "inspect": "tables",
     "analyze": "tables",
+    "revise": "revise",
     "place": "tables",
     "script": "setting_up",
     "check": "setting_up",

@@ -89,7 +89,7 @@ def analyze_command(source: str, html: Path | None, common: CommonOptions, **opt
         reply = _run("analyze", source, common, options)
         save_sheet_page(html, source, common, reply)
     assert isinstance(reply, AnalyzeReply)
-    print_reply(reply, common.as_json, lambda: _print_result(reply))
+    print_reply(reply, common.as_json, lambda: print_result(reply))
 
 
 @click.command("place")
@@ -151,14 +151,14 @@ def _analyze_file(
     path: Path, html: Path | None, common: CommonOptions, options: dict[str, Any]
 ) -> AnalyzeReply:
     of_file, others = for_file(options)
-    request, out = checked(AnalyzeOptions, others), _out_path(common, path, "segments")
+    request, out = checked(AnalyzeOptions, others), out_path(common, path, "segments")
     with progress() as on_phase:
         on_phase("reading")
         table = read_table(source_grid(path, of_file, request), request)
         on_phase("training")
         analysis, model = analyze(table, request)
         on_phase("saving")
-        tabs = _save(out, analysis, model)
+        tabs = save_to(out, analysis, model)
         save_file_page(html, analysis, model)
         return analyze_reply(analysis, model, tabs)
 
@@ -167,14 +167,14 @@ def _place_file(
     path: Path, model: Model, title: str, common: CommonOptions, options: dict[str, Any]
 ) -> PlaceReply:
     of_file, others = for_file(options)
-    reading, out = checked(TableOptions, others), _out_path(common, path, "placed")
+    reading, out = checked(TableOptions, others), out_path(common, path, "placed")
     with progress() as on_phase:
         on_phase("reading")
         table = read_table(source_grid(path, of_file, reading), reading, like=model.recipe)
         on_phase("placing")
         placed = place(table, model, title)
         on_phase("saving")
-        return place_reply(placed, model, _save(out, placed, model))
+        return place_reply(placed, model, save_to(out, placed, model))
 
 
 def _place_sheet(
@@ -203,7 +203,7 @@ def _result_file(source: Path | None, result: str | None) -> tuple[Path | None, 
     return source, result
 
 
-def _out_path(common: CommonOptions, source: Path, ending: str) -> Path | None:
+def out_path(common: CommonOptions, source: Path, ending: str) -> Path | None:
     """A person needs a file to keep, and a program that asks for JSON does not."""
     if common.out or common.as_json:
         return common.out
@@ -212,7 +212,7 @@ def _out_path(common: CommonOptions, source: Path, ending: str) -> Path | None:
     return path
 
 
-def _save(out: Path | None, done: Analysis | PlacedTable, model: Model) -> list[TabName]:
+def save_to(out: Path | None, done: Analysis | PlacedTable, model: Model) -> list[TabName]:
     if out is None:
         return []
     sheets = save_result(out, done, model)
@@ -256,7 +256,7 @@ def _print_segments(reply: PlaceReply) -> None:
     click.echo("\n".join(["", *map(plain, segment_lines(reply.segments)), ""]))
 
 
-def _print_result(reply: AnalyzeReply) -> None:
+def print_result(reply: AnalyzeReply) -> None:
     _print_segments(reply)
     if reply.outcome:
         click.echo(plain(reply.outcome.summary))

@@ -13,7 +13,7 @@ from sheets_adapter import hex_code
 from sheets_adapter.tabs import finished_mark
 from som_sheets import saved
 from som_sheets.errors import RefusalError
-from som_sheets.segments.titles import KINDS, SHOWN
+from som_sheets.segments.titles import KINDS, SHOWN, SNAPSHOT, sibling_title
 from worksheets.sheet import Metadata
 
 _NARROW_PIXELS, _FINE_GRID_COLUMNS = 30, 20
@@ -39,7 +39,8 @@ def mark_our_tabs(tabs: Sequence[Tab]) -> None:
     states = [tab for tab in tabs if _holds_state(tab)]
     for state in states:
         if state.title.endswith(" Model") and (found := _result_tabs(tabs, state)):
-            _mark(found | {"model": state})
+            rows = _unmarked(states, sibling_title(state.title, SNAPSHOT))
+            _mark(found | {"model": state} | ({KINDS[SNAPSHOT]: rows} if rows else {}))
     maps = [tab for tab in states if tab.title.endswith(" state")]
     for find in _map_by_title, _map_by_colours:
         for state in maps:

@@ -1,5 +1,7 @@
 """Saved state as the cells of a hidden tab."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
 from sheets_adapter import Entries, Picture
@@ -7,8 +9,12 @@ from som_sheets import saved
 
 
 def draw_state(model: BaseModel) -> Picture:
+    return draw_cells(saved.to_cells(model))
+
+
+def draw_cells(column: Sequence[str | int]) -> Picture:
     picture = Picture()
-    picture.block(0, 0, [[value] for value in saved.to_cells(model)])
+    picture.block(0, 0, [[value] for value in column])
     return picture
 
 

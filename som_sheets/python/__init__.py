@@ -63,4 +63,4 @@ def load(
             raise RefusalError("invalid_request", message)
         library, file = checked_library(frames), Path(path).expanduser()
         saved = saved_model(file, result)
-        return LoadedResult(saved.model, file, saved_lists(file, saved), library)
+        return LoadedResult(saved, file, saved_lists(file, saved), library)

@@ -32,7 +32,7 @@ def checked_keywords(kind: type[T], keywords: Mapping[str, Any]) -> tuple[T, Fil
         advice = [f"Did you mean {near}?" for near in get_close_matches(name, known, 1)]
         advice = advice or [f"The keywords are {', '.join(known)}."]
         raise RefusalError("invalid_request", f"There is no keyword {short(name)}. {advice[0]}")
-    given = {name: _plain(value) for name, value in keywords.items() if value is not None}
+    given = {name: plain(value) for name, value in keywords.items() if value is not None}
     of_file = {name: given.pop(name) for name in _FILE_KEYWORDS if name in given}
     for name, value in of_file.items():
         if not isinstance(value, str):
@@ -47,13 +47,13 @@ def checked_keywords(kind: type[T], keywords: Mapping[str, Any]) -> tuple[T, Fil
     return checked(kind, given), FileOptions(**of_file)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-        return list(map(_plain, value))
+        return list(map(plain, value))
     return value
 
 

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,20 +12,31 @@ import numpy as np
 
 from som_sheets.errors import RefusalError
 from som_sheets.output import shown
+from som_sheets.python.edits import checked_edits
 from som_sheets.python.frames import Library, checked_library, frame_of, is_frame
 from som_sheets.python.keywords import checked_keywords, python_errors, with_keywords
 from som_sheets.python.lists import facts_list, segments_list
 from som_sheets.python.sheets import Sheet, add_tabs
-from som_sheets.python.sources import Origin, read_source
+from som_sheets.python.sources import Origin, read_cells, read_source
 from som_sheets.segments import lists, wording
-from som_sheets.segments.facts import ColumnFacts, DriverFacts, GainFacts, SegmentFacts
-from som_sheets.segments.files import PAGE_SUFFIX, SUFFIXES, SavedLists, save_result
+from som_sheets.segments.facts import (
+    ColumnFacts,
+    DriverFacts,
+    GainFacts,
+    OutcomeFacts,
+    SegmentFacts,
+)
+from som_sheets.segments.files import PAGE_SUFFIX, SUFFIXES, SavedLists, SavedModel, save_result
 from som_sheets.segments.listing import segment_lines
 from som_sheets.segments.lists import ListColumn
 from som_sheets.segments.model import Model
 from som_sheets.segments.place import place
 from som_sheets.segments.replies import outcome_facts, saved_segments, segment_facts, table_facts
 from som_sheets.segments.result import Analysis, PlacedTable
+from som_sheets.segments.revising.edits import revised
+from som_sheets.segments.revising.files import other_sheets, saved_result
+from som_sheets.segments.revising.options import Edits
+from som_sheets.segments.revising.reopening import Sources, reopened, revised_result
 from som_sheets.segments.tabs import new_tabs
 from som_sheets.segments.titles import LEFT_OUT
 from som_sheets.tables.options import TableOptions
@@ -118,6 +129,7 @@ class _TableResult(Result):
 
         A left-out row has nulls and its reason. After a roll-up, a line has its customer's result.
         """
+        self._require_source()
         table, length = self._done.table, self._origin.frame_length
         columns = lists.source_row_results(table, self._done.placement, self._model)
         if length is None:
@@ -146,7 +158,15 @@ class _TableResult(Result):
             if isinstance(to, Sheet):
                 add_tabs(to, *new_tabs(self._done, self._model))
             else:
-                save_result(self._free_path(to, force), self._done, self._model)
+                path = self._free_path(to, force)
+                if path.suffix.lower() == ".csv":
+                    self._require_source()
+                save_result(path, self._done, self._model)
+
+    def _require_source(self) -> None:
+        if not self._origin.has_source:
+            message = "A loaded result lacks its source’s cells. Use place(table) to get them."
+            raise RefusalError("no_source", message)
 
     def _free_path(self, to: object, force: bool) -> Path:
         suffixes = (*SUFFIXES, *[PAGE_SUFFIX] * isinstance(self._done, Analysis))
@@ -174,7 +194,66 @@ class _TableResult(Result):
         return lists.left_out_list(self._done.table)
 
 
-class MappedResult(_TableResult):
+class _Segmented(Result):
+    """Its segments were found in its own rows."""
+
+    @cached_property
+    def outcome(self) -> OutcomeFacts | None:
+        found = self._analysis and self._analysis.outcome
+        return outcome_facts(found) if found else None
+
+    @cached_property
+    def gains(self) -> Any:
+        """A DataFrame of the outcome in the top 10%, 20%, ... by `Predicted`; empty without one."""
+        gains = self.outcome.gains if self.outcome else []
+        return frame_of(facts_list(GainFacts, gains), self._origin.library)
+
+    @cached_property
+    def drivers(self) -> Any:
+        """A DataFrame of the columns that the outcome depends on, strongest first."""
+        drivers = self.outcome.drivers if self.outcome else []
+        return frame_of(facts_list(DriverFacts, drivers), self._origin.library)
+
+    def revise(
+        self,
+        *,
+        segments: int | None = None,
+        merge: Iterable[Iterable[int]] | Iterable[int] | None = None,
+        split: Iterable[int] | int | None = None,
+        rename: Mapping[int, str] | None = None,
+        unit_segments: Iterable[int] | None = None,
+        names: Iterable[str | None] | None = None,
+        source: Any = None,
+        **keywords: Any,
+    ) -> "MappedResult":
+        """A new result on the same map. Nothing is trained, and numbers are this result's.
+
+        segments: how many there are to be
+        merge, split, rename: such as [[2, 3]], [1] and {4: "Regulars"}
+        unit_segments, names: instead of those, each unit's segment and each segment's name
+        source: the mapped table, for a loaded result that lacks its rows' values. The other
+            keywords are `analyze`'s for reading it.
+        """
+        asked = {"segments": segments, "merge": merge, "split": split, "rename": rename}
+        with python_errors():
+            edits = checked_edits(asked | {"unit_segments": unit_segments, "names": names})
+            (options, of_file), origin = checked_keywords(TableOptions, keywords), self._origin
+            sources = None
+            if source is not None:
+                grid, read = read_cells(source, options, of_file, None)
+                origin = replace(origin, files=origin.files + read.files)
+                sources = [(grid, options)]
+            return MappedResult(*self._revised(edits, sources), origin)
+
+    @property
+    @abstractmethod
+    def _analysis(self) -> Analysis | None: ...
+
+    @abstractmethod
+    def _revised(self, edits: Edits, sources: Sources | None) -> tuple[Analysis, Model]: ...
+
+
+class MappedResult(_TableResult, _Segmented):
     """A table that was mapped. Besides what every Result has:
 
     decisions: every decision on reading, encoding and grouping, in sentences.
@@ -191,7 +270,6 @@ class MappedResult(_TableResult):
         self.clusters, self.stability = analysis.clusters, analysis.stability
         self.agreement, self.quality = analysis.agreement, analysis.quality
         self.seed = analysis.seed
-        self.outcome = outcome_facts(analysis.outcome) if analysis.outcome else None
 
     def _repr_html_(self) -> str:
         """In a notebook, the explorer."""
@@ -200,17 +278,13 @@ class MappedResult(_TableResult):
         assert isinstance(self._done, Analysis)
         return notebook_frame(self._done, self._model, [self.message, *self.notices])
 
-    @cached_property
-    def gains(self) -> Any:
-        """A DataFrame of the outcome in the top 10%, 20%, ... by `Predicted`; empty without one."""
-        gains = self.outcome.gains if self.outcome else []
-        return frame_of(facts_list(GainFacts, gains), self._origin.library)
+    @property
+    def _analysis(self) -> Analysis:
+        assert isinstance(self._done, Analysis)
+        return self._done
 
-    @cached_property
-    def drivers(self) -> Any:
-        """A DataFrame of the columns that the outcome depends on, strongest first."""
-        drivers = self.outcome.drivers if self.outcome else []
-        return frame_of(facts_list(DriverFacts, drivers), self._origin.library)
+    def _revised(self, edits: Edits, sources: Sources | None) -> tuple[Analysis, Model]:
+        return revised(self._analysis, self._model, edits, f"the map of {self._title}")
 
     def _details(self) -> Iterator[str]:
         if self.outcome:
@@ -236,22 +310,39 @@ class PlacedResult(_TableResult):
         super().__init__(placed, model, placed.result_title, origin)
 
 
-class LoadedResult(Result):
-    """A result from an xlsx file, with its rows as the Rows sheet has them."""
+class LoadedResult(_Segmented):
+    """A result from an xlsx file, with its rows as the Rows sheet has them.
+
+    Its segments' figures and its `outcome` are worked out from the file's snapshot.
+    """
 
     def __init__(
-        self, model: Model, path: Path, saved: SavedLists, library: Library | None
+        self, found: SavedModel, path: Path, saved: SavedLists, library: Library | None
     ) -> None:
+        model, origin = found.model, Origin(library, (path.absolute(),), has_source=False)
         message = f"Loaded {counted(len(model.segment_names), 'segment')} from {shown(path.name)}."
-        super().__init__(model, path.name, Origin(library, (path.absolute(),)), message)
-        self._saved = saved
+        super().__init__(model, path.name, origin, message)
+        self._saved, self._whole = saved, saved_result(path, found)
         if saved.rows is None:
             self.notices.append(
                 f'The sheet "{saved.rows_title}" is missing or has lost its headers, so the rows '
                 "are not known. New rows can still be placed."
             )
 
+    @cached_property
+    def _analysis(self) -> Analysis | None:
+        try:
+            return reopened(self._whole)[0]
+        except RefusalError:
+            return None
+
+    def _revised(self, edits: Edits, sources: Sources | None) -> tuple[Analysis, Model]:
+        others = other_sheets(self._origin.files[0], TableOptions())
+        return revised_result(self._whole, edits, sources or others)
+
     def _segments(self) -> list[SegmentFacts]:
+        if self._analysis:
+            return segment_facts(self._analysis, self._model)
         cells = {column.header: column.cells for column in self._saved.rows or ()}
         return saved_segments(self._model, cells.get(lists.SEGMENT, ()))
 

@@ -10,6 +10,7 @@ from som_sheets.python.frames import Library, library_of
 from som_sheets.python.sheets import Sheet, sheet_grid
 from som_sheets.segments.files import source_grid
 from som_sheets.tables.files import FileOptions
+from som_sheets.tables.grid import Grid
 from som_sheets.tables.model import Table
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.reading import read_table
@@ -24,6 +25,7 @@ class Origin:
     files: tuple[Path, ...] = ()  # that were read, and are never written over
     frame_length: int | None = None
     index: Any = None  # a pandas frame's
+    has_source: bool = True  # False for a result that was loaded, and its revisions
 
 
 def read_source(
@@ -33,6 +35,13 @@ def read_source(
     library: Library | None,
     like: TableRecipe | None = None,
 ) -> tuple[Table, Origin]:
+    grid, origin = read_cells(source, options, of_file, library)
+    return read_table(grid, options, like=like), origin
+
+
+def read_cells(
+    source: Any, options: TableOptions, of_file: FileOptions, library: Library | None
+) -> tuple[Grid, Origin]:
     if own_library := library_of(source):
         from som_sheets.tables.frames import grid_of
 
@@ -55,7 +64,7 @@ def read_source(
             "The table must be a pandas or polars DataFrame, a path or a Sheet, not "
             f"{type(source).__name__}. Make a DataFrame of it; of a LazyFrame, with collect().",
         )
-    return read_table(grid, options, like=like), origin
+    return grid, origin
 
 
 def _refuse_given(options: object, source: str, *names: str) -> None:

@@ -26,10 +26,11 @@ def _figures(segments: Sequence[SegmentFacts]) -> dict[str, list[str]]:
         return ["" if value is None else format(value, spec) for value in values]
 
     total, groups = sum(each.rows for each in segments), {each.group for each in segments}
+    shows_groups = 1 < len(groups) < len(segments) or None in groups
     largest = max(abs(each.mean or 0) for each in segments)
     return {
         "Segment": written("id", "d"),
-        "Group": written("group", "d") if 1 < len(groups) < len(segments) else [],
+        "Group": [it or "several" for it in written("group", "d")] if shows_groups else [],
         "Rows": written("rows", ",") if total else [],
         "Share": [f"{each.rows / total:.0%}" for each in segments if total],
         "Spend": written("spend", ",.0f"),

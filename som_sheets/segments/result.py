@@ -256,6 +256,11 @@ class Analysis:
         return max(max([each.group, *each.other_groups]) for each in self.segments)
 
     @property
+    def has_nested_segments(self) -> bool:
+        """Whether there are groups with several segments, and no segment in several groups."""
+        return 1 < self.n_groups < len(self.segments) and not self.crosses_groups
+
+    @property
     def crosses_groups(self) -> bool:
         return any(segment.other_groups for segment in self.segments)
 

@@ -1,12 +1,13 @@
 """The tabs that a result or a placement makes."""
 
 from sheets_adapter import NewTab
-from som_sheets.drawing.state import draw_state
+from som_sheets.drawing.state import draw_cells, draw_state
 from som_sheets.segments import titles, wording
 from som_sheets.segments.list_tabs import list_tabs
 from som_sheets.segments.model import Model
 from som_sheets.segments.report import draw_report
 from som_sheets.segments.result import Analysis, PlacedTable
+from som_sheets.segments.revising.snapshot import snapshot_cells
 
 
 def new_tabs(
@@ -18,6 +19,7 @@ def new_tabs(
         notes = [origin, *wording.notices(done)]
         return titles.PLACEMENT_NAME, list_tabs(done.table, done.placement, model, notes)
     report, *details = draw_report(done)
+    snapshot = snapshot_cells(done.table, done.placement.winners, model)
     return titles.RESULT_NAME, [
         report,
         *list_tabs(done.table, done.placement, model),
@@ -25,4 +27,5 @@ def new_tabs(
         NewTab(
             titles.MODEL_KIND, draw_state(model), titles.MODEL, hidden=True, source_id=source_id
         ),
+        NewTab(titles.KINDS[titles.SNAPSHOT], draw_cells(snapshot), titles.SNAPSHOT, hidden=True),
     ]

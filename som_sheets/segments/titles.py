@@ -1,12 +1,12 @@
 """A tab's title is its result's name and a suffix: "Segments 2 Rows"."""
 
 RESULT_NAME, PLACEMENT_NAME = "Segments", "Placed"
-REPORT, ROWS, LEFT_OUT, MODEL = "Report", "Rows", "Left out", "Model"
+REPORT, ROWS, LEFT_OUT, MODEL, SNAPSHOT = "Report", "Rows", "Left out", "Model", "Snapshot"
 OUTCOME, PROFILES, MAPS, CODEBOOK, METHOD = "Outcome", "Profiles", "Maps", "Codebook", "Method"
 SHOWN = (REPORT, ROWS, LEFT_OUT, OUTCOME, PROFILES, MAPS, CODEBOOK, METHOD)  # in their order
 
 # What each is called in the marks by which a spreadsheet knows our tabs.
-KINDS = {suffix: suffix.lower().replace(" ", "-") for suffix in (*SHOWN, MODEL)}
+KINDS = {suffix: suffix.lower().replace(" ", "-") for suffix in (*SHOWN, MODEL, SNAPSHOT)}
 REPORT_KIND, MODEL_KIND = KINDS[REPORT], KINDS[MODEL]
 
 

@@ -60,3 +60,22 @@ def test_a_saved_outcome_is_predicted_as_it_was(service, book, stored):
 def test_a_model_of_a_newer_format_is_refused(service, book):
     by_hand.type_into(book, book.tab("Segments Model"), 1, 0, str(saved.FORMAT + 1))
     assert service.refusal("place", tab="People", result="Segments")["code"] == "newer_format"
+
+
+@pytest.mark.parametrize(("source", "result"), [("People", "Segments"), ("Sales", "Segments 2")])
+def test_a_saved_result_is_revised_without_its_source(service, book, source, result):
+    def columns(tab):
+        return {header: cells for header, *cells in zip(*tab.values.rows, strict=True)}
+
+    cells = book.tab(source).values.rows
+    kept, cells[:] = list(cells), []
+    reply = service.run("revise", result=result, split=[2], rename={"1": "Mine"})
+    cells[:] = kept
+    old, new = columns(book.tab(f"{result} Rows")), columns(service.tab(reply, 1))
+    for header in old.keys() - {"Segment", "Segment name", "Group"}:
+        assert new[header] == old[header]
+    assert [name == "Mine" for name in new["Segment name"]] == [it == 1 for it in old["Segment"]]
+    assert max(new["Segment"]) == max(old["Segment"]) + 1
+    assert (reply["segments"][0]["spend"] is None) == (source == "People")
+    placed = columns(service.tab(service.run("place", tab=source)))
+    assert placed["Segment name"] == new["Segment name"]

@@ -35,7 +35,8 @@ def named(name: str) -> str:
 
 def scope(analysis: Analysis) -> str:
     table = analysis.table
-    rows = rows_in_words(table) + f" from {table.rows_read:,} lines" * bool(table.reconciliation)
+    has_lines = bool(table.reconciliation and table.reconciliation.parts)
+    rows = rows_in_words(table) + f" from {table.rows_read:,} lines" * has_lines
     columns = counted(len(analysis.planes), "column")
     guide = f" guided by {named(outcome.name)}" if (outcome := _guide(analysis)) else ""
     text = f"{rows}, compared on {columns} with a self-organizing map{guide}."
@@ -88,6 +89,8 @@ def _structure(analysis: Analysis) -> str:
     count, groups, rows = len(analysis.segments), analysis.n_groups, _noun(analysis)
     if count == 1:
         return f"The {rows} are too much alike to be split: there are no natural groups."
+    if analysis.revision:
+        return _revised_structure(analysis)
     segments = f"{count} segments" + " asked for" * analysis.count_was_given
     if groups > 1:
         clear, overlap = ("clear, ", "") if analysis.clusters == "clear" else ("", " that overlap")
@@ -102,6 +105,17 @@ def _structure(analysis: Analysis) -> str:
     if analysis.clusters == "none":
         return f"There are no natural groups: the {segments} are working slices, like age bands."
     return f"The {segments} are a working division of the {rows}, and may cut across groups."
+
+
+def _revised_structure(analysis: Analysis) -> str:
+    origin, groups = named(analysis.revision[0].names[0]), analysis.n_groups
+    start = f"These {len(analysis.segments)} segments were revised from {origin}: see Method."
+    if any(decision.code == "groups" for decision in analysis.decisions):
+        crossing = [str(each.id) for each in analysis.segments if each.other_groups]
+        spans = "segment {} spans" if len(crossing) == 1 else "segments {} span"
+        rest = f", and {spans.format(listed(crossing))} more than one" * bool(crossing)
+        return f"{start} The {_noun(analysis)} form {groups} natural groups{rest}."
+    return start + " There are no natural groups." * (analysis.clusters == "none")
 
 
 def _stability(analysis: Analysis) -> str:
@@ -148,8 +162,9 @@ def cautions(analysis: Analysis) -> Iterator[str]:
     yield from sentences(notice for notice in analysis.notices if notice.code not in told)
     if left_out := sum(len(part.rows) for part in table.left_out):
         rows = counted(left_out, "line" if table.reconciliation else "row")
-        share, was = percent(left_out / table.rows_read), "was" if left_out == 1 else "were"
-        yield f"{rows} ({share}) {was} left out: see the Left out tab."
+        is_known = not table.reconciliation or bool(table.reconciliation.parts)
+        share = f" ({percent(left_out / table.rows_read)})" * is_known
+        yield f"{rows}{share} {'was' if left_out == 1 else 'were'} left out: see the Left out tab."
     yield from table.notices
 
 

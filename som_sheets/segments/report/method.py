@@ -17,6 +17,10 @@ from som_sheets.text import Font, counted, listed, quoted, short
 
 _FOUND_AGAIN = "How much of a segment comes back in repeat runs. 1 is all of it."
 _OTHERS = "The numbers of groups that were tried. To use one, ask for it as segments."
+_HIDDEN = (
+    "Model holds the map. Snapshot holds every mapped row’s values in the columns that were used, "
+    "without names, ids or ignored columns, so that the result can be explored and revised."
+)
 _WIDTHS = (186, 364, 84, 84, 62, 56, 62)
 _MOST_NAMES = 400  # in one group of columns
 _NAMES_PIXELS = 4000  # of names in one cell
@@ -31,7 +35,7 @@ def draw_method(analysis: Analysis) -> Picture:
     _draw_unusual_rows(page, analysis)
     _draw_decisions(page, analysis)
     table = analysis.table
-    if table.reconciliation:
+    if table.reconciliation and table.reconciliation.parts:
         _draw_reconciliation(page, table.reconciliation)
     if table.left_out:
         noun = "Lines" if table.reconciliation else "Rows"
@@ -97,10 +101,8 @@ def _draw_quality(page: Page, analysis: Analysis) -> None:
             for name, rand in analysis.agreement.items()
         ),
     ]
-    for each in analysis.segments:
-        rows.append(
-            (f"Found again: segment {each.id}", _FOUND_AGAIN * (each.id == 1), each.stability)
-        )
+    for index, each in enumerate(it for it in analysis.segments if it.stability is not None):
+        rows.append((f"Found again: segment {each.id}", _FOUND_AGAIN * (not index), each.stability))
     for index, (count, score) in enumerate(sorted(analysis.scores.items())):
         rows.append((f"Separation with {counted(count, 'group')}", _OTHERS * (not index), score))
     known = [row for row in rows if row[2] is not None]
@@ -155,14 +157,18 @@ def _about_unusual(shown: int, total: int, analysis: Analysis) -> str:
 def _draw_decisions(page: Page, analysis: Analysis) -> None:
     table = analysis.table
     page.section("What was decided")
+    again = "map" if analysis.revision else "report"
     related = [f"Counted as one: {listed(map(quoted, names), 12)}." for names in analysis.related]
+    seed = [f"{analysis.seed}. The same table, options and seed give the same {again}."]
     steps = {
+        "Revision": sentences(analysis.revision),
         "Source": [f"{quoted(table.title)}."],
         "Reading": [*table.notices, *table.decisions],
         "Map": [f"{analysis.shape}, with {len(analysis.hits):,} units."],
         "Related columns": related[:_MOST_NAMES],
         "Method": sentences([*analysis.notices, *analysis.decisions]),
-        "Seed": [f"{analysis.seed}. The same table, options and seed give the same report."],
+        "Seed": [] if analysis.seed is None else seed,
+        "Hidden tabs": [_HIDDEN],
     }
     if any(column.trained and column.is_unnamed for column in table.columns):
         steps["Reading"].append("Columns without a header go by their letter.")

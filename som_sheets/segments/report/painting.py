@@ -161,7 +161,7 @@ def segment_lines(analysis: Analysis, segments: Indices) -> Lines:
     """Between segments, and thicker between groups. Segment 0 is off the map."""
     groups = np.array([0, *(segment.group for segment in analysis.segments)])[segments]
     levels = [(segments, Line("solid", INK))]
-    if 1 < analysis.n_groups < len(analysis.segments):
+    if analysis.has_nested_segments:
         levels.append((groups, Line("solid_thick", INK)))
     lines: Lines = []
     for regions, line in levels:

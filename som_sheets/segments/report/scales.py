@@ -73,7 +73,8 @@ def segment_colours(analysis: Analysis) -> list[int]:
     groups = np.array([segment.group for segment in analysis.segments]) - 1
     sizes = np.bincount(groups)
     colours = hues(len(groups))
-    if 1 < len(sizes) <= len(_FAMILIES) and 1 < sizes.max() <= _MOST_SHADES:
+    has_room = len(sizes) <= len(_FAMILIES) and sizes.max() <= _MOST_SHADES
+    if analysis.has_nested_segments and has_room:
         for group, hue in enumerate(_swatches("okabeito:okabeito", _FAMILIES)[: len(sizes)]):
             steps = np.linspace(0.3 - 0.05 * sizes[group], 0.55 + 0.06 * sizes[group], sizes[group])
             colours[groups == group] = [paler(hue, by) for by in steps]

@@ -80,7 +80,11 @@ def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
 
 def _figures(analysis: Analysis) -> Iterator[TableColumn]:
     segments = analysis.segments
-    if 1 < analysis.n_groups < len(segments):
+    if analysis.crosses_groups:
+        spans = [sorted([each.group, *each.other_groups]) for each in segments]
+        texts = [", ".join(map(str, it)) if len(it) <= 3 else "many" for it in spans]
+        yield TableColumn("Group", texts, "@")
+    elif analysis.has_nested_segments:
         yield TableColumn("Group", [segment.group for segment in segments], "0")
     yield TableColumn("Rows", [segment.rows for segment in segments], "#,##0")
     yield _shares("Share", [segment.share for segment in segments])
@@ -137,6 +141,6 @@ def _within_lines(sentences: list[str], pixels: int) -> str:
 def _key(analysis: Analysis, tiles: Tiles) -> str:
     if not tiles.are_units:
         return f"Each cell joins up to {tiles.sizes.max()} units of the map."
-    if 1 < analysis.n_groups < len(analysis.segments):
+    if analysis.has_nested_segments:
         return "Alike rows lie close. Thick lines part the groups."
     return "Rows that are alike lie close together on the map."

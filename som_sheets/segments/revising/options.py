@@ -25,3 +25,10 @@ class Edits(Options):
     names: list[str | None] | None = Field(
         None, description="With unit_segments: each segment's name, or null for a generated one."
     )
+
+
+class SourceLayout(Options):
+    """Where the mapped table lies. It is needed only for a result that lacks its rows' values."""
+
+    range: str | None = Field(None, max_length=250, description="Of the table, in A1 notation.")
+    header_row: int | None = Field(None, ge=0, description="Counts from 1; 0 says there is none.")

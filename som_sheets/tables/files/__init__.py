@@ -62,6 +62,11 @@ def read_sheets(path: str | Path, *, hidden_only: bool = False) -> list[Grid]:
         return list(map(book.grid, titles))
 
 
+def sheet_titles(path: str | Path) -> list[str]:
+    with _workbook(path) as book:
+        return book.titles
+
+
 def check_workbook(path: str | Path) -> None:
     """Refuses a workbook that is damaged or past the limits, without reading its cells."""
     with _workbook(path) as book:

@@ -27,7 +27,7 @@ def test_a_loaded_result_has_the_segments_and_rows_and_places_alike(rows, option
     result = som_sheets.analyze(frame, **options)
     result.save("r.xlsx")
     loaded = som_sheets.load("r.xlsx", frames="polars")
-    assert loaded.segments.equals(result.segments[:, :"Rule"])
+    assert loaded.segments.equals(result.segments)
     for name in ("rows", "left_out"):
         assert getattr(loaded, name).equals(getattr(result, name))
     assert loaded.place(frame).rows.equals(result.rows)
@@ -42,7 +42,17 @@ def test_a_workbook_holds_nothing_of_an_ignored_column():
     result.save("r.xlsx")
     result.place(as_pandas(rows)).save("p.xlsx")
     titles = openpyxl.load_workbook("r.xlsx").sheetnames
-    ends = "Report", "Rows", "Left out", "Profiles", "Maps", "Codebook", "Method", "Model"
+    ends = (
+        "Report",
+        "Rows",
+        "Left out",
+        "Profiles",
+        "Maps",
+        "Codebook",
+        "Method",
+        "Model",
+        "Snapshot",
+    )
     assert titles == [f"Segments {end}" for end in ends]
     for name in ("r.xlsx", "p.xlsx"):
         with zipfile.ZipFile(name) as archive:

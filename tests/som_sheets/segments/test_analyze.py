@@ -21,6 +21,7 @@ def test_a_table_becomes_named_segments_numbered_by_size(service, conforming):
         ("Segments Rows", False),
         *((f"Segments {end}", False) for end in ("Profiles", "Maps", "Codebook", "Method")),
         ("Segments Model", True),
+        ("Segments Snapshot", True),
     ]
 
 

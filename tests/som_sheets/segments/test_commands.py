@@ -51,7 +51,7 @@ def test_without_out_the_result_is_saved_under_a_free_name(source):
     assert "high spend" in result.stdout.lower()
     assert taken.read_text() == "mine"
     titles = openpyxl.load_workbook("shop-segments-2.xlsx").sheetnames
-    ends = "Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model"
+    ends = "Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model", "Snapshot"
     assert titles == [f"Segments {end}" for end in ends]
 
 

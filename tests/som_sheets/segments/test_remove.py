@@ -15,7 +15,7 @@ def test_a_result_goes_whole_and_others_and_copies_stay(service):
     asked = service.run("remove", tab_id=first["tabs"][1]["id"], dry_run=True)
     assert (asked["tabs"], titles(service)) == (first["tabs"], before)
     service.run("remove", tab="Segments Rows")
-    ends = "Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model"
+    ends = "Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model", "Snapshot"
     gone = {f"Segments {end}" for end in ends}
     assert set(before) - set(titles(service)) == gone
     assert service.refusal("remove", tab_id=copy.id)["code"] == "not_a_result"

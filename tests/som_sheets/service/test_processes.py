@@ -83,7 +83,7 @@ def test_two_staged_runs_each_leave_their_own_whole_result(sheets, book, post, u
         rows = book.tab(reply.json()["tabs"][1]["id"])
         keys = [rows.value(row, 1) for row in range(1, 8001)]
         assert keys == [f"{title}-{number}" for number in range(8000)]
-    assert len(book.tabs) == 3 + 2 * 3
+    assert len(book.tabs) == 3 + 2 * 8
 
 
 def test_a_killed_run_shows_nothing_and_is_cleared_later(sheets, book, token, post, monkeypatch):
@@ -93,12 +93,12 @@ def test_a_killed_run_shows_nothing_and_is_cleared_later(sheets, book, token, po
         with pytest.raises(requests.ConnectionError):
             post(url, "analyze", tab="A")
     assert [tab.title for tab in book.tabs if not tab.hidden] == ["Sheet1", "A"]
-    assert len(book.tabs) == 2 + 3
+    assert len(book.tabs) == 2 + 8
 
     later = time.time() + 600
     monkeypatch.setattr(time, "time", lambda: later)
     Caller(sheets, book, token).run("analyze", tab="A")
     assert [tab.title for tab in book.tabs[2:]] == [
         f"Segments {end}"
-        for end in ("Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model")
+        for end in ("Report", "Rows", "Profiles", "Maps", "Codebook", "Method", "Model", "Snapshot")
     ]
