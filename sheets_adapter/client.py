@@ -20,7 +20,8 @@ class Timeouts:
     """Seconds."""
 
     job: float = 240  # inside Cloud Run's 300 and Apps Script's 360
-    answer: float = 60
+    answer: float = 190  # Google works on a request for up to 180.
+    slow: float = 10  # A write that fails sooner is taken to have met a broken connection.
     frame: float = 4  # for any request that a job can do without
     retries: float = 65  # Quotas refill each minute.
     first_wait: float = 0.5
@@ -54,6 +55,7 @@ class Client:
         self.usage = Usage()
         self.timeouts = timeouts or Timeouts()
         self._deadline = time.monotonic() + self.timeouts.job
+        self._busy_until = -inf  # Till then, Google may be working on a slow write of ours.
         self._url = f"{address.rstrip('/')}/v4/spreadsheets/{spreadsheet_id}"
 
         from sheets_adapter.transport import Transport
@@ -77,7 +79,10 @@ class Client:
         return orjson.loads(self._send(path, query, None, self.timeouts.frame))
 
     def post(self, path: str, body: bytes, before_resend: Callable[[], object] = tuple) -> None:
-        """The body may be sent again after it has landed, so it must be safe to repeat."""
+        """The body may be sent again after it has landed, so it must be safe to repeat.
+
+        A slow write that got no answer is sent again only once Google must have stopped.
+        """
         self._retried(path, None, body, before_resend=before_resend)
 
     def post_briefly(self, path: str, body: bytes) -> None:
@@ -93,12 +98,21 @@ class Client:
         before_resend: Callable[[], object] = tuple,
     ) -> bytearray:
         def send() -> bytearray:
-            return self._send(path, query, body, self.timeouts.answer, most_bytes)
+            started = time.monotonic()
+            try:
+                return self._send(path, query, body, self.timeouts.answer, most_bytes)
+            except SheetsError as error:
+                is_slow = time.monotonic() - started >= self.timeouts.slow
+                if body is not None and is_slow and error.may_be_running:
+                    self._busy_until = started + self.timeouts.answer
+                raise
 
         def resend() -> bytearray:
+            time.sleep(max(0, self._busy_until - time.monotonic()))
             before_resend()
             return send()
 
+        self._busy_until = -inf
         try:
             return send()
         except SheetsError as error:
@@ -119,7 +133,8 @@ class Client:
         return retrying(resend)()
 
     def _worth_retrying(self, error: BaseException) -> bool:
-        in_time = time.monotonic() + self.timeouts.longest_wait < self._deadline
+        earliest = max(time.monotonic(), self._busy_until)
+        in_time = earliest + self.timeouts.longest_wait < self._deadline
         return isinstance(error, SheetsError) and error.is_transient and in_time
 
     def _send(

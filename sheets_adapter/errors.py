@@ -11,6 +11,7 @@ class SheetsError(Exception):
         self.code = code
         self.message = message
         self.request = request  # the kind of request that Google refused in a batch, if it said
+        self.may_be_running = False
 
     @property
     def is_transient(self) -> bool:
@@ -104,10 +105,23 @@ def failure(code: str, limit: str = "") -> SheetsError:
     return SheetsError(status, code, message.format(limit=limit))
 
 
+def stale_read() -> SheetsError:
+    message = "The spreadsheet changed while it was being read. Run the job again."
+    return SheetsError(409, "changed", message)
+
+
+def unanswered() -> SheetsError:
+    """For a request that Google may still be working on."""
+    error = failure("sheets_unavailable")
+    error.may_be_running = True
+    return error
+
+
 def explain(status: int, error: dict[str, Any]) -> SheetsError:
     """`error` is the body's error object, or gspread's stand-in for one that is not JSON."""
     if status >= 500:
-        return failure("sheets_unavailable")
+        is_from_gateway = status in (502, 504) or "status" not in error
+        return unanswered() if is_from_gateway else failure("sheets_unavailable")
     wording = str(error.get("message", ""))
     reasons = [detail.get("reason") for detail in error.get("details", [])]
     codes = [

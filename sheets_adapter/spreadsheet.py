@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from sheets_adapter.bodies import Json, batch_body
 from sheets_adapter.client import Client
-from sheets_adapter.errors import SheetsError, failure
+from sheets_adapter.errors import SheetsError, failure, stale_read
+from sheets_adapter.geometry import Box
 from sheets_adapter.housekeeping import tidy
 from sheets_adapter.picture import Value
 from sheets_adapter.tabs import Tab, delete_request, parse_tab
 
-_TAB_FIELDS = (
-    "properties(sheetId,title,hidden,gridProperties(rowCount,columnCount)),"
-    "developerMetadata(metadataKey,metadataValue)"
-)
+_PROPERTIES = "properties(sheetId,title,hidden,gridProperties(rowCount,columnCount))"
+_MARKS = "developerMetadata(metadataKey,metadataValue)"
+_MERGES = ",merges,basicFilter.range"
 _REPLANS = 4
 
 
@@ -34,17 +34,37 @@ class Spreadsheet:
         self.tabs: list[Tab] = []  # as last read
         self.added_ids: set[int] = set()  # of the tabs that this job has tried to add
         self._is_tidied = False
+        self._knows_merges = False
+        self._first_listed: dict[int, Tab] = {}
+        self._unconfirmed: dict[int, Tab] = {}  # read by title and size, which may have changed
 
     def read_tabs(self, *, merges: bool = False) -> list[Tab]:
         """One request. Every job starts with it, since writes are planned against the list."""
-        reply = self.client.get(
-            "", fields=f"sheets({_TAB_FIELDS}{',merges,basicFilter.range' * merges})"
-        )
+        reply = self.client.get("", fields=f"sheets({_PROPERTIES},{_MARKS}{_MERGES * merges})")
         self.tabs = [parse_tab(sheet) for sheet in reply["sheets"]]
+        self._knows_merges, self._unconfirmed = merges, {}
+        self._first_listed = {tab.id: tab for tab in self.tabs} | self._first_listed
         return self.tabs
 
     def tab(self, tab_id: int | None) -> Tab | None:
         return next((tab for tab in self.tabs if tab.id == tab_id), None)
+
+    def as_first_listed(self, tab: Tab) -> Tab:
+        return self._first_listed.get(tab.id, tab)
+
+    def range_to_read(self, tab: Tab, box: Box) -> str:
+        """Values are asked for by title and place, so trust them only after `confirm_reads`."""
+        self._unconfirmed[tab.id] = tab
+        return tab.range(box)
+
+    def confirm_reads(self) -> None:
+        """Raise unless the tabs that were read are as they were listed. At most one request."""
+        tabs, self._unconfirmed = list(self._unconfirmed.values()), {}
+        if tabs:
+            fields = f"sheets({_PROPERTIES}{_MERGES * self._knows_merges})"
+            reply = self.client.get("", ranges=[tab.range() for tab in tabs], fields=fields)
+            if not {*map(_outline, tabs)} <= {_outline(parse_tab(it)) for it in reply["sheets"]}:
+                raise stale_read()
 
     def read_entries(self, *tabs: Tab, briefly: bool = False) -> list[Entries]:
         """One request, for small tabs. It sees notes, and formulas that show nothing."""
@@ -98,6 +118,10 @@ class Spreadsheet:
             lambda: [delete_request(tab) for tab in tabs if self.tab(tab.id)],
             lambda: not any(self.tab(tab.id) for tab in tabs),
         )
+
+
+def _outline(tab: Tab) -> tuple[object, ...]:
+    return tab.id, tab.title, tab.rows, tab.columns, frozenset(tab.merges), tab.has_filter
 
 
 def _entries(grid: Json) -> Entries:

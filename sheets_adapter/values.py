@@ -52,18 +52,18 @@ def read_columns(
 
     A date comes as the text that it shows or, with `serials`, as days since 1899-12-30.
     """
-    ranges = [tab.range(box) for box in boxes]
-    return read_blocks(sheet, ranges, serials=serials, most_bytes=most_bytes)
+    parts = [(tab, box) for box in boxes]
+    return read_blocks(sheet, parts, serials=serials, most_bytes=most_bytes)
 
 
 def read_blocks(
-    sheet: Spreadsheet, ranges: Sequence[str], *, serials: bool, most_bytes: int
+    sheet: Spreadsheet, parts: Sequence[tuple[Tab, Box]], *, serials: bool, most_bytes: int
 ) -> list[list[EncodedColumn]] | None:
-    """The same for ranges in any tabs."""
+    """The same for boxes in any tabs."""
     reply = sheet.client.get_bytes(
         "/values:batchGet",
         most_bytes,
-        ranges=ranges,
+        ranges=[sheet.range_to_read(tab, box) for tab, box in parts],
         majorDimension="COLUMNS",  # A few long lists parse faster than many short ones.
         valueRenderOption="UNFORMATTED_VALUE",
         dateTimeRenderOption="SERIAL_NUMBER" if serials else "FORMATTED_STRING",
@@ -78,7 +78,7 @@ def read_filtered_rows(sheet: Spreadsheet, tab: Tab) -> list[int]:
     """One request: the rows that the tab's filter hides. Only grid data tells."""
     reply = sheet.client.get(
         "",
-        ranges=tab.range(Box(0, 0, tab.rows)),
+        ranges=sheet.range_to_read(tab, Box(0, 0, tab.rows)),
         fields="sheets.data.rowMetadata.hiddenByFilter",
     )
     grids = [grid for found in reply.get("sheets", []) for grid in found.get("data", [])]
@@ -88,7 +88,9 @@ def read_filtered_rows(sheet: Spreadsheet, tab: Tab) -> list[int]:
 
 def read_top_rows(sheet: Spreadsheet, tabs: Sequence[Tab], count: int) -> list[list[list[Stored]]]:
     """One request: each tab's first rows, as they show."""
-    ranges = [tab.range(Box(0, 0, min(count, tab.rows), tab.columns)) for tab in tabs]
+    ranges = [
+        sheet.range_to_read(tab, Box(0, 0, min(count, tab.rows), tab.columns)) for tab in tabs
+    ]
     found = sheet.client.get("/values:batchGet", ranges=ranges)["valueRanges"] if tabs else []
     return [each.get("values", []) for each in found]
 
@@ -98,7 +100,7 @@ def read_number_formats(
 ) -> dict[tuple[int, int], NumberFormat]:
     """One request: by row and column, of the cells that have one."""
     fields = "sheets.data.rowData.values.userEnteredFormat.numberFormat"
-    reply = sheet.client.get("", ranges=tab.range(box), fields=fields)
+    reply = sheet.client.get("", ranges=sheet.range_to_read(tab, box), fields=fields)
     grids = [grid for found in reply.get("sheets", []) for grid in found.get("data", [])]
     return {
         (row, column): NumberFormat(number["type"], number.get("pattern", ""))

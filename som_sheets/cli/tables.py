@@ -187,7 +187,7 @@ def _place_sheet(
     with target_for(sheet, common) as target, progress() as on_phase:
         where = {"spreadsheet_id": target.spreadsheet_id, "tab_id": target.tab_id}
         request, run = checked(PlaceRequest, fields | where), target.start(on_phase)
-        reply = place_on(model, title, run, request)
+        reply = run.consistently(lambda: place_on(model, title, run, request))
     reply.api = ApiUsage.model_validate(run.sheet.client.usage, from_attributes=True)
     return reply
 

@@ -2,11 +2,16 @@
 
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
-from sheets_adapter import Client, Spreadsheet, Tab
+from sheets_adapter import Client, SheetsError, Spreadsheet, Tab
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.schemas import JobRequest
 from som_sheets.jobs.settings import Settings
+
+_READINGS = 3  # of a spreadsheet that keeps changing
+
+T = TypeVar("T")
 
 
 class Run:
@@ -25,8 +30,38 @@ class Run:
         self._on_phase = on_phase
         self._phases: list[tuple[str, float]] = []
 
+    def consistently(self, work: Callable[[], T]) -> T:
+        """Do the work, and start it again if tabs changed between the requests of its reading."""
+        for _ in range(_READINGS - 1):
+            try:
+                return self._confirmed(work)
+            except SheetsError as error:
+                if error.code != "changed" or self._has_acted():
+                    raise
+                self.sheet.tabs = []
+        return self._confirmed(work)
+
+    def _confirmed(self, work: Callable[[], T]) -> T:
+        try:
+            result = work()
+        except Exception as error:
+            if not isinstance(error, SheetsError) or error.code == "refused":
+                self.sheet.confirm_reads()  # The fault may lie in the wrong cells.
+            raise
+        self.sheet.confirm_reads()
+        return result
+
+    def _has_acted(self) -> bool:
+        """Training counts, since a colour map shows frames meanwhile."""
+        return any(phase in ("training", "writing") for phase, _ in self._phases)
+
     def begin(self, phase: str) -> None:
-        """Start "reading", "training", "writing" or the like: logs time it, terminals show it."""
+        """Start "reading", "training", "writing" or the like: logs time it, terminals show it.
+
+        What has been read is confirmed first, so later edits do not disturb the job.
+        """
+        if phase != "reading":
+            self.sheet.confirm_reads()
         self._phases.append((phase, time.perf_counter()))
         self._on_phase(phase)
 

@@ -33,7 +33,8 @@ def sheet_grid(sheet: Sheet, options: TableOptions, tab: str | None) -> Grid:
     reading = options.model_dump(include=set(TableOptions.model_fields))
     where = {"spreadsheet_id": address.spreadsheet_id, "tab_id": address.tab_id, "tab": tab}
     request = checked(TableRequest, reading | where)
-    return read_grid(_signed_in(sheet), request)
+    run = _signed_in(sheet)
+    return run.consistently(lambda: read_grid(run, request))
 
 
 def add_tabs(sheet: Sheet, name: str, new_tabs: Sequence[NewTab]) -> None:

@@ -110,10 +110,7 @@ def _by_header(columns: Columns) -> ListCells:
 
 
 def _read(run: Run, parts: Sequence[tuple[Tab, Box]], *, serials: bool = False) -> list[Columns]:
-    ranges = [tab.range(box) for tab, box in parts]
-    blocks = (
-        read_blocks(run.sheet, ranges, serials=serials, most_bytes=_MOST_BYTES) if parts else []
-    )
+    blocks = read_blocks(run.sheet, parts, serials=serials, most_bytes=_MOST_BYTES) if parts else []
     if blocks is None:
         raise limits.too_large("This result’s tabs have grown too large to read.")
     return [[column.decode() for column in block] for block in blocks]

@@ -1,7 +1,7 @@
 """A spreadsheet's tab as a grid.
 
-It takes a request for the tabs and one for the values. Dates, a filter and a grid past the limits
-take one more each.
+It takes a request for the tabs, one for the values, and one to confirm that the tab is as it was
+listed. Dates, a filter and a grid past the limits take one more each, and each further band two.
 """
 
 import re
@@ -11,7 +11,9 @@ from itertools import chain, repeat
 import numpy as np
 
 from sheets_adapter import Box, Spreadsheet, Tab
-from sheets_adapter.values import EncodedColumn, Stored, read_columns, read_filtered_rows
+from sheets_adapter.bands import BandedColumn, read_in_bands
+from sheets_adapter.errors import stale_read
+from sheets_adapter.values import Stored, read_filtered_rows
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.service.schemas import TableRequest
@@ -39,6 +41,7 @@ def read_grid(run: Run, request: TableRequest) -> Grid:
     whole = Range(0, 0, tab.rows, tab.columns)
     top, left, bottom, right = select(request.range, whole).range
     box = Box(top, left, bottom - top, right - left)
+    _check_places(request, box, sheet.as_first_listed(tab), tab)
     _check_size(sheet, tab, box)
     boxes = [box._replace(row=0, rows=bottom)]
     if top > 2 * _NEAR:
@@ -72,6 +75,21 @@ def source_tab(run: Run, request: TableRequest) -> Tab:
     return tab
 
 
+def _check_places(request: TableRequest, box: Box, before: Tab, now: Tab) -> None:
+    """Once rows or columns have come or gone, the request's numbers may mean other cells."""
+    names_rows = box.rows < now.rows or request.header_row or request.skip_rows or request.keep_rows
+    names_columns = box.columns < now.columns
+    if (names_rows and before.rows != now.rows) or (
+        names_columns and before.columns != now.columns
+    ):
+        raise RefusalError(
+            "changed",
+            "Rows or columns were inserted or deleted while the table was being read. Check the "
+            "range and the row numbers, and run the job again.",
+            409,
+        )
+
+
 def _check_size(sheet: Spreadsheet, tab: Tab, box: Box) -> None:
     """A grid past the limits may be mostly empty. A few of its rows tell, in one small request."""
     rows = box.rows - _MARGIN
@@ -97,13 +115,13 @@ def _read(
     too_large = limits.too_large(f"The table holds more than the limit of {limit} of text.")
     cells = min(sum(box.rows * box.columns for box in boxes), limits.MAX_CELLS)
     most_bytes = MAX_TEXT_BYTES + _NUMBER_BYTES * cells
-    blocks = read_columns(sheet, tab, boxes, serials=serials, most_bytes=most_bytes)
+    blocks = read_in_bands(sheet, tab, boxes, serials=serials, most_bytes=most_bytes)
     if blocks is None:
         raise too_large
     is_large = sum(column.size for block in blocks for column in block) > MAX_TEXT_BYTES
     room = MAX_TEXT_BYTES
 
-    def decoded(box: Box, block: Sequence[EncodedColumn]) -> Iterable[list[Stored]]:
+    def decoded(box: Box, block: Sequence[BandedColumn]) -> Iterable[list[Stored]]:
         nonlocal room
         for column in block:
             if column.size - _NUMBER_BYTES * box.rows > room:
@@ -147,8 +165,7 @@ def _with_serials(
     for part, block in zip(boxes, _read(sheet, tab, boxes, serials=True), strict=True):
         for at, stored in enumerate(block, part.column - box.column):
             if at in witness and _has_moved(columns[at], start, stored):
-                message = "The table changed while it was being read. Run the job again."
-                raise RefusalError("changed", message, 409)
+                raise stale_read()
             if at in chosen:
                 serials = np.full(len(rows), np.nan)
                 found = [cell if type(cell) in (int, float) else np.nan for cell in stored]

@@ -51,7 +51,7 @@ class Job:
         return import_module(self.module or f"{__name__}.{self.name}")
 
     def perform(self, run: Run, request: JobRequest) -> Reply:
-        reply: Reply = self.load().perform(run, request)
+        reply: Reply = run.consistently(lambda: self.load().perform(run, request))
         reply.api = ApiUsage.model_validate(run.sheet.client.usage, from_attributes=True)
         return reply
 

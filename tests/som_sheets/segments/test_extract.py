@@ -174,5 +174,5 @@ def test_a_long_list_lands_whole_in_few_requests(service):
     reply = service.run("extract", segments=[1, 2])
     tab = service.tab(reply)
     assert (tab.hidden, tab.used_area().bottom) == (False, 8001)
-    assert (reply["api"]["reads"], reply["api"]["writes"]) == (6, 3)
+    assert (reply["api"]["reads"], reply["api"]["writes"]) == (7, 3)
     assert tab.display(8000, 6) == service.book.tab("Data").display(8000, 6)

@@ -28,8 +28,8 @@ def requests_for(sheets, service, rows, /, **options):
     return len(sheets.log)
 
 
-def test_five_thousand_rows_of_twenty_columns_take_six_requests(sheets, service):
-    assert requests_for(sheets, service, table(5000, 20)) <= 6
+def test_five_thousand_rows_of_twenty_columns_take_seven_requests(sheets, service):
+    assert requests_for(sheets, service, table(5000, 20)) <= 7
 
 
 def test_a_hundred_thousand_rows_of_twelve_columns_take_twelve_requests(sheets, service):
@@ -64,6 +64,6 @@ def test_long_text_is_not_copied_to_the_list_of_rows(sheets, service, monkeypatc
     assert reply["api"]["bytes_sent"] < 2_000_000
 
 
-def test_half_a_million_values_are_copied_to_the_list_of_rows_in_eight_requests(sheets, service):
-    assert requests_for(sheets, service, table(25_000, 21)) <= 8
+def test_half_a_million_values_are_copied_to_the_list_of_rows_in_nine_requests(sheets, service):
+    assert requests_for(sheets, service, table(25_000, 21)) <= 9
     assert service.book.tab("Segments Rows").value(0, 27) == "measure 17"
