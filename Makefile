@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint check-script check-install requirements
+.PHONY: demo test test-live lint check-script check-install requirements
 
 demo: .venv/installed
 	$(BIN)/som-sheets demo
@@ -9,11 +9,16 @@ demo: .venv/installed
 test: .venv/dev-installed
 	$(BIN)/pytest -n auto
 
+# On a real spreadsheet. --confcutdir leaves out the guard that keeps other runs on loopback.
+test-live: .venv/dev-installed
+	$(BIN)/pytest --confcutdir=tests/live tests/live -v --sheet="$${SHEET:?Give SHEET=ADDRESS}"
+
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/shellcheck deploy.sh .ci/run tools/script-types/check.sh
 
 check-script:
 	tools/script-types/check.sh

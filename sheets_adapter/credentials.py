@@ -11,6 +11,7 @@ from google.oauth2 import service_account
 from sheets_adapter.errors import SheetsError
 
 SCOPES = ["https://www.googleapis.com/auth/spreadsheets"]
+_CLOUD_SCOPE = "https://www.googleapis.com/auth/cloud-platform"  # gcloud insists on it.
 
 
 def sign_in(service_account_file: Path | None) -> tuple[str, str | None]:
@@ -29,9 +30,10 @@ def sign_in(service_account_file: Path | None) -> tuple[str, str | None]:
         raise SheetsError(
             401,
             "no_credentials",
-            f"Could not sign in to Google ({type(error).__name__}). Pass a service account's key "
-            "file with --credentials and share the spreadsheet with that account, or set up "
-            "application default credentials.",
+            f"Could not sign in to Google ({type(error).__name__}). Make an OAuth client of "
+            "your own and run `gcloud auth application-default login --client-id-file=FILE "
+            f"--scopes={SCOPES[0]},{_CLOUD_SCOPE}`, or pass a service account's key file with "
+            "--credentials. docs/setup.md has the steps, under Signing in.",
         ) from None
     return str(credentials.token), credentials.quota_project_id
 

@@ -20,4 +20,5 @@ os.environ.pop("SOM_SERVICE_KEY", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
+collect_ignore = ["live"]  # test_live.py runs them against the test spreadsheet.
 pytest_plugins = ["tests.fixtures"]
