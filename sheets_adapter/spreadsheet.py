@@ -57,6 +57,10 @@ class Spreadsheet:
         self._unconfirmed[tab.id] = tab
         return tab.range(box)
 
+    def trust_reads(self) -> None:
+        """For cells whose own content has shown them to be the right ones, and whole."""
+        self._unconfirmed = {}
+
     def confirm_reads(self) -> None:
         """Raise unless the tabs that were read are as they were listed. At most one request."""
         tabs, self._unconfirmed = list(self._unconfirmed.values()), {}

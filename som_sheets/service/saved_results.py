@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sheets_adapter import Box, Tab
+from sheets_adapter.errors import stale_read
 from sheets_adapter.values import Stored, read_blocks
 from som_sheets import saved
 from som_sheets.errors import RefusalError
@@ -14,7 +15,7 @@ from som_sheets.segments import titles
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.result import Analysis
 from som_sheets.segments.revising.reopening import SavedResult, needed_headers, reopened
-from som_sheets.segments.revising.saved_lists import HEADER_ROWS, ListCells, find_headers
+from som_sheets.segments.revising.saved_lists import HEADER_ROWS, Lines, ListCells, find_headers
 from som_sheets.segments.revising.snapshot import read_snapshot
 from som_sheets.service.jobs.results import ResultTabs, find_result, results
 from som_sheets.service.schemas import TableRequest
@@ -40,7 +41,20 @@ class Reopened(NamedTuple):
 def reopen(run: Run, request: JobRequest, wanted: str | int | None) -> Reopened:
     """To explore. The source is not read."""
     tabs = chosen_result(run, request, wanted)
-    return Reopened(tabs, *reopened(read_result(run, tabs, with_left_out=False)))
+    found = read_result(run, tabs, with_left_out=False)
+    analysis, model = reopened(found)
+    if _has_every_line(found):  # Reopening has checked them against the snapshot.
+        run.sheet.trust_reads()
+    return Reopened(tabs, analysis, model)
+
+
+def _has_every_line(found: SavedResult) -> bool:
+    if not found.snapshot:
+        return False
+    needed = needed_headers(found.model, found.snapshot)
+    if not needed or not found.rows.keys() >= set(needed):
+        return not needed
+    return bool((Lines.of(found.rows).find(found.snapshot.table.source_rows) >= 0).all())
 
 
 def chosen_result(run: Run, request: JobRequest, wanted: str | int | None) -> ResultTabs:
@@ -81,7 +95,7 @@ def read_result(run: Run, result: ResultTabs, *, with_left_out: bool = True) -> 
     }
     listed = {header: columns.get(at, []) for header, at in places.items()}
     if any(cells[:1] != [header] for header, cells in listed.items()):
-        raise RefusalError("changed", "The Rows tab changed while it was read. Try again.", 409)
+        raise stale_read()
     return SavedResult(
         result.shown.title.removesuffix(f" {titles.REPORT}"),
         model,

@@ -47,11 +47,17 @@ def read_grid(run: Run, request: TableRequest) -> Grid:
     if top > 2 * _NEAR:
         first = max(0, min((request.header_row or 0) - 3, top - _NEAR))
         boxes = [box._replace(row=first, rows=_NEAR), box]
+    # Where the filter chooses the rows, it is read on both sides of them, to notice a sort.
+    hidden_before = (
+        read_filtered_rows(sheet, tab) if tab.has_filter and request.visible_only else None
+    )
     columns = _read_cells(sheet, tab, boxes)
     height = max(map(len, columns), default=0)
     rows = np.concatenate([np.arange(each.row, each.end_row) + 1 for each in boxes])[:height]
     cells = _with_serials(sheet, tab, [each.padded(height) for each in columns], rows, box)
     filtered = read_filtered_rows(sheet, tab) if tab.has_filter else []
+    if hidden_before not in (None, filtered):
+        raise stale_read()
     merges = [Range(each.row, each.column, each.end_row, each.end_column) for each in tab.merges]
     return Grid(tab.title, cells, rows, left, whole, merges, [row + 1 for row in filtered])
 

@@ -1,4 +1,4 @@
-"""`make test-live SHEET=…` runs this folder alone, without the guard that tests/conftest.py sets."""
+"""`make test-live SHEET=…` runs this folder alone, without the guard of tests/conftest.py."""
 
 import re
 

@@ -152,6 +152,19 @@ def test_row_numbers_are_not_trusted_after_an_insertion(stage, options):
     assert stage.outcome("analyze", options, EDITS["insert"], nth=2) == "changed"
 
 
+def test_a_filter_and_its_rows_come_from_one_moment(stage, monkeypatch):
+    stage.book.tabs = [tab.copy() for tab in stage.start]
+    by_hand.hide_rows(stage.book, stage.book.tab(TABLE), range(1, 20), by_filter=True)
+    monkeypatch.setattr(stage, "start", stage.book.tabs)
+
+    def sort_and_filter_again(book):
+        by_hand.sort_rows(book, book.tab(TABLE), 2)
+        by_hand.hide_rows(book, book.tab(TABLE), range(30, 40), by_filter=True)
+
+    options = by_id(stage, RUNS["analyze"]) | {"visible_only": True}
+    check_every_gap(stage, "analyze", options, sort_and_filter_again)
+
+
 def test_a_merge_made_after_the_listing_is_seen(service, sheets, book):
     tab = add_table(book, TABLE, 1)
     sheets.inject(Fault(nth=2, before=lambda: by_hand.merge(book, tab, Area(1, 6, 9, 7))))

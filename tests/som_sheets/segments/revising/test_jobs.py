@@ -86,7 +86,7 @@ def test_a_revision_without_the_source_is_that_of_the_whole_table(service, kind,
     before = {tab.title: copy.deepcopy(tab.values.rows) for tab in service.book.tabs}
     monkeypatch.delattr(som_core, "fit")
     reply = service.run("revise", **EDITS)
-    assert reply["api"]["reads"] == 3
+    assert reply["api"]["reads"] == 4
     assert {title: service.book.tab(title).values.rows for title in before} == before
 
     expected = revised(*made[0][:2], Edits(**EDITS), "Segments")
