@@ -10,7 +10,7 @@ function showCustomer(row) {
 
 /** The row's own value, beside what is typical of its segment and of all rows. */
 function reasonLine(column, row, { flags }) {
-  const text = cellText(column.cells, row) || 'blank';
+  const text = cellText(column.cells, row);
   const isNumber = Boolean(column.cells.numbers);
   const has = ({ level }) => isNumber || text === (level ?? '1');
   const measure = column.measures.find(has) ?? column.measures[0];
@@ -29,7 +29,8 @@ function reasonLine(column, row, { flags }) {
 function reasons(row, segment) {
   const named = segment.mentions.map((plane) => data.columns.find((column) => column.plane === plane));
   const telling = contrasts(segment.flags).map(({ measure }) => measure.column);
-  const columns = [...new Set([...named, ...telling])].filter((it) => it?.cells && it.plane !== null);
+  const columns = [...new Set([...named, ...telling])]
+    .filter((it) => it?.cells && it.plane !== null && cellText(it.cells, row));
   if (!columns.length) return [];
   return [
     element('h3', {}, 'Why here'),

@@ -7,10 +7,13 @@ let markSurface;
 const toPixels = (point) => point.map((at) => at * cellSurface.scale + cellSurface.margin);
 const anchorsOf = cached(({ segments }) => segments.map(({ flags }) => anchorOf(flags)));
 
-const emptyMarks = new Path2D();
-for (const [x, y] of centres.filter((_, unit) => !hits[unit])) {
-  emptyMarks.moveTo(x, y);
-  emptyMarks.arc(x, y, 0.13 * cellWidth, 0, 2 * Math.PI);
+function emptyMarks() {
+  const path = new Path2D();
+  for (const [x, y] of centres.filter((_, unit) => !hits[unit])) {
+    path.moveTo(x, y);
+    path.arc(x, y, Math.min(0.13 * cellWidth, 2.5 / cellSurface.scale), 0, 2 * Math.PI);
+  }
+  return path;
 }
 
 function fitMap() {
@@ -22,7 +25,7 @@ function drawCells() {
   const pixels = cellWidth * cellSurface.scale;
   paintCells(cellSurface, state.colouring);
   if (pixels > 6) stroke(cellSurface, cellSides, '#ffffff8c', Math.min(1.5, pixels / 18));
-  fill(cellSurface, emptyMarks, '#ffffffc0');
+  fill(cellSurface, emptyMarks(), '#ffffffc0');
   const isPlain = state.colouring === bySegment;
   $('#map-names').className = isPlain ? 'on-segments' : '';
   stroke(cellSurface, bordersOf(state.grouping), '#fff', Math.max(2, Math.min(isPlain ? 5 : 3.5, pixels / 3)));
@@ -35,21 +38,19 @@ function drawNames() {
   const { segments } = state.grouping;
   const anchors = anchorsOf(state.grouping);
   const tags = segments.map((segment, at) => {
-    const room = anchors[at].width * cellSurface.scale - 6;
     const [left, top] = toPixels(anchors[at].point);
+    const room = Math.min(anchors[at].width * cellSurface.scale - 6, 2 * left, 2 * (cellSurface.size[0] - left));
     const style = `left: ${left}px; top: ${top}px; max-width: ${Math.min(room, NAME_WIDTHS[1])}px; --colour: ${segment.colour}`;
     return element('div', { style, className: 'short' }, badge(segment), sheetText('span.name', segment.name));
   });
   $('#map-names').replaceChildren(...tags);
-  const frame = $('#map').getBoundingClientRect();
   const boxes = tags.map((tag) => tag.getBoundingClientRect());
   const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   tags.forEach((tag, at) => {
     if (parseFloat(tag.style.maxWidth) < NAME_WIDTHS[0]) return tag.style.removeProperty('max-width');
     tag.className = '';
     const box = tag.getBoundingClientRect();
-    const isOut = box.left < frame.left - 8 || box.right > frame.right + 8;
-    if (isOut || boxes.some((other, place) => place !== at && meet(box, other))) tag.className = 'short';
+    if (boxes.some((other, place) => place !== at && meet(box, other))) tag.className = 'short';
     else boxes[at] = box;
   });
 }

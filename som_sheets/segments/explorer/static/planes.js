@@ -19,10 +19,13 @@ function copyOnto({ context }, { context: { canvas } }) {
   context.restore();
 }
 
+/** A header such as NumWebVisits or bill_length may break between its words. */
+const breakable = (title) => title.split(/(?<=_)|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, element('wbr')]);
+
 function addPlane(colouring, place) {
   const canvases = [element('canvas'), element('canvas')];
   const button = element('button.plain', { tabIndex: place ? -1 : 0, onclick: () => update({ colouring }) },
-    canvases[0], sheetText('span', colouring.title));
+    canvases[0], element('span', { dir: 'auto', title: colouring.title }, ...breakable(colouring.title)));
   $('#planes').append(button);
   let shown;
   let cells; // kept, since a selection does not change them

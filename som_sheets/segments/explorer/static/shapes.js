@@ -78,6 +78,6 @@ function anchorOf(flags) {
   const best = piece.reduce((a, b) => (merit(b) > merit(a) ? b : a));
   const level = piece.filter((unit) => Math.abs(centres[unit][1] - centres[best][1]) < cellWidth);
   const xs = level.flatMap((unit) => polygons[unit].map(([x]) => x)).sort((a, b) => a - b);
-  const isNear = distance(centres[best], middle) < cellWidth;
+  const isNear = distance(centres[best], middle) < cellWidth && flags[unitAt(middle)];
   return { point: isNear ? middle : centres[best], width: xs.at(-1) - xs[0] };
 }

@@ -1,0 +1,152 @@
+"""The explorer as a file and in a notebook."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from sklearn.neighbors import NearestNeighbors
+
+import som_sheets
+from som_sheets.segments.csv_export import _field
+from tests.browser.explorer import NUMBERS, ODD_NAMES, SIZE, Explorer, customers, number
+
+
+@pytest.fixture(scope="module")
+def result():
+    return som_sheets.analyze(customers(), outcome="Cancelled", ignore=["Private"], **SIZE)
+
+
+@pytest.fixture
+def page(chromium):
+    """Any error, and any request but for the file itself, fails the test."""
+    page = chromium.new_page(viewport={"width": 1000, "height": 600})
+    page.set_default_timeout(15_000)
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda it: it.url.startswith(("file:", "blob:")) or faults.append(it.url))
+    yield page
+    page.context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def opened(result):
+        result.save(tmp_path / "map.html", force=True)
+        page.goto((tmp_path / "map.html").as_uri())
+        return Explorer(page)
+
+    return opened
+
+
+def download(explorer, button):
+    with explorer.page.expect_download() as started:
+        explorer.press(button)
+    return started.value.path()
+
+
+def test_a_csv_has_the_selection_with_its_edits_and_no_formulas(show, result):
+    explorer = show(result)
+    explorer.pick(1)
+    explorer.press("Rename")
+    explorer.type_name("@risk")
+    table = customers().assign(Segment=result.rows["Segment"])
+    listed = pd.read_csv(download(explorer, "Download CSV"))
+    chosen = table[table["Segment"] == 1]
+    assert listed["Source row"].tolist() == (chosen.index + 2).tolist()
+    assert set(listed["Segment name"]) == {"'@risk"}
+    np.testing.assert_array_equal(listed[NUMBERS], chosen[NUMBERS])
+    assert "Private" not in listed
+
+    explorer.press("Clear")
+    lines = download(explorer, "Download CSV").read_text("utf-8-sig").splitlines()[1:]
+    for row, name in enumerate(ODD_NAMES):
+        assert lines[row].startswith(f"{row + 2},{_field(name)},")
+    assert len(lines) == len(table)
+
+
+def test_offline_edits_last_through_revise(show, result, tmp_path):
+    explorer = show(result)
+    explorer.lasso(3, 4)
+    explorer.press("New segment from selection")
+    explorer.type_name("It's $(mine)")
+    warns = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert explorer.page.evaluate(warns)
+    edits = download(explorer, "Keep edits…")
+    expect(explorer.notice).to_contain_text("som-sheets revise RESULT --edits")
+    assert not explorer.page.evaluate(warns)
+
+    result.save(tmp_path / "result.xlsx")
+    done = run("revise", tmp_path / "result.xlsx", "--edits", edits, "--json")
+    segments = json.loads(done.stdout)["segments"]
+    assert [each["rows"] for each in segments] == explorer.sizes
+    assert segments[explorer.names.index("It's $(mine)")]["name"] == "It's $(mine)"
+
+    som_sheets.analyze(customers(), **SIZE).save(tmp_path / "other.xlsx")
+    refused = run("revise", tmp_path / "other.xlsx", "--edits", edits, "--json")
+    assert json.loads(refused.stdout)["error"]["code"] == "other_map"
+
+
+def test_the_most_similar_rows_are_the_nearest_neighbours(show):
+    rng = np.random.default_rng(3)
+    values = pd.DataFrame(rng.uniform(0, [1, 50, 900], (300, 3)), columns=["a", "b", "c"])
+    kinds = pd.Series(rng.choice(["x", "y", "z"], 300))
+    table = values.assign(kind=kinds, Name=[f"P{at:03}" for at in range(300)])
+    explorer = show(som_sheets.analyze(table))
+    points = ((values - values.mean()) / values.std(ddof=0)).join(pd.get_dummies(kinds) * DUMMY)
+    nearest = NearestNeighbors(n_neighbors=5).fit(points).kneighbors(return_distance=False)
+    for row in (0, 17, 299):
+        explorer.search(f"P{row:03}")
+        shown = explorer.find(".person span.cut").all_text_contents()
+        assert shown == table["Name"][nearest[row]].tolist()
+
+
+def test_a_notebook_shows_it_in_a_sandbox(page, result):
+    page.set_content(result._repr_html_())
+    explorer = Explorer(page, page.frame_locator("iframe"))
+    assert explorer.names == result.segments["name"].tolist()
+    assert explorer.find("body").evaluate("() => origin") == "null"
+    assert len(pd.read_csv(download(explorer, "Download CSV"))) == len(result.rows)
+
+
+@pytest.mark.parametrize("shape", ["hexagonal-torus", "line", "ring", "sphere", "block"])
+def test_a_click_on_any_shape_selects_the_unit_that_it_names(show, shape):
+    result = som_sheets.analyze(customers().head(200), shape=shape)
+    explorer, hits = show(result), result.rows.groupby(["Unit row", "Unit column"]).size()
+    box = explorer.find("#map").bounding_box()
+    explorer.find("#map").click(position={"x": 0.15 * box["width"], "y": 0.42 * box["height"]})
+    row, column = explorer.find("#details h2").text_content().split(", ")
+    place = int(row.split()[-1]), int(column.split()[-1])
+    assert hits.get(place, 0) == number(next(iter(explorer.tiles.values()))[0])
+
+
+def odd_tables():
+    rng = np.random.default_rng(0)
+    yield customers().head(3), {}
+    yield customers(), {"segments": 30}
+    yield pd.DataFrame(rng.normal(size=(12, 400))).add_prefix("gene "), {}
+    mixed = {
+        "<b>Joined</b>": pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(90) * 9, "D"),
+        "Huge": rng.normal(size=90) * 1e30,
+        "Flag": np.where(np.arange(90) % 7, rng.integers(0, 2, 90), np.nan),
+        "Likes": rng.choice(["Tea, Cake", "Tea", "Cake, Jam", "Jam", "Jam, Tea", None], 90),
+        "Score": rng.normal(size=90),
+    }
+    yield pd.DataFrame(mixed), {"outcome": "Score"}
+
+
+@pytest.mark.parametrize(("table", "options"), list(odd_tables()))
+def test_odd_tables_fit_the_window_and_show_no_broken_figure(show, table, options):
+    explorer = show(som_sheets.analyze(table, **options))
+    explorer.find("#list").click()
+    steps = (lambda: explorer.pick(1), lambda: explorer.press("Clear"), lambda: explorer.search("3"))
+    for step in steps:
+        step()
+        text = explorer.find("body").inner_text()
+        assert not any(word in text for word in ("NaN", "undefined", "null", "Infinity", "∞"))
+        scrolled = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+        assert explorer.page.evaluate(scrolled) == [1000, 600]
+    assert len(pd.read_csv(download(explorer, "Download CSV"))) == len(table)
