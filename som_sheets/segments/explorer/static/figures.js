@@ -33,11 +33,14 @@ function typical(measure, flags) {
   for (let at = 0, kept = 0; at < rows.length; at++) {
     if (!Number.isNaN(numbers[rows[at]])) values[kept++] = numbers[rows[at]];
   }
-  const last = values.length - 1;
-  return last < 0 ? NaN : nthSmallest(values, last >> 1) / 2 + nthSmallest(values, (last + 1) >> 1) / 2;
+  const half = values.length >> 1;
+  const upper = nthSmallest(values, half) ?? NaN;
+  let lower = values.length % 2 ? upper : -Infinity;
+  for (let at = 0; at < half; at++) if (values[at] > lower) lower = values[at];
+  return lower / 2 + upper / 2;
 }
 
-/** Hoare's quickselect, which reorders the values. */
+/** Hoare's quickselect, which leaves the smaller values before the nth. */
 function nthSmallest(values, n) {
   for (let low = 0, high = values.length - 1; low < high;) {
     const pivot = values[n];

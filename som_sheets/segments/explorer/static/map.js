@@ -41,7 +41,7 @@ function drawNames() {
     const [left, top] = toPixels(anchors[at].point);
     const room = Math.min(anchors[at].width * cellSurface.scale - 6, 2 * left, 2 * (cellSurface.size[0] - left));
     const style = `left: ${left}px; top: ${top}px; max-width: ${Math.min(room, NAME_WIDTHS[1])}px; --colour: ${segment.colour}`;
-    return element('div', { style, className: 'short' }, badge(segment), sheetText('span.name', segment.name));
+    return element('div', { style, className: 'short' }, badge(segment), element('div.name', {}, element('bdi', {}, segment.name)));
   });
   $('#map-names').replaceChildren(...tags);
   const boxes = tags.map((tag) => tag.getBoundingClientRect());

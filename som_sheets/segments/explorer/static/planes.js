@@ -1,6 +1,7 @@
 // Small maps beside the large one, which show the same selection.
 
 const MOST_PLANES = 12;
+let planeMarks; // drawn once, and laid over each plane
 
 function startPlanes() {
   // Every column has one before a category has a second.
@@ -8,8 +9,22 @@ function startPlanes() {
   const first = [bySegment, byOutcome].filter(Boolean);
   const last = generalColourings.slice(first.length);
   const chosen = new Set([...first, ...ranked, ...last].slice(0, MOST_PLANES));
+  const canvas = element('canvas');
+  watch(['size'], () => { planeMarks = fittedToPlane(canvas); });
+  watch(['size', 'grouping', 'selection', 'customer'], drawPlaneMarks);
   [...first, ...measures, ...last].filter((colouring) => chosen.has(colouring)).forEach(addPlane);
   moveByArrows($('#planes'));
+}
+
+function fittedToPlane(canvas) {
+  return fitted(canvas, ...state.size.plane.map((length, axis) => length - PLANE_MARGINS[axis]), 1);
+}
+
+function drawPlaneMarks() {
+  wipe(planeMarks);
+  if (!state.selection) stroke(planeMarks, bordersOf(state.grouping), '#ffffffb0', 0.8);
+  paintSelection(planeMarks, 1, 0.35);
+  if (state.customer) drawDot(planeMarks, winners[state.customer.row], 3.5, INK, '#fff');
 }
 
 function copyOnto({ context }, { context: { canvas } }) {
@@ -31,19 +46,17 @@ function addPlane(colouring, place) {
   let cells; // kept, since a selection does not change them
   watch(['size'], () => {
     button.hidden = place >= state.size.count;
-    const box = state.size.plane.map((length, axis) => length - PLANE_MARGINS[axis]);
-    [shown, cells] = canvases.map((canvas) => fitted(canvas, ...box, 1));
+    [shown, cells] = canvases.map(fittedToPlane);
   });
   watch(['size', ...(colouring === bySegment ? ['grouping'] : [])], () => {
+    if (button.hidden) return;
     paintCells(cells, colouring);
     copyOnto(cells, cells); // A second coat closes the seams.
   });
   watch(['size', 'grouping', 'selection', 'customer'], () => {
     wipe(shown);
     copyOnto(shown, cells);
-    if (!state.selection) stroke(shown, bordersOf(state.grouping), '#ffffffb0', 0.8);
-    paintSelection(shown, 1, 0.35);
-    if (state.customer) drawDot(shown, winners[state.customer.row], 3.5, INK, '#fff');
+    copyOnto(shown, planeMarks);
   });
   watch(['colouring'], () => { button.ariaPressed = String(state.colouring === colouring); });
 }
