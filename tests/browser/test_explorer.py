@@ -1,18 +1,16 @@
 """SOM ▸ Explore…, through the shipped script. Figures are checked against pandas."""
 
 import copy
-import json
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from local_sheets import Fault, LocalSheets, by_hand
-from local_sheets.from_xlsx import from_xlsx
 from tests.browser.explorer import ODD_NAMES, SIZE, Explorer, customers, number, statistic
 from tests.browser.table_sidebars import sales
 from tests.fixtures import Caller
+from tests.formats.test_formats import load_format
 
 
 def frame_of(tab):
@@ -271,7 +269,7 @@ def test_customers_of_a_roll_up_have_their_share_of_spend(view, book, service):
 
 @pytest.mark.parametrize("has_values", [True, False])
 def test_a_result_of_format_1_opens(view, book, has_values):
-    load_format_1(book)
+    load_format(book, 1)
     rows = book.tab("Segments Rows")
     segments = frame_of(rows)["Segment"]
     if not has_values:

@@ -11,6 +11,7 @@ from sklearn.neighbors import NearestNeighbors
 import som_sheets
 from som_sheets.segments.csv_export import _field
 from tests.browser.explorer import NUMBERS, ODD_NAMES, SIZE, Explorer, customers, number
+from tests.som_sheets.cli.test_commands import invoke
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +81,13 @@ def test_offline_edits_last_through_revise(show, result, tmp_path):
     assert not explorer.page.evaluate(warns)
 
     result.save(tmp_path / "result.xlsx")
-    done = run("revise", tmp_path / "result.xlsx", "--edits", edits, "--json")
+    done = invoke("revise", tmp_path / "result.xlsx", "--edits", edits, "--json")
     segments = json.loads(done.stdout)["segments"]
     assert [each["rows"] for each in segments] == explorer.sizes
     assert segments[explorer.names.index("It's $(mine)")]["name"] == "It's $(mine)"
 
     som_sheets.analyze(customers(), **SIZE).save(tmp_path / "other.xlsx")
-    refused = run("revise", tmp_path / "other.xlsx", "--edits", edits, "--json")
+    refused = invoke("revise", tmp_path / "other.xlsx", "--edits", edits, "--json")
     assert json.loads(refused.stdout)["error"]["code"] == "other_map"
 
 
@@ -96,7 +97,7 @@ def test_the_most_similar_rows_are_the_nearest_neighbours(show):
     kinds = pd.Series(rng.choice(["x", "y", "z"], 300))
     table = values.assign(kind=kinds, Name=[f"P{at:03}" for at in range(300)])
     explorer = show(som_sheets.analyze(table))
-    points = ((values - values.mean()) / values.std(ddof=0)).join(pd.get_dummies(kinds) * DUMMY)
+    points = ((values - values.mean()) / values.std(ddof=0)).join(pd.get_dummies(kinds) / 2**0.5)
     nearest = NearestNeighbors(n_neighbors=5).fit(points).kneighbors(return_distance=False)
     for row in (0, 17, 299):
         explorer.search(f"P{row:03}")
@@ -107,7 +108,7 @@ def test_the_most_similar_rows_are_the_nearest_neighbours(show):
 def test_a_notebook_shows_it_in_a_sandbox(page, result):
     page.set_content(result._repr_html_())
     explorer = Explorer(page, page.frame_locator("iframe"))
-    assert explorer.names == result.segments["name"].tolist()
+    assert explorer.names == result.segments["Segment name"].tolist()
     assert explorer.find("body").evaluate("() => origin") == "null"
     assert len(pd.read_csv(download(explorer, "Download CSV"))) == len(result.rows)
 

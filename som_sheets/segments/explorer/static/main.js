@@ -17,6 +17,7 @@ $('h1').textContent = data.title;
 $('#heading p').textContent = [counted(rowCount, noun), counted(data.trainedColumns, 'column'), data.shape].join(' · ');
 document.addEventListener('keydown', onPageKey);
 onPress('#notice button', hideNotice);
+watch(['selection', 'customer'], hideNotice);
 
 startColourings();
 startPlanes();

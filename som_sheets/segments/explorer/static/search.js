@@ -8,10 +8,14 @@ let currentMatch = 0;
 /** Without case, accents or differences of width. */
 const folded = (text) => text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').toLowerCase();
 
-/** Whole labels come first, then those that start with the query, then the others. */
-function rowsMatching(query) {
+function prepareSearch() {
   searched ??= Array.from(sourceRows, (_, row) =>
     `\n${folded(data.labels.map(({ cells }) => cellValue(cells, row)).join('\n'))}\n`);
+}
+
+/** Whole labels come first, then those that start with the query, then the others. */
+function rowsMatching(query) {
+  prepareSearch();
   const words = query.split(/\s+/);
   const ranks = [[], [], []];
   searched.forEach((text, row) => {
@@ -59,6 +63,7 @@ function startSearch() {
     if (step) drawMatches(true);
     else chooseMatch(matches[currentMatch]);
   });
+  field.addEventListener('focus', () => setTimeout(prepareSearch));
   field.addEventListener('blur', () => drawMatches(false));
   $('#matches').addEventListener('mousedown', (event) => event.preventDefault()); // keeps the focus
 }

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import som_sheets
+from som_sheets.errors import RefusalError
 from som_sheets.segments.explorer.data import page_data
 from som_sheets.segments.explorer.geometry import geometry
 from som_sheets.segments.explorer.packing import exact
@@ -49,7 +50,7 @@ def test_a_page_holds_no_ignored_column_and_replaces_no_file(source):
 
 
 def test_placed_rows_have_no_page(source):
-    with pytest.raises(ValueError, match=r"\.xlsx or \.csv,"):
+    with pytest.raises(RefusalError, match=r"\.xlsx or \.csv,"):
         som_sheets.analyze(source).place(source).save("map.html")
 
 
