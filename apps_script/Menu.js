@@ -13,6 +13,7 @@ function onOpen() {
     .addItem('Options…', 'menuOptions')
     .addSeparator()
     .addItem('Map this table…', 'menuMapTable')
+    .addItem('Explore…', 'menuExplore')
     .addItem('Place new rows…', 'menuPlaceRows')
     .addItem('Palette from image…', 'menuPalette')
     .addItem('Remove this result…', 'menuRemoveResult')

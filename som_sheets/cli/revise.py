@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from som_sheets.cli import tables
+from som_sheets.cli import explorer, tables
 from som_sheets.cli.options import EXISTING_FILE, CommonOptions, common_options
 from som_sheets.cli.sources import as_file
 from som_sheets.cli.terminal import print_reply, progress
@@ -45,6 +45,7 @@ def _names(_context: object, _option: object, texts: tuple[str, ...]) -> dict[st
 @click.option("--merge", multiple=True, metavar="2,3", callback=_merges, help="Join segments.")
 @click.option("--split", multiple=True, type=int, metavar="1", help="Split a segment in two.")
 @click.option("--rename", multiple=True, metavar="1=NAME", callback=_names, help="Name a segment.")
+@explorer.edits_option
 @click.option("--result", help="Its name, where there are several. [default: the newest]")
 @click.option(
     "--source", type=EXISTING_FILE, help="The mapped file, for an old result that lacks its values."
@@ -52,16 +53,21 @@ def _names(_context: object, _option: object, texts: tuple[str, ...]) -> dict[st
 @click.option("--tab", help="The mapped table's tab, likewise.")
 @click.option("--range", help="The mapped table's range, likewise.")
 @click.option("--header-row", type=int, help="The mapped table's header row, likewise.")
+@explorer.html_option
 @common_options
-def revise_command(holder: str, source: Path | None, common: CommonOptions, **options: Any) -> None:
+def revise_command(
+    holder: str, source: Path | None, html: Path | None, common: CommonOptions, **options: Any
+) -> None:
     """Edit a result's segments, and save them as a new result. Nothing is trained.
 
     RESULT is a saved xlsx, or a Google spreadsheet's address or id. Numbers are those of RESULT.
     --merge, --split and --rename may be repeated.
     """
     options["split"] = list(options["split"])
+    if edits := options.pop("edits"):
+        options |= explorer.read_edits(edits)
     if path := as_file(holder):
-        reply = _revise_file(path, source, common, options)
+        reply = _revise_file(path, source, html, common, options)
     elif source:
         raise click.UsageError("--source is for an xlsx. In a spreadsheet, give --tab.")
     else:
@@ -69,11 +75,16 @@ def revise_command(holder: str, source: Path | None, common: CommonOptions, **op
 
         with target_for(holder, common) as target:
             reply = AnalyzeReply.model_validate(target.run("revise", **options))
+        explorer.save_sheet_page(html, holder, common, reply)
     print_reply(reply, common.as_json, lambda: tables.print_result(reply))
 
 
 def _revise_file(
-    path: Path, source: Path | None, common: CommonOptions, options: dict[str, Any]
+    path: Path,
+    source: Path | None,
+    html: Path | None,
+    common: CommonOptions,
+    options: dict[str, Any],
 ) -> AnalyzeReply:
     name, tab = options.pop("result"), options.pop("tab")
     layout = checked(TableOptions, {it: options.pop(it) for it in ("range", "header_row")})
@@ -87,4 +98,6 @@ def _revise_file(
         on_phase("revising")
         analysis, model = revised_result(saved, edits, sources)
         on_phase("saving")
-        return analyze_reply(analysis, model, tables.save_to(out, analysis, model))
+        tabs = tables.save_to(out, analysis, model)
+        explorer.save_file_page(html, analysis, model)
+        return analyze_reply(analysis, model, tabs)

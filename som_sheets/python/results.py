@@ -245,6 +245,13 @@ class _Segmented(Result):
                 sources = [(grid, options)]
             return MappedResult(*self._revised(edits, sources), origin)
 
+    def _repr_html_(self) -> str | None:
+        """In a notebook, the explorer."""
+        from som_sheets.segments.explorer.page import notebook_frame
+
+        sentences = [self.message, *self.notices]
+        return notebook_frame(self._analysis, self._model, sentences) if self._analysis else None
+
     @property
     @abstractmethod
     def _analysis(self) -> Analysis | None: ...
@@ -270,13 +277,6 @@ class MappedResult(_TableResult, _Segmented):
         self.clusters, self.stability = analysis.clusters, analysis.stability
         self.agreement, self.quality = analysis.agreement, analysis.quality
         self.seed = analysis.seed
-
-    def _repr_html_(self) -> str:
-        """In a notebook, the explorer."""
-        from som_sheets.segments.explorer.page import notebook_frame
-
-        assert isinstance(self._done, Analysis)
-        return notebook_frame(self._done, self._model, [self.message, *self.notices])
 
     @property
     def _analysis(self) -> Analysis:

@@ -1,5 +1,6 @@
 """What is kept of a result, and how rows are placed on it."""
 
+import zlib
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, Self
@@ -97,6 +98,11 @@ class Model(Message):
         """On a guided map, the units in the space of the effects."""
         guide = self.guide
         return self.codebook if guide is None or guide.codebook is None else guide.codebook
+
+    @property
+    def map_id(self) -> str:
+        """The same for a result and its revisions, whose units are the same."""
+        return f"{zlib.crc32(self.codebook.astype('<f4').tobytes()):08x}"
 
     @property
     def names(self) -> list[SavedName]:

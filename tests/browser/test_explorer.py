@@ -50,7 +50,7 @@ def explorer(table, view):
 
 def save(explorer):
     explorer.press("Save as new result")
-    expect(explorer.notice).to_contain_text("Report", timeout=30_000)
+    expect(explorer.notice).to_contain_text("Saved in new tabs", timeout=30_000)
     explorer.wait()
 
 

@@ -143,7 +143,11 @@ def odd_tables():
 def test_odd_tables_fit_the_window_and_show_no_broken_figure(show, table, options):
     explorer = show(som_sheets.analyze(table, **options))
     explorer.find("#list").click()
-    steps = (lambda: explorer.pick(1), lambda: explorer.press("Clear"), lambda: explorer.search("3"))
+    steps = (
+        lambda: explorer.pick(1),
+        lambda: explorer.press("Clear"),
+        lambda: explorer.search("3"),
+    )
     for step in steps:
         step()
         text = explorer.find("body").inner_text()

@@ -19,8 +19,12 @@ from worksheets.sheet import Metadata
 
 @pytest.fixture(params=range(1, saved.FORMAT + 1), autouse=True)
 def stored(request, book):
+    load_format(book, request.param)
+
+
+def load_format(book, number):
     book.tabs.clear()
-    for kept in json.loads(Path(__file__).with_name(f"format-{request.param}.json").read_bytes()):
+    for kept in json.loads(Path(__file__).with_name(f"format-{number}.json").read_bytes()):
         tab = book.add(Tab(kept["id"], kept["title"], *kept["grid"], hidden=kept["hidden"]))
         tab.values.rows = kept["values"]
         tab.metadata = [Metadata(*entry) for entry in kept["metadata"]]

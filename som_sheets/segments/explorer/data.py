@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from som_sheets.segments import lists
-from som_sheets.segments.explorer.edits_file import map_id
 from som_sheets.segments.explorer.geometry import geometry
 from som_sheets.segments.explorer.measures import described_columns, measured, outcome_measured
 from som_sheets.segments.explorer.packing import Json, exact, narrow
@@ -129,7 +128,7 @@ def _segments(analysis: Analysis, model: Model) -> Json:
             for step in steps(analysis, model).values()
         ],
         "tree": narrow(tree(analysis, model)),
-        "mapId": map_id(model),
+        "mapId": model.map_id,
         "palette": list(map(css, hues(MAX_SEGMENTS).tolist())),
         "mostSegments": MAX_SEGMENTS,
     }

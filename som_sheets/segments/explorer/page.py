@@ -29,8 +29,8 @@ def save_page(path: str | os.PathLike[str], analysis: Analysis, model: Model) ->
         file.write(page.encode())
 
 
-def served_page(analysis: Analysis, model: Model) -> str:
-    return _document(page_data(analysis, model, _SERVED_BYTES))
+def served_page(analysis: Analysis, model: Model, result_name: str) -> str:
+    return _document(page_data(analysis, model, _SERVED_BYTES) | {"resultName": result_name})
 
 
 def notebook_frame(analysis: Analysis, model: Model, sentences: list[str]) -> str:

@@ -23,6 +23,9 @@ class Assignment(NamedTuple):
 
 
 def assignment(model: Model, hits: Indices, edits: Edits) -> Assignment:
+    if edits.map_id not in (None, model.map_id):
+        message = "These edits were made on another map. Give the result that they were made on."
+        raise RefusalError("other_map", message, options=["result"])
     is_by_number = edits.segments or edits.merge or edits.split or edits.rename
     if edits.unit_segments is not None or edits.names is not None:
         if is_by_number:

@@ -25,6 +25,7 @@ class Edits(Options):
     names: list[str | None] | None = Field(
         None, description="With unit_segments: each segment's name, or null for a generated one."
     )
+    map_id: str | None = Field(None, description="From the explorer: another map is refused.")
 
 
 class SourceLayout(Options):

@@ -17,6 +17,7 @@ from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import ApiUsage, JobRequest, Reply, ResultsReply
 from som_sheets.palette.schemas import PaletteReply, PaletteRequest
 from som_sheets.service.check_schemas import CheckReply
+from som_sheets.service.explore_schemas import ExploreReply, ExploreRequest
 from som_sheets.service.extract_schemas import ExtractReply, ExtractRequest
 from som_sheets.service.revise_schemas import ReviseRequest
 from som_sheets.service.schemas import (
@@ -92,6 +93,7 @@ JOBS = {
         Job("inspect", "Tell how a table would be read", TableRequest, InspectReply),
         Job("prepare", "Fit a sidebar's choices to a table", PrepareRequest, PrepareReply),
         Job("analyze", "Map a table and find its segments", AnalyzeRequest, AnalyzeReply),
+        Job("explore", "Give a result as the explorer's page", ExploreRequest, ExploreReply),
         Job("revise", "Edit a result's segments, without training", ReviseRequest, AnalyzeReply),
         Job("results", "List the results that rows can be placed on", JobRequest, ResultsReply),
         Job("place", "Score a table against an earlier result", PlaceRequest, PlaceReply),

@@ -14,7 +14,8 @@ function onPageKey(event) {
 
 document.title = `${data.title} · SOM Sheets`;
 $('h1').textContent = data.title;
-$('#heading p').textContent = [counted(rowCount, noun), counted(data.trainedColumns, 'column'), data.shape].join(' · ');
+$('#heading p').textContent = [data.resultName, counted(rowCount, noun), counted(data.trainedColumns, 'column'), data.shape]
+  .filter(Boolean).join(' · ');
 document.addEventListener('keydown', onPageKey);
 onPress('#notice button', hideNotice);
 watch(['selection', 'customer'], hideNotice);

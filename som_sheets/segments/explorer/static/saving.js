@@ -45,7 +45,7 @@ function save() {
     const options = { edits: editsOf(state.grouping), colouring: state.colouring.title };
     return whileWorking('Saving as a new result…', () => ask('revise', options), 'Your edits are still here.');
   }
-  download(EDITS_FILE, 'application/json', [JSON.stringify({ map: data.mapId, ...editsOf(state.grouping) })]);
+  download(EDITS_FILE, 'application/json', [JSON.stringify({ map_id: data.mapId, ...editsOf(state.grouping) })]);
   downloadedEdits = editsText(state.grouping);
   return showNotice('', 'To make a new result with these edits, give the downloaded file to this command, with your result’s xlsx or spreadsheet:',
     element('code', {}, `som-sheets revise RESULT --edits ${EDITS_FILE}`));
