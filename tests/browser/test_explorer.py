@@ -228,6 +228,11 @@ def test_it_works_by_keyboard_alone(explorer, table, view):
             keys.press(key)
         pytest.fail(f"{selector} was not reached")
 
+    tab_to("li:nth-child(1) .segment")
+    for key in ("ArrowDown", "Enter", "ArrowDown", "Shift+Enter"):
+        keys.press(key)
+    explorer.check_selection(table, table["Segment"].isin([2, 3]))
+    keys.press("Escape")
     tab_to("#map")
     for key in ["ArrowUp"] * SIZE["rows"] + ["ArrowLeft"] * SIZE["columns"]:
         keys.press(key)

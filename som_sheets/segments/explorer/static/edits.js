@@ -36,13 +36,14 @@ function freeColour(used) {
   return data.palette.reduce((a, b) => (gap(b) - uses(b) > gap(a) - uses(a) ? b : a));
 }
 
-/** The same rows keep their name, and a segment's colour goes to the part with most of its rows. */
+/** The same rows keep a name that the user gave. A colour goes to the part with most of its rows. */
 function regroup(parts) {
   const earlier = groupings.slice(0, groupingAt + 1).reverse().flatMap(({ segments }) => segments);
   const known = [...earlier, ...data.steps.flatMap(stepParts)];
   const named = parts.toSorted((a, b) => b.rows - a.rows).map((part) => {
-    const same = part.isGiven ? part : known.find(({ key }) => key === part.key) ?? part;
-    return { ...same, flags: part.flags, colour: null };
+    const same = known.find(({ key }) => key === part.key) ?? part;
+    const { name, isGiven, isProvisional } = !part.isGiven && (same.isGiven || part.isProvisional) ? same : part;
+    return { ...same, name, isGiven, isProvisional, flags: part.flags, colour: null };
   });
   for (const part of named.toSorted((a, b) => Boolean(a.isGiven) - Boolean(b.isGiven))) {
     const { name } = part;

@@ -61,7 +61,7 @@ function segmentItem(segment, isPicked) {
   return element('li', {}, isRenamed ? element('div.segment', {}, ...parts) : element('button.plain.segment', {
     ariaPressed: String(isPicked),
     onclick: (event) => pickSegment(segment, event.shiftKey || event.ctrlKey || event.metaKey),
-    onkeydown: ({ key }) => key === 'F2' && update({ renaming: id }),
+    onkeydown: ({ key }) => { if (key === 'F2') update({ renaming: id }); },
   }, ...parts));
 }
 

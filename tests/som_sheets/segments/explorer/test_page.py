@@ -9,13 +9,15 @@ import numpy as np
 import pytest
 
 import som_sheets
+from local_sheets import by_hand
+from som_sheets import samples
 from som_sheets.errors import RefusalError
 from som_sheets.segments.explorer.data import page_data
 from som_sheets.segments.explorer.geometry import geometry
 from som_sheets.segments.explorer.packing import exact
 from som_sheets.shapes import MapShape
 from tests.browser.explorer import customers
-from tests.som_sheets.cli.test_commands import invoke
+from tests.som_sheets.cli.test_commands import invoke, reply_of
 
 
 def unpacked(page):
@@ -47,6 +49,20 @@ def test_a_page_holds_no_ignored_column_and_replaces_no_file(source):
     data, whole = unpacked(page.read_text("utf-8"))
     assert data["segments"][0]["name"] == "Mine"
     assert b"private" not in whole.lower()
+
+
+def test_a_spreadsheets_result_gets_a_page_too(source, sheets, book, token):
+    by_hand.add_tab(book, "Shop", samples.customers()[:61])
+    signed_in = {"SOM_SHEETS_URL": sheets.url, "SOM_SHEETS_TOKEN": token}
+    reply_of("analyze", book.id, "--tab", "Shop", "--html", "map.html", **signed_in)
+    data, _ = unpacked(source.with_name("map.html").read_text("utf-8"))
+    assert (data["title"], len(data["labels"][0]["cells"]["texts"])) == ("Shop", 60)
+
+
+def test_a_file_that_holds_no_edits_is_refused(source):
+    for text in ("", "[1]", '{"names": []}'):
+        source.with_name("edits.json").write_text(text)
+        assert "holds no edits" in invoke("revise", source, "--edits", "edits.json").stderr
 
 
 def test_placed_rows_have_no_page(source):
