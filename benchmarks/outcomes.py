@@ -24,6 +24,7 @@ from benchmarks.timing import markdown_table
 from som_sheets.segments.analyze import analyze
 from som_sheets.segments.options import AnalyzeOptions
 from som_sheets.segments.place import place
+from som_sheets.segments.placing.earlier import Earlier
 from som_sheets.tables.frames import grid_of
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.reading import read_table
@@ -148,7 +149,9 @@ def ours(known: Any, outcome: Any, new: Any, count: int | None) -> tuple[Any, An
     start = time.process_time()
     analysis, model = analyze(table, options)
     seconds = time.process_time() - start
-    placed = place(read_table(grid_of(new), TableOptions(), model.recipe), model, "").placement
+    placed = place(
+        read_table(grid_of(new), TableOptions(), model.recipe), model, Earlier("", None)
+    ).placement
     assert analysis.outcome
     by_segment = analysis.outcome.per_segment[placed.segments - 1]
     return placed.predicted, by_segment, len(analysis.segments), seconds

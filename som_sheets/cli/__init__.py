@@ -19,7 +19,7 @@ _MODULES = {
     "inspect": "tables",
     "analyze": "tables",
     "revise": "revise",
-    "place": "tables",
+    "place": "place",
     "script": "setting_up",
     "check": "setting_up",
 }

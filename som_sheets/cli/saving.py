@@ -41,6 +41,8 @@ def check_outputs(force: bool) -> None:
             outputs[parameter.opts[0]] = value
         elif isinstance(value, str | Path):
             others.append(value)
+        elif isinstance(value, tuple):  # of an option that repeats
+            others += [each for each in value if isinstance(each, str | Path)]
     for flag, path in outputs.items():
         if any(_is_same_file(path, other) for other in others):
             raise click.UsageError(f"{flag} would overwrite {shown(path)}. Choose another name.")

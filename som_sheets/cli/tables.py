@@ -1,9 +1,8 @@
-"""The commands that inspect a table, map it, and place new rows on a result.
+"""The commands that inspect a table and map it.
 
 What only a spreadsheet needs is imported where it is used, which saves a run on a file its time.
 """
 
-import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,28 +20,26 @@ from som_sheets.cli.options import (
 )
 from som_sheets.cli.saving import announce_saved
 from som_sheets.cli.sources import as_file, for_file, for_sheet, free_path
-from som_sheets.cli.table_options import column_options, reading_options, roll_up_options
+from som_sheets.cli.table_options import column_options, reading_options
 from som_sheets.cli.terminal import plain, print_reply, progress
-from som_sheets.jobs.schemas import ApiUsage, Reply, TabName
-from som_sheets.output import check_writable, shown
+from som_sheets.jobs.schemas import Reply, TabName
+from som_sheets.output import check_writable
 from som_sheets.segments import wording
 from som_sheets.segments.analyze import analyze
-from som_sheets.segments.files import save_result, saved_model, source_grid
+from som_sheets.segments.files import save_result, source_grid
 from som_sheets.segments.listing import segment_lines
 from som_sheets.segments.model import Model
 from som_sheets.segments.options import AnalyzeOptions, Method, checked
-from som_sheets.segments.place import place
 from som_sheets.segments.result import Analysis, PlacedTable
-from som_sheets.service.schemas import AnalyzeReply, InspectReply, PlaceReply, PlaceRequest
-from som_sheets.service.table_replies import analyze_reply, place_reply
-from som_sheets.tables.files import is_workbook
+from som_sheets.service.schemas import AnalyzeReply, InspectReply, SegmentsReply
+from som_sheets.service.table_replies import analyze_reply
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.reading import read_table
 from som_sheets.tables.transactions.schemas import Reconciliation
 from som_sheets.text import short
 
 _source_argument = click.argument("source")
-_idle_seed_option = click.option(
+idle_seed_option = click.option(
     "--seed", type=int, expose_value=False, help="Has no effect: nothing here is left to chance."
 )
 
@@ -51,7 +48,7 @@ _idle_seed_option = click.option(
 @_source_argument
 @reading_options
 @column_options
-@_idle_seed_option
+@idle_seed_option
 @common_options
 def inspect_command(source: str, common: CommonOptions, **options: Any) -> None:
     """Tell how a table would be read, without mapping it.
@@ -60,7 +57,9 @@ def inspect_command(source: str, common: CommonOptions, **options: Any) -> None:
     """
     path = as_file(source)
     reply = (
-        _inspect_file(path, common, options) if path else _run("inspect", source, common, options)
+        _inspect_file(path, common, options)
+        if path
+        else run_job("inspect", source, common, options)
     )
     assert isinstance(reply, InspectReply)
     print_reply(reply, common.as_json, lambda: _print_columns(reply))
@@ -86,42 +85,13 @@ def analyze_command(source: str, html: Path | None, common: CommonOptions, **opt
     if path:
         reply: Reply = _analyze_file(path, html, common, options)
     else:
-        reply = _run("analyze", source, common, options)
+        reply = run_job("analyze", source, common, options)
         save_sheet_page(html, source, common, reply)
     assert isinstance(reply, AnalyzeReply)
     print_reply(reply, common.as_json, lambda: print_result(reply))
 
 
-@click.command("place")
-@_source_argument
-@click.option(
-    "--result", help="A result's name, or the xlsx that holds it. [default: SOURCE's newest]"
-)
-@reading_options
-@roll_up_options
-@_idle_seed_option
-@common_table_options
-def place_command(source: str, result: str | None, common: CommonOptions, **options: Any) -> None:
-    """Give new rows the segments of an earlier result.
-
-    SOURCE is a csv, tsv, txt or xlsx file, or a Google spreadsheet's address or id.
-    """
-    path = as_file(source)
-    workbook, name = _result_file(path, result)
-    reply: Reply
-    if workbook is None:
-        reply = _run("place", source, common, options | {"result": name})
-    else:
-        model, title = saved_model(workbook, name).model, shown(workbook.name)
-        if path:
-            reply = _place_file(path, model, title, common, options)
-        else:
-            reply = _place_sheet(source, model, title, common, options)
-    assert isinstance(reply, PlaceReply)
-    print_reply(reply, common.as_json, lambda: _print_segments(reply))
-
-
-def _run(job: str, sheet: str, common: CommonOptions, options: dict[str, Any]) -> Reply:
+def run_job(job: str, sheet: str, common: CommonOptions, options: dict[str, Any]) -> Reply:
     from som_sheets.cli.targets import target_for
 
     fields = for_sheet(options)
@@ -161,46 +131,6 @@ def _analyze_file(
         tabs = save_to(out, analysis, model)
         save_file_page(html, analysis, model)
         return analyze_reply(analysis, model, tabs)
-
-
-def _place_file(
-    path: Path, model: Model, title: str, common: CommonOptions, options: dict[str, Any]
-) -> PlaceReply:
-    of_file, others = for_file(options)
-    reading, out = checked(TableOptions, others), out_path(common, path, "placed")
-    with progress() as on_phase:
-        on_phase("reading")
-        table = read_table(source_grid(path, of_file, reading), reading, like=model.recipe)
-        on_phase("placing")
-        placed = place(table, model, title)
-        on_phase("saving")
-        return place_reply(placed, model, save_to(out, placed, model))
-
-
-def _place_sheet(
-    sheet: str, model: Model, title: str, common: CommonOptions, options: dict[str, Any]
-) -> PlaceReply:
-    from som_sheets.cli.targets import target_for
-    from som_sheets.service.jobs.place import place_on
-
-    fields = for_sheet(options)
-    with target_for(sheet, common) as target, progress() as on_phase:
-        where = {"spreadsheet_id": target.spreadsheet_id, "tab_id": target.tab_id}
-        request, run = checked(PlaceRequest, fields | where), target.start(on_phase)
-        reply = run.consistently(lambda: place_on(model, title, run, request))
-    reply.api = ApiUsage.model_validate(run.sheet.client.usage, from_attributes=True)
-    return reply
-
-
-def _result_file(source: Path | None, result: str | None) -> tuple[Path | None, str | None]:
-    """The workbook that holds the result, unless a spreadsheet does, and the result's name."""
-    if result and result.lower().endswith(".xlsx"):
-        if not os.path.isfile(result):  # noqa: PTH113 (Path raises on a name that is too long)
-            raise click.UsageError(f"There is no file {shown(result)}.")
-        return Path(result), None
-    if source and not is_workbook(source):
-        raise click.UsageError("Give --result the xlsx that analyze saved.")
-    return source, result
 
 
 def out_path(common: CommonOptions, source: Path, ending: str) -> Path | None:
@@ -252,12 +182,12 @@ def _print_sum(found: Reconciliation) -> None:
         _print_table(("Column", "Status", "Lines", "Amount", "Counts"), statuses)
 
 
-def _print_segments(reply: PlaceReply) -> None:
+def print_segments(reply: SegmentsReply) -> None:
     click.echo("\n".join(["", *map(plain, segment_lines(reply.segments)), ""]))
 
 
 def print_result(reply: AnalyzeReply) -> None:
-    _print_segments(reply)
+    print_segments(reply)
     if reply.outcome:
         click.echo(plain(reply.outcome.summary))
     figures = reply.clusters, reply.stability, reply.unusual_rows, reply.seed, reply.agreement

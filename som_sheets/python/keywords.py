@@ -20,7 +20,9 @@ from som_sheets.text import short
 T = TypeVar("T", bound=TableOptions)
 
 _FILE_KEYWORDS = [field.name for field in fields(FileOptions)]
-_FLAGS = (name.replace("_", "-") for name in (*AnalyzeOptions.model_fields, *_FILE_KEYWORDS))
+_FLAGS = (
+    name.replace("_", "-") for name in (*AnalyzeOptions.model_fields, *_FILE_KEYWORDS, "history")
+)
 _FLAG = re.compile(rf"(?<![^\s(])--({'|'.join(_FLAGS)})\b")
 _LISTS_OF_COLUMNS = ("ignore", "overlay", "label")
 

@@ -6,17 +6,25 @@ Fields are made a column at a time and then joined, which takes half the time of
 import codecs
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import isnan
 
 import numpy as np
 
 from som_sheets.output import replacing
-from som_sheets.segments.lists import Cell, free_headers, source_row_results
+from som_sheets.segments.lists import Cell, ListColumn, free_headers, source_row_results
 from som_sheets.segments.model import Model
+from som_sheets.segments.placing.changes import Lapsed
+from som_sheets.segments.placing.lists import LAST_PURCHASE, lapsed_list
 from som_sheets.segments.result import Placement
+from som_sheets.segments.titles import LEFT_OUT
 from som_sheets.tables.model import Table
+from som_sheets.tables.values.calendar import date_text
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.forms import AMOUNT, NUMBER
+from som_sheets.tables.words import fold
+
+LAPSED_REASON = "a lapsed customer"
 
 _CELLS_AT_ONCE = 1_000_000
 # Japanese Excel takes the full-width signs for a formula too.
@@ -25,10 +33,21 @@ _LETTER = re.compile(r"[^\W\d]")
 
 
 def save_csv(
-    path: str | os.PathLike[str], table: Table, placement: Placement, model: Model
+    path: str | os.PathLike[str],
+    table: Table,
+    placement: Placement,
+    model: Model,
+    lapsed: Lapsed | None = None,
 ) -> None:
-    """In UTF-8 with a byte order mark, without which Excel assumes a legacy encoding."""
+    """In UTF-8 with a byte order mark, without which Excel assumes a legacy encoding.
+
+    Each lapsed customer has one more line at the end, since the table may have none of theirs.
+    """
     source, results = table.source, source_row_results(table, placement, model)
+    listed = lapsed_list(lapsed, model.segment_names) if lapsed else []
+    figures = {it.header: it for it in listed[len(lapsed.labels) if lapsed else 0 :]}
+    more = [header for header in figures if header not in (it.header for it in results)]
+    results += [ListColumn(header, [None] * len(source.rows)) for header in more]
     ours = [column.header for column in results]
     headers = [*free_headers(source.names, ours), *ours]
     step = max(1, _CELLS_AT_ONCE // len(headers))
@@ -39,6 +58,19 @@ def save_csv(
             columns = [_source_fields(cells.take(rows)) for cells in source.columns]
             columns += [_fields(column.cells[start : start + step]) for column in results]
             file.write(_lines(columns))
+        if lapsed:
+            file.write(_lines(_lapsed_fields(lapsed, figures, source.names, ours)))
+
+
+def _lapsed_fields(
+    lapsed: Lapsed, figures: Mapping[str, ListColumn], names: Sequence[str], ours: Sequence[str]
+) -> list[list[str]]:
+    labels, blank = {fold(name): cells for name, cells in lapsed.labels.items()}, [""] * len(lapsed)
+    known = {header: list(column.cells) for header, column in figures.items()}
+    known[LAST_PURCHASE] = [None if isnan(it) else date_text(it) for it in lapsed.last_days]
+    known[LEFT_OUT] = [LAPSED_REASON] * len(lapsed)
+    columns = [*(labels.get(fold(name), blank) for name in names), *map(known.get, ours)]
+    return [_fields(cells or blank) for cells in columns]
 
 
 def _lines(columns: Sequence[Sequence[str]]) -> bytes:
@@ -54,7 +86,7 @@ def _fields(cells: Sequence[Cell]) -> list[str]:
 def _field(cell: Cell) -> str:
     if isinstance(cell, str):
         return _quoted(_as_text(cell))
-    return "" if cell is None else str(cell)
+    return "" if cell is None or isnan(cell) else str(cell)
 
 
 def _source_fields(cells: Cells) -> list[str]:

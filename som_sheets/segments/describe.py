@@ -18,6 +18,7 @@ from som_sheets.segments.measures import Measures
 from som_sheets.segments.model import Model, SavedName
 from som_sheets.segments.naming import named_segments
 from som_sheets.segments.outcome.figures import outcome_decisions, outcome_notices, outcome_of
+from som_sheets.segments.placing.baseline import Baseline
 from som_sheets.segments.result import Analysis, Decision, Segment
 from som_sheets.segments.rows import row_names
 from som_sheets.segments.saved_borders import SavedBorders
@@ -55,6 +56,7 @@ def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
         unusual_distance=fitted.unusual_distance,
         guide=fitted.scoring.guide if fitted.scoring else None,
         measures=measures,
+        baseline=Baseline.of(fitted.encoded, fitted.distances > fitted.unusual_distance),
     )
     return described(fitted, unnamed, {})
 

@@ -51,7 +51,8 @@ def source_grid(path: Path, of_file: FileOptions, options: TableOptions) -> Grid
 def save_result(path: Path, done: Analysis | PlacedTable, model: Model) -> list[tuple[int, str]]:
     """In the form that the path's suffix names. Returns the id and title of each visible sheet."""
     if path.suffix.lower() == ".csv":
-        save_csv(path, done.table, done.placement, model)
+        lapsed = done.changes.lapsed if isinstance(done, PlacedTable) else None
+        save_csv(path, done.table, done.placement, model, lapsed)
         return []
     if path.suffix.lower() == PAGE_SUFFIX and isinstance(done, Analysis):
         from som_sheets.segments.explorer.page import save_page
@@ -91,12 +92,12 @@ def _find_model(path: Path, name: str | None) -> SavedModel | None:
 
 def saved_lists(path: Path, result: SavedModel) -> SavedLists:
     title = sibling_title(result.sheet_title, ROWS)
-    left_out = _saved_list(path, sibling_title(result.sheet_title, LEFT_OUT), REASON)
+    left_out = saved_list(path, sibling_title(result.sheet_title, LEFT_OUT), REASON)
     none_left_out = [ListColumn(SOURCE_ROW, []), ListColumn(REASON, [])]
-    return SavedLists(title, _saved_list(path, title, SEGMENT), left_out or none_left_out)
+    return SavedLists(title, saved_list(path, title, SEGMENT), left_out or none_left_out)
 
 
-def _saved_list(path: Path, title: str, needed: str) -> list[ListColumn] | None:
+def saved_list(path: Path, title: str, needed: str) -> list[ListColumn] | None:
     """Lines without a source row and columns without a header are the user's own remarks."""
     try:
         grid = read_file(path, FileOptions(tab=title))

@@ -7,6 +7,7 @@ from sheets_adapter import Box, NewTab, Picture, Style, Value
 from som_sheets.segments.lists import (
     GROUP,
     PREDICTED,
+    PREVIOUS,
     RESULT_HEADERS,
     SEGMENT_NAME,
     SOURCE_ROW,
@@ -23,7 +24,7 @@ from som_sheets.text import listed_names
 
 _MOST_DRAWN_LINES = 5000
 _HEADER = Style(fill=0xF1F3F4, bold=True, valign="middle", wrap="clip")
-_CENTRED = {SOURCE_ROW, *RESULT_HEADERS, GROUP, PREDICTED} - {SEGMENT_NAME}
+_CENTRED = {SOURCE_ROW, *RESULT_HEADERS, GROUP, PREDICTED, PREVIOUS} - {SEGMENT_NAME}
 _WIDEST = 420
 
 

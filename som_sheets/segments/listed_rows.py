@@ -9,6 +9,7 @@ from som_core.arrays import Floats, Indices
 from som_sheets.segments import lists
 from som_sheets.segments.lists import Cell, ListColumn
 from som_sheets.segments.model import Model
+from som_sheets.segments.placing.baseline import checks_of
 from som_sheets.tables.recipe import ColumnRecipe
 from som_sheets.tables.values.keys import is_counter, keys_of
 from som_sheets.tables.words import fold, names_a_key
@@ -16,6 +17,7 @@ from som_sheets.tables.words import fold, names_a_key
 _NEEDED = lists.SOURCE_ROW, lists.SEGMENT, lists.UNIT_ROW, lists.UNIT_COLUMN
 _OURS = {*map(fold, (lists.SOURCE_ROW, *lists.RESULT_HEADERS, lists.GROUP, lists.PREDICTED))}
 _DISTINCT_SHARE = 0.9  # of a label's cells, for it to be a key
+_MISTYPED_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,17 @@ class ListedRows:
         """Whether ids such as aB3 and Ab3 tell rows apart by case alone."""
         texts = {cell for cell in column.cells if isinstance(cell, str)}
         return len({text.casefold() for text in texts}) < len(texts) == len(self)
+
+    def is_mixed_up(self, label: str) -> bool:
+        """Whether that column of the result's own list has been sorted without the others."""
+        baseline, column = self.model.baseline, self.column(label)
+        if not (baseline and column and label in baseline.label_checks):
+            return False
+        saved = dict(zip(baseline.checked_rows, baseline.label_checks[label], strict=True))
+        lines = np.flatnonzero(np.isin(self.source_rows, baseline.checked_rows))
+        expected = [saved[row] for row in self.source_rows[lines].tolist()]
+        wrong = np.array(checks_of(column.cells[at] for at in lines.tolist())) != expected
+        return bool(wrong.sum() > max(1, _MISTYPED_SHARE * len(lines)))
 
     def key_names(self) -> list[str]:
         """The labels that tell nearly all rows apart, the best first. After a roll-up, its id."""

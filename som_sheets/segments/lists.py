@@ -20,6 +20,7 @@ SEGMENT, SEGMENT_NAME, DISTANCE = "Segment", "Segment name", "Distance"
 UNIT_ROW, UNIT_COLUMN, UNUSUAL = "Unit row", "Unit column", "Unusual"
 RESULT_HEADERS = (SEGMENT, SEGMENT_NAME, UNIT_ROW, UNIT_COLUMN, DISTANCE, UNUSUAL)
 GROUP, PREDICTED, REASON = "Group", "Predicted", "Reason"
+PREVIOUS, SOURCE_TABLE = "Previous segment", "Source table"
 
 _MOST_CELLS = 4_500_000  # leaves room in one spreadsheet for the largest table that is read
 _MOST_BYTES = 13_000_000  # seven requests
@@ -67,9 +68,24 @@ def _result_columns(placement: Placement, model: Model) -> list[ListColumn]:
     return columns
 
 
-def _group_column(placement: Placement, model: Model) -> ListColumn:
-    """It comes last in a list, since formulas count on the places of the other columns."""
-    return ListColumn(GROUP, model.groups_of_units[placement.winners].tolist())
+def _last_columns(placement: Placement, model: Model) -> list[ListColumn]:
+    """They come last in a list, since formulas count on the places of the other columns."""
+    columns = [ListColumn(GROUP, model.groups_of_units[placement.winners].tolist())]
+    if placement.previous is not None:
+        columns.append(ListColumn(PREVIOUS, [it or None for it in placement.previous.tolist()]))
+    return columns
+
+
+def row_numbers(table: Table, rows: Indices) -> list[ListColumn]:
+    """Each row's number in its own table and, if a history was added, that table's title."""
+    if not table.added:
+        return [ListColumn(SOURCE_ROW, rows.tolist())]
+    titles, offsets = zip((table.title, 0), *table.added, strict=True)
+    places = np.searchsorted(offsets, rows) - 1
+    return [
+        ListColumn(SOURCE_ROW, (rows - np.array(offsets)[places]).tolist()),
+        ListColumn(SOURCE_TABLE, np.array(titles, object)[places].tolist()),
+    ]
 
 
 def predicted_column(predicted: Floats, recipe: TableRecipe) -> ListColumn:
@@ -89,7 +105,7 @@ def earlier_results(columns: Sequence[Column]) -> list[Column]:
     if len(ours) <= len(RESULT_HEADERS) / 2:
         return []
     later = columns[columns.index(ours[-1]) :]  # Before them, a Group is the source's own.
-    return ours + [it for it in later if it.name in (GROUP, PREDICTED)]
+    return ours + [it for it in later if it.name in (GROUP, PREDICTED, PREVIOUS)]
 
 
 def unit_places(model: Model) -> Indices:
@@ -98,18 +114,18 @@ def unit_places(model: Model) -> Indices:
 
 
 def rows_list(table: Table, placement: Placement, model: Model) -> RowsList:
-    results, groups = _result_columns(placement, model), _group_column(placement, model)
-    room = max(1, _MOST_CELLS // len(table.source_rows) - 2 - len(results))
+    numbers, *titles = row_numbers(table, table.source_rows)
+    results, last = _result_columns(placement, model), _last_columns(placement, model) + titles
+    room = max(1, _MOST_CELLS // len(table.source_rows) - 1 - len(results) - len(last))
     keys = _keys(table, room, _RESULT_BYTES + _bytes_each(results[1].cells))
     wanted = _wanted_values(table, room - len(keys), bool(keys))
     carried = _within_bytes(wanted, len(table.source_rows))
-    ours = [SOURCE_ROW, GROUP, *(column.header for column in results)]
+    ours = [SOURCE_ROW, *(column.header for column in results + last)]
     headers = free_headers([each.name for each in keys + carried], ours)
     copied = list(map(_copied, headers, keys + carried))
-    numbers = ListColumn(SOURCE_ROW, table.source_rows.tolist())
     kept = {*keys, *carried}
     return RowsList(
-        [numbers, *copied[: len(keys)], *results, *copied[len(keys) :], groups],
+        [numbers, *copied[: len(keys)], *results, *copied[len(keys) :], *last],
         [column.name for column in labels(table) + wanted if column not in kept],
     )
 
@@ -118,9 +134,10 @@ def left_out_list(table: Table) -> list[ListColumn]:
     """Each row's number, its label if the source has one, and the reason."""
     reasons = left_out_reasons(table)
     rows = sorted(reasons)
-    columns = [ListColumn(SOURCE_ROW, rows), ListColumn(REASON, [reasons[row] for row in rows])]
+    numbers, *titles = row_numbers(table, np.array(rows, np.intp))
+    columns = [numbers, ListColumn(REASON, [reasons[row] for row in rows]), *titles]
     if (source := table.source).label is not None:
-        (header,) = free_headers([source.names[source.label]], (SOURCE_ROW, REASON))
+        (header,) = free_headers([source.names[source.label]], [it.header for it in columns])
         columns.insert(1, ListColumn(header, source.labels(np.array(rows, np.intp))))
     return columns
 
@@ -133,10 +150,10 @@ def left_out_reasons(table: Table) -> dict[int, str]:
 def source_row_results(table: Table, placement: Placement, model: Model) -> list[ListColumn]:
     """For every row that was read: its result or its customer's, and why it was left out."""
     source, columns = table.source, _result_columns(placement, model)
-    groups = _group_column(placement, model)
+    last = _last_columns(placement, model)
     reasons = left_out_reasons(table)
     if not reasons and len(source.rows) == len(table.source_rows):
-        return [*columns, ListColumn(LEFT_OUT, [None] * len(source.rows)), groups]
+        return [*columns, ListColumn(LEFT_OUT, [None] * len(source.rows)), *last]
     members = table.members()
 
     def spread(column: ListColumn) -> ListColumn:
@@ -145,7 +162,7 @@ def source_row_results(table: Table, placement: Placement, model: Model) -> list
     # A customer who is left out is listed by the first line alone.
     own, leading = source.rows.tolist(), np.where(members < 0, source.leading_rows, 0).tolist()
     why = [reasons.get(row) or reasons.get(first) for row, first in zip(own, leading, strict=True)]
-    return [*map(spread, columns), ListColumn(LEFT_OUT, why), spread(groups)]
+    return [*map(spread, columns), ListColumn(LEFT_OUT, why), *map(spread, last)]
 
 
 def free_headers(headers: Sequence[str], ours: Collection[str]) -> list[str]:

@@ -19,6 +19,7 @@ from som_sheets.segments.encoding import Encoding
 from som_sheets.segments.measures import Measures
 from som_sheets.segments.options import MAX_SEGMENTS
 from som_sheets.segments.outcome.guide import Guide
+from som_sheets.segments.placing.baseline import Baseline
 from som_sheets.segments.result import Mention, Placement
 from som_sheets.segments.saved_borders import SavedBorders
 from som_sheets.shapes import MapShape
@@ -59,6 +60,7 @@ class Model(Message):
     settings: RunSettings | None = None
     guide: Guide | None = None  # with an outcome
     measures: Measures | None = None  # None in format 1
+    baseline: Baseline | None = None  # None in format 1
     # (n_units,) after a revision: the segments that `borders` speak of, and the natural groups.
     unit_owners: Array | None = None
     unit_groups: Array | None = None
@@ -76,6 +78,7 @@ class Model(Message):
             and codebook.size
             and (not self.guide or self.guide.suits(self.encoding, n_units))
             and (not self.borders or self._suits(self.borders))
+            and (not self.baseline or self.baseline.suits(self.encoding))
             and np.isfinite(codebook).all()
             and 1 <= segments.min() <= segments.max() <= len(self.segment_names)
             and {len(self.segment_rules), len(self.segment_groups), len(self.segment_mentions)}

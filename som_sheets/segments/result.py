@@ -12,6 +12,7 @@ from som_core import Lattice
 from som_core.arrays import Flags, Floats, Indices
 from som_sheets.schemas import Quality
 from som_sheets.segments.options import Clusters, Method
+from som_sheets.segments.placing.changes import Changes
 from som_sheets.shapes import MapShape
 from som_sheets.tables.arrays import Value
 from som_sheets.tables.model import Table
@@ -51,6 +52,7 @@ class Placement:
     segments: Indices  # the segment's id
     unusual: Flags
     predicted: Floats | None = None  # with an outcome: its chance, or its expected value
+    previous: Indices | None = None  # where ids match an earlier list: the segment there, or 0
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class PlacedTable:
     placement: Placement
     notices: list[Decision]  # the table holds those on reading it
     result_title: str  # of the result whose map it is
+    changes: Changes
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ RESULT_NAME, PLACEMENT_NAME = "Segments", "Placed"
 REPORT, ROWS, LEFT_OUT, MODEL, SNAPSHOT = "Report", "Rows", "Left out", "Model", "Snapshot"
 OUTCOME, PROFILES, MAPS, CODEBOOK, METHOD = "Outcome", "Profiles", "Maps", "Codebook", "Method"
 SHOWN = (REPORT, ROWS, LEFT_OUT, OUTCOME, PROFILES, MAPS, CODEBOOK, METHOD)  # in their order
+CHANGES, LAPSED = "Changes", "Lapsed"  # of a placement
 
 # What each is called in the marks by which a spreadsheet knows our tabs.
 KINDS = {suffix: suffix.lower().replace(" ", "-") for suffix in (*SHOWN, MODEL, SNAPSHOT)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from som_core.features import LIMIT
 from som_sheets.segments.options import MAX_SEGMENTS, Clusters
 from som_sheets.segments.outcome.wording import OUTCOME_SENTENCES
+from som_sheets.segments.placing.wording import change_notices
 from som_sheets.segments.result import Analysis, Decision, DecisionCode, PlacedTable
 from som_sheets.tables.model import Table
 from som_sheets.text import counted, listed, listed_names, quoted, short
@@ -71,7 +72,8 @@ def _sentence(decision: Decision) -> str:
 
 def notices(done: Analysis | PlacedTable) -> list[str]:
     """What the user should see at once, from reading the table onwards."""
-    return [*done.table.notices, *sentences(done.notices)]
+    changes = change_notices(done.changes) if isinstance(done, PlacedTable) else []
+    return [*done.table.notices, *sentences(done.notices), *changes]
 
 
 def decisions(done: Analysis | PlacedTable) -> list[str]:

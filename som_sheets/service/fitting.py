@@ -1,5 +1,6 @@
 """Reading a table with those of a person's choices that fit it, and naming the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from som_sheets.errors import RefusalError
@@ -12,6 +13,7 @@ from som_sheets.tables.options import StatusSetting, TableOptions
 from som_sheets.tables.reading import read_table
 from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.transactions.customers import FEATURES
+from som_sheets.tables.transactions.history import History
 from som_sheets.tables.words import fold
 from som_sheets.text import listed_names
 
@@ -28,7 +30,11 @@ class Fitted:
 
 
 def fitted(
-    grid: Grid, chosen: TableOptions, like: TableRecipe | None, roll_up: bool | None
+    grid: Grid,
+    chosen: TableOptions,
+    like: TableRecipe | None,
+    roll_up: bool | None,
+    history: Sequence[History] = (),
 ) -> Fitted:
     """With `roll_up` left open, a new table is rolled up if it is plainly transactions."""
     found = Fitted(chosen)
@@ -38,7 +44,7 @@ def fitted(
         found.options = _fitting(chosen, found, like, roll_up)
         if not like and roll_up is not False and not found.options.group_by:
             found.table = _unless_rolled_up(grid, chosen, found, is_wanted=bool(roll_up))
-        found.table = found.table or _with_known_statuses(grid, found, like)
+        found.table = found.table or _with_known_statuses(grid, found, like, history)
     except RefusalError as refusal:
         found.refusal = refusal
     found.unused = _unused(chosen, found)
@@ -84,24 +90,28 @@ def _unless_rolled_up(
     return lines
 
 
-def _with_known_statuses(grid: Grid, found: Fitted, like: TableRecipe | None) -> Table:
+def _with_known_statuses(
+    grid: Grid, found: Fitted, like: TableRecipe | None, history: Sequence[History]
+) -> Table:
     """Only a roll-up can tell which statuses there are, so a refused list is tried one by one."""
 
     def is_unknown(setting: StatusSetting) -> bool:
         try:
-            read_table(grid, found.options.model_copy(update={"statuses": [setting]}), like)
+            read_table(
+                grid, found.options.model_copy(update={"statuses": [setting]}), like, history
+            )
         except RefusalError as refusal:
             return refusal.code == "no_such_status"
         return False
 
     try:
-        return read_table(grid, found.options, like)
+        return read_table(grid, found.options, like, history)
     except RefusalError as refusal:
         if refusal.code != "no_such_status":
             raise
     known = [setting for setting in found.options.statuses if not is_unknown(setting)]
     found.options = found.options.model_copy(update={"statuses": known})
-    return read_table(grid, found.options, like)
+    return read_table(grid, found.options, like, history)
 
 
 def _unused(chosen: TableOptions, found: Fitted) -> list[str]:

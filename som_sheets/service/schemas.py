@@ -8,6 +8,7 @@ from som_sheets.jobs.schemas import JobRequest, Problem, Reply, TabName
 from som_sheets.schemas import Message, Quality
 from som_sheets.segments.facts import OutcomeFacts, SegmentFacts, TableFacts
 from som_sheets.segments.options import Clusters, SegmentOptions
+from som_sheets.segments.placing.facts import ChangeFacts
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.transactions.schemas import Reconciliation, Suggestion
 
@@ -25,6 +26,12 @@ class PlaceRequest(TableRequest):
         None,
         description="Give a result's name, or the title or id of one of its tabs. "
         "The default is the newest result.",
+    )
+    history: str | int | list[str | int] = Field(
+        [], description="The titles or ids of tabs with earlier lines, to add to the new ones."
+    )
+    previous: str | int | None = Field(
+        None, description="An earlier placement to compare with. The default is the result."
     )
 
 
@@ -83,6 +90,8 @@ class PrepareReply(Reply):
     results: list[TabName] = Field(description="Each one's Report tab, newest first.")
     own_tab_ids: list[int] = Field(description="The tabs that SOM Sheets made.")
     source: TabName | None = None
+    histories: list[TabName] = Field([], description="The tabs that may be added as history.")
+    placements: list[TabName] = Field([], description="Each one's Rows tab, newest first.")
     recalled: Recalled | None = None
     options: dict[str, Any] = Field({}, description="The table options to send to the job.")
     unused: list[str] = Field([], description="A sentence for each choice that was set aside.")
@@ -95,13 +104,17 @@ class PrepareReply(Reply):
     reconciliation: Reconciliation | None = None
 
 
-class PlaceReply(Reply):
+class SegmentsReply(Reply):
     table: TableFacts
     segments: list[SegmentFacts]
     unusual_rows: int
 
 
-class AnalyzeReply(PlaceReply):
+class PlaceReply(SegmentsReply):
+    changes: ChangeFacts
+
+
+class AnalyzeReply(SegmentsReply):
     outcome: OutcomeFacts | None = None
     seed: int | None
     quality: Quality

@@ -3,6 +3,7 @@
 from som_sheets.jobs.schemas import TabName
 from som_sheets.segments import wording
 from som_sheets.segments.model import Model
+from som_sheets.segments.placing.wording import change_facts
 from som_sheets.segments.replies import outcome_facts, segment_facts, table_facts
 from som_sheets.segments.result import Analysis, PlacedTable
 from som_sheets.service.schemas import AnalyzeReply, PlaceReply
@@ -33,4 +34,5 @@ def place_reply(placed: PlacedTable, model: Model, tabs: list[TabName]) -> Place
         table=table_facts(placed.table, model.encoding),
         segments=segment_facts(placed, model),
         unusual_rows=int(placed.placement.unusual.sum()),
+        changes=change_facts(placed, model.segment_names),
     )

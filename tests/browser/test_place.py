@@ -14,6 +14,7 @@ from tests.browser.table_sidebars import (
     type_in,
     unfold,
 )
+from tests.som_sheets.segments.placing import shop
 
 PLACE = "Place new rows…"
 
@@ -86,11 +87,37 @@ def test_a_roll_up_column_under_another_header_can_be_named(view, book, service)
     header, *lines = sales()
     by_hand.add_tab(book, "Sales", [header, *lines])
     service.run("analyze", tab="Sales", group_by="Customer ID")
-    by_hand.add_tab(book, "New", [["Buyer", *header[1:]], *lines[2:12]])
+    by_hand.add_tab(book, "New", [["Buyer", *header[1:]], *lines[2:]])
     open_sidebar(view, "New", PLACE)
     refused(view, "customer column")
     expect(view.sidebar.locator("#status")).not_to_contain_text("group_by")
     expect(view.sidebar.locator("[name=group_by]")).to_have_attribute("aria-invalid", "true")
     view.sidebar.locator("[name=group_by]").select_option("Buyer")
-    expect(view.sidebar.locator("#sum .whole")).to_contain_text("10")
-    finish(view, "Placed 5 customers")
+    expect(view.sidebar.locator("#sum .whole")).to_contain_text("298")
+    finish(view, "Placed 30 customers")
+
+
+def test_a_month_alone_is_settled_by_one_click_and_the_next_by_another(view, book, service):
+    lines = shop.sales()
+    year, january = shop.between(lines, last="2025-12-31"), shop.between(lines, last="2026-01-31")
+    by_hand.add_tab(book, "2025", shop.as_rows(year))
+    by_hand.add_tab(book, "January", shop.as_rows(january[len(year) :]))
+    by_hand.add_tab(book, "Spring", shop.as_rows(lines[len(january) :]))
+    service.run("analyze", tab="2025", group_by="Customer")
+    open_sidebar(view, "January", PLACE)
+    refused(view, "covers only")
+    view.sidebar.get_by_role("button", name="Add the lines of 2025").click()
+    customers = shop.window(january, year)["Customer"].nunique()
+    found(view, f"{customers} customers")
+    expect(view.sidebar.get_by_label("2025", exact=True)).to_be_checked()
+    finish(view, f"Placed {customers} customers")
+    expect(view.sidebar.locator("#status")).to_contain_text("Stopped buying")
+
+    view.open_tab("Spring")
+    refused(view, "covers only")
+    for title in ("2025", "January"):
+        view.sidebar.get_by_label(title, exact=True).check()
+    found(view, f"{shop.window(lines, year)['Customer'].nunique()} customers")
+    view.sidebar.get_by_label("Compare with").select_option(label="Placed Rows")
+    moves = finish(view, "Placed")["changes"]["moves"]
+    assert sum(map(sum, moves["counts"])) + sum(moves["lapsed"]) == customers

@@ -58,7 +58,8 @@ def test_a_saved_model_places_its_rows_as_it_did(service, book, source, result):
 def test_a_saved_outcome_is_predicted_as_it_was(service, book, stored):
     placed = service.tab(service.run("place", tab="Customers", result="Segments 3"))
     assert "Predicted" in placed.values.rows[0]
-    assert placed.values.rows == book.tab("Placed Rows").values.rows
+    before = book.tab("Placed Rows").values.rows
+    assert [row[: len(before[0])] for row in placed.values.rows] == before
 
 
 def test_a_model_of_a_newer_format_is_refused(service, book):

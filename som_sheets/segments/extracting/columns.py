@@ -59,6 +59,12 @@ def chosen_lines(rows: ListedRows, units: Sequence[int], segments: Sequence[int]
 
 def extract(rows: ListedRows, chosen: Indices, grid: Grid, layout: TableOptions) -> Extract:
     """`grid` has the source as it is now."""
+    if any(map(rows.is_mixed_up, rows.key_names()[:1])):
+        raise RefusalError(
+            "no_rows",
+            "The ids in this result’s Rows tab no longer stand on their own lines, as when one "
+            "column is sorted alone. Undo that, or map the table again.",
+        )
     if rows.model.recipe.roll_up:
         return _of_customers(rows, chosen, grid, layout)
     table = read_table(grid, layout, like=rows.model.recipe)

@@ -69,12 +69,17 @@ def paler(colours: ArrayLike, by: float) -> Colours:
 
 
 def segment_colours(analysis: Analysis) -> list[int]:
+    groups = [segment.group for segment in analysis.segments]
+    return group_colours(groups if analysis.has_nested_segments else [1] * len(groups))
+
+
+def group_colours(segment_groups: list[int]) -> list[int]:
     """Shades of one hue for the segments of a group, or else a hue for each segment."""
-    groups = np.array([segment.group for segment in analysis.segments]) - 1
+    groups = np.array(segment_groups) - 1
     sizes = np.bincount(groups)
     colours = hues(len(groups))
     has_room = len(sizes) <= len(_FAMILIES) and sizes.max() <= _MOST_SHADES
-    if analysis.has_nested_segments and has_room:
+    if 1 < len(sizes) < len(groups) and has_room:
         for group, hue in enumerate(_swatches("okabeito:okabeito", _FAMILIES)[: len(sizes)]):
             steps = np.linspace(0.3 - 0.05 * sizes[group], 0.55 + 0.06 * sizes[group], sizes[group])
             colours[groups == group] = [paler(hue, by) for by in steps]

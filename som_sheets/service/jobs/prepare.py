@@ -15,6 +15,7 @@ from som_sheets.jobs.schemas import Problem, TabName
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.options import checked
 from som_sheets.segments.outcome.target import target_of
+from som_sheets.segments.placing.periods import recipe_for, require_whole_period
 from som_sheets.segments.replies import table_facts
 from som_sheets.segments.wording import left_out_in_words, rows_in_words
 from som_sheets.service.fitting import Fitted, fitted
@@ -22,6 +23,7 @@ from som_sheets.service.jobs.inspect import inspect_reply
 from som_sheets.service.jobs.results import ResultTabs, find_result, results
 from som_sheets.service.last_run import PARTS, Settings, recall
 from som_sheets.service.outcomes import outcome_choices, suggested_outcome
+from som_sheets.service.placing import offering_history, placements, read_history, users_tabs
 from som_sheets.service.schemas import ColumnUse, PrepareReply, PrepareRequest, TableRequest
 from som_sheets.service.sheet_source import read_grid, source_tab
 from som_sheets.tables.decisions import Restatement
@@ -63,6 +65,15 @@ def _prepare(
     model = read_state(Model, run.sheet.read_entries(result.model)[0], REMEDY) if result else None
     if request.recall and not model:
         reply.recalled = recall(run, runs, tab, request.range, grid_of)
+    like = recipe_for(model, None) if model else None
+    source_id = result.model.source_id if result else None
+    history = []
+    if model:
+        reply.placements = TabName.of(*placements(run.sheet.tabs))
+        if model.recipe.last_day is not None:
+            others = (it for it in users_tabs(run.sheet.tabs) if it.id != tab.id and not it.hidden)
+            reply.histories = TabName.of(*others)
+        history = read_history(run, request, model, source_id)
 
     def read(recalled: Settings) -> Fitted:
         known = {name: it for name, it in recalled.items() if name in TableOptions.model_fields}
@@ -70,7 +81,7 @@ def _prepare(
             TableOptions, known | {k: it for k, it in given.items() if it is not None}
         )
         roll_up = recalled.get("roll_up") if request.roll_up is None else request.roll_up
-        return fitted(grid_of(options), options, model.recipe if model else None, roll_up)
+        return fitted(grid_of(options), options, like, roll_up, history)
 
     if not reply.recalled:
         found = read({})
@@ -95,6 +106,12 @@ def _prepare(
         raise found.refusal
     assert found.table
     _describe(found.table, model, reply)
+    if model:
+        try:
+            require_whole_period(found.table, model)
+        except RefusalError as refusal:
+            reply.warnings = []  # They speak of a period that is not there.
+            raise offering_history(refusal, run, request, tab, source_id) from None
     if found.table.outcome and not model:
         target_of(found.table.outcome)  # It refuses now what the run would refuse.
 

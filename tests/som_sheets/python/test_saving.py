@@ -30,7 +30,7 @@ def test_a_loaded_result_has_the_segments_and_rows_and_places_alike(rows, option
     assert loaded.segments.equals(result.segments)
     for name in ("rows", "left_out"):
         assert getattr(loaded, name).equals(getattr(result, name))
-    assert loaded.place(frame).rows.equals(result.rows)
+    assert loaded.place(frame).rows.drop("Previous segment").equals(result.rows)
 
 
 def test_a_workbook_holds_nothing_of_an_ignored_column():
@@ -186,7 +186,7 @@ def test_a_workbook_that_the_first_release_saved_loads_and_places_as_it_did():
     assert loaded.rows.Segment.tolist() == [line[header.index("Segment")] for line in lines]
     assert loaded.segments.Rows.sum() == len(lines)
     placed, before = plain(loaded.place(path, tab="members").rows), plain(loaded.rows)
-    assert placed == before | {"Group": before["Segment"]}
+    assert placed == before | dict.fromkeys(["Group", "Previous segment"], before["Segment"])
 
 
 @given(st.lists(st.text('ab1 ,;"\n\r\té😀', min_size=1).map("x{}x".format), min_size=8, max_size=8))

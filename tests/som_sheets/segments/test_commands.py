@@ -72,22 +72,27 @@ def test_out_never_overwrites_the_source_or_the_result_it_reads(source):
 def test_rows_are_placed_on_a_saved_workbook(source):
     invoke("analyze", source, "--segments", 4, "--out", "r.xlsx")
     assert invoke("place", source, "--result", "r.xlsx").exit_code == 0
-    assert openpyxl.load_workbook("shop-placed.xlsx").sheetnames == ["Placed Rows"]
-    assert cells("shop-placed.xlsx", "Placed Rows") == cells("r.xlsx", "Segments Rows")
+    assert openpyxl.load_workbook("shop-placed.xlsx").sheetnames == [
+        "Placed Rows",
+        "Placed Changes",
+    ]
+    placed = cells("shop-placed.xlsx", "Placed Rows")
+    assert [row[:-1] for row in placed] == cells("r.xlsx", "Segments Rows")
 
 
 def test_a_workbook_of_the_first_release_is_placed_on_its_own_result(source):
     path = Path(__file__).parents[2] / "formats" / "format-1-segments.xlsx"
     for more in ([], ["--tab", "members", "--result", "Segments"]):
         invoke("place", path, *more, "--out", "p.xlsx", "--force")
-        assert [row[:-1] for row in cells("p.xlsx", "Placed Rows")] == cells(path, "Segments Rows")
+        assert [row[:-2] for row in cells("p.xlsx", "Placed Rows")] == cells(path, "Segments Rows")
 
 
 def test_a_csv_is_saved_for_analyze_and_for_place(source):
     invoke("analyze", source, "--out", "r.xlsx")
     invoke("analyze", source, "--out", "a.csv")
     invoke("place", source, "--result", "r.xlsx", "--out", "p.csv")
-    assert Path("a.csv").read_bytes() == Path("p.csv").read_bytes()
+    placed = [line.rpartition(b",")[0] for line in Path("p.csv").read_bytes().splitlines()]
+    assert placed == Path("a.csv").read_bytes().splitlines()  # but for the previous segment
     _, *lines = csv.reader(Path("a.csv").read_text("utf-8-sig").splitlines())
     assert [int(line[5]) for line in lines] == [
         row[2] for row in cells("r.xlsx", "Segments Rows")[1:]
@@ -136,10 +141,11 @@ def test_a_spreadsheet_is_mapped_and_placed_by_its_address(sheets, service, toke
     address = f"https://docs.google.com/spreadsheets/d/{service.book.id}/edit#gid={tab_id}"
     access = {"SOM_SHEETS_URL": sheets.url, "SOM_SHEETS_TOKEN": token}
     rows = listed(service, reply_of("analyze", address, **access))
+    rows["Previous segment"] = rows["Segment"]
     invoke("analyze", source, "--out", "r.xlsx")
     for result in ("Segments", "r.xlsx"):
         assert listed(service, reply_of("place", address, "--result", result, **access)) == rows
-    assert [tab.title for tab in service.book.tabs[-2:]] == ["Placed Rows", "Placed 2 Rows"]
+    assert [tab.title for tab in service.book.tabs[-4::2]] == ["Placed Rows", "Placed 2 Rows"]
 
 
 def test_inspect_prints_each_column_as_plain_text(source):

@@ -18,8 +18,9 @@ def test_placing_the_training_rows_reproduces_the_rows_tab(service, conforming):
     rows[3][1], rows[4][3], rows[5][2], rows[6][3] = None, None, 900, "Rare"
     reply = analyze(service, rows, overlay=["Left"], segments=4, shape="hexagonal")
     placed = place(service, rows)
-    assert listed(service, placed) == listed(service, reply)
-    assert placed["segments"] == reply["segments"]
+    before = listed(service, reply)
+    assert listed(service, placed) == before | {"Previous segment": before["Segment"]}
+    assert placed["segments"] == [it | {"caught": None, "others": None} for it in reply["segments"]]
     assert placed["tabs"][0]["title"] == "Placed Rows"
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 from som_sheets.segments.analyze import analyze
 from som_sheets.segments.options import AnalyzeOptions
 from som_sheets.segments.place import place
+from som_sheets.segments.placing.earlier import Earlier
 from som_sheets.tables.frames import grid_of
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.reading import read_table
@@ -35,7 +36,9 @@ def explained(frame, outcome="Left", **options):
 
 
 def placed(frame, model):
-    return place(read_table(grid_of(frame), TableOptions(), model.recipe), model, "Segments")
+    return place(
+        read_table(grid_of(frame), TableOptions(), model.recipe), model, Earlier("Segments", None)
+    )
 
 
 def notice(done, code):
