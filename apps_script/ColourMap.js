@@ -31,14 +31,9 @@ function menuStep() {
 
 function menuStepWithColour() {
   requirePermissions_();
-  const ui = SpreadsheetApp.getUi();
-  const answer = ui.prompt(
-    'Step with my colour',
-    'Type a colour for the map to learn, such as #ff8800.',
-    ui.ButtonSet.OK_CANCEL,
-  );
-  if (answer.getSelectedButton() !== ui.Button.OK) return;
-  const colour = answer.getResponseText();
+  const question = 'Type a colour for the map to learn, such as #ff8800.';
+  const colour = prompt_('Step with my colour', question);
+  if (colour === undefined) return;
   runFromMenu_('Taking one step…', () => learnFromMenu_('step', { colour }, getOptions()));
 }
 

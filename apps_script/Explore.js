@@ -2,7 +2,7 @@
 
 function menuExplore() {
   requirePermissions_();
-  const page = HtmlService.createTemplateFromFile('Explorer').evaluate();
+  const page = page_('Explorer');
   SpreadsheetApp.getUi().showModalDialog(page.setWidth(1000).setHeight(600), 'Explore');
 }
 

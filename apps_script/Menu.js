@@ -2,32 +2,49 @@
 
 const MENU_TITLE = 'SOM';
 
-/** Builds the menu and nothing else: Google runs this before the user has granted any rights. */
+/**
+ * Builds the menu and nothing else. Google runs this before the user has granted any rights, and
+ * for an add-on in AuthMode.NONE, where properties and the spreadsheet are out of reach too.
+ */
 function onOpen() {
-  SpreadsheetApp.getUi()
-    .createMenu(MENU_TITLE)
-    .addItem('Initialize', 'menuInitialize')
-    .addItem('Train', 'menuTrain')
-    .addItem('Step', 'menuStep')
-    .addItem('Step with my colour…', 'menuStepWithColour')
-    .addItem('Options…', 'menuOptions')
-    .addSeparator()
-    .addItem('Map this table…', 'menuMapTable')
-    .addItem('Explore…', 'menuExplore')
-    .addItem('Place new rows…', 'menuPlaceRows')
-    .addItem('Palette from image…', 'menuPalette')
-    .addItem('Remove this result…', 'menuRemoveResult')
-    .addSeparator()
-    .addItem('Connect to service…', 'menuConnect')
-    .addToUi();
+  const ui = SpreadsheetApp.getUi();
+  const menu = INSTALLATION.isAddOn ? ui.createAddonMenu() : ui.createMenu(MENU_TITLE);
+  menuGroups_().forEach((group, number) => {
+    if (number) menu.addSeparator();
+    for (const [label, name] of group) menu.addItem(label, name);
+  });
+  menu.addToUi();
 }
 
 function onInstall() {
   onOpen();
 }
 
-function menuConnect() {
-  showSidebar_('Connect', 'Connect to service');
+/** Labels and functions: the colour map, tables, pictures, tidying up, then set-up and help. */
+function menuGroups_() {
+  return [
+    [
+      ['Initialize', 'menuInitialize'],
+      ['Train', 'menuTrain'],
+      ['Step', 'menuStep'],
+      ['Step with my colour…', 'menuStepWithColour'],
+      ['Options…', 'menuOptions'],
+    ],
+    [
+      ['Map this table…', 'menuMapTable'],
+      ['Explore…', 'menuExplore'],
+      ['Place new rows…', 'menuPlaceRows'],
+      ['Try a sample table', 'menuSampleTable'],
+    ],
+    [['Palette from image…', 'menuPalette']],
+    [['Remove this result…', 'menuRemoveResult']],
+    [
+      ...(INSTALLATION.isAddOn ? [] : [['Connect to service…', 'menuConnect']]),
+      ['Check this spreadsheet…', 'menuCheck'],
+      // Google ends an add-on's menu with a Help item of its own.
+      [INSTALLATION.isAddOn ? 'Quick guide' : 'Help', 'menuHelp'],
+    ],
+  ];
 }
 
 /** Ends the run with Google's consent prompt if the user left a permission unticked. */
@@ -58,28 +75,26 @@ function runFromMenu_(busyText, work) {
     } else {
       spreadsheet.toast('Stopped.', MENU_TITLE, 1);
     }
-    const ui = SpreadsheetApp.getUi();
-    ui.alert(MENU_TITLE, messageOf_(error), ui.ButtonSet.OK);
+    alert_(messageOf_(error));
     return undefined;
   }
 }
 
-/**
- * @param {string} file An HTML file's name, without the extension.
- * @param {string} title
- */
-function showSidebar_(file, title) {
-  requirePermissions_();
-  const page = HtmlService.createTemplateFromFile(file).evaluate().setTitle(title);
-  SpreadsheetApp.getUi().showSidebar(page);
+/** @param {string} text */
+function alert_(text) {
+  const ui = SpreadsheetApp.getUi();
+  ui.alert(MENU_TITLE, text, ui.ButtonSet.OK);
 }
 
 /**
- * Lets one HTML file take in another.
- * @param {string} file
+ * @param {string} title
+ * @param {string} question
+ * @returns {string | undefined} What was typed, or nothing unless the user chose OK.
  */
-function include_(file) {
-  return HtmlService.createHtmlOutputFromFile(file).getContent();
+function prompt_(title, question) {
+  const ui = SpreadsheetApp.getUi();
+  const answer = ui.prompt(title, question, ui.ButtonSet.OK_CANCEL);
+  return answer.getSelectedButton() === ui.Button.OK ? answer.getResponseText() : undefined;
 }
 
 /** @param {unknown} error */

@@ -1,14 +1,15 @@
 /** Talks to the SOM Sheets service, which makes every decision and writes every cell. */
 
 /**
- * @typedef {{address: string, key: string}} Connection
  * @typedef {{message: string, notices?: string[], tabs?: {id: number, title: string}[]}} Reply
  */
 
 // Longer than Cloud Run waits (300 s), shorter than a script may run (360 s).
 const FETCH_TIMEOUT_SECONDS = 330;
 const LOCK_WAIT_MILLISECONDS = 500;
-const CONNECT_ITEM = 'SOM ▸ Connect to service…';
+const HTTPS_ONLY =
+  'The address must start with https:// and look like https://som.example.com, ' +
+  'because your Google token is sent to it.';
 const MAY_HAVE_FINISHED = 'The run may have finished: look at the sheet before you try again.';
 
 class OtherJobError extends Error {}
@@ -29,58 +30,25 @@ function runJob_(job, options) {
   try {
     const reply = postJob_(connection, job, options);
     const [tab] = reply.tabs ?? [];
-    if (!tab) return reply;
-    // The script may not yet see a tab that the service has just made.
-    SpreadsheetApp.flush();
-    const sheet = SpreadsheetApp.getActive().getSheetById(tab.id);
-    sheet?.activate();
-    return sheet ? reply : { ...reply, message: `${reply.message} Open the tab ${tab.title}.` };
+    if (!tab || activateTab_(tab.id)) return reply;
+    return { ...reply, message: `${reply.message} Open the tab ${tab.title}.` };
   } finally {
     lock.releaseLock();
   }
 }
 
-/** For the Connect sidebar. The key never goes back to a browser. */
-function getConnection() {
-  const { address, key } = savedConnection_();
-  return { address, hasKey: key !== '' };
-}
-
 /**
- * Tests an address and a key, and saves them for this user if they work.
- * @param {string} typedAddress
- * @param {string} typedKey Empty to keep the saved key, which is sent to the saved address only.
- * @returns {Reply}
+ * Tells whether it worked. The script may not yet see a tab that the service has just made, and
+ * Sheets may time out while it takes in a large one. The job is done all the same.
+ * @param {number} id
  */
-function connect(typedAddress, typedKey) {
-  const address = typedAddress.trim().replace(/\/+$/, '');
-  const saved = savedConnection_();
-  const key = typedKey.trim() || (address === saved.address ? saved.key : '');
-  if (!/^[ -~]+$/.test(key)) {
-    throw new Error('Paste the service key: the value of SOM_SERVICE_KEY where the service runs.');
+function activateTab_(id) {
+  try {
+    SpreadsheetApp.flush();
+    return Boolean(SpreadsheetApp.getActive().getSheetById(id)?.activate());
+  } catch {
+    return false;
   }
-  // No secret is sent until the address has answered as the service.
-  if (fetchJson_(address, '/health').service !== 'som-sheets') {
-    throw notTheService_(address, 200);
-  }
-  const reply = postJob_({ address, key }, 'connect', {});
-  PropertiesService.getUserProperties().setProperties({ serviceUrl: address, serviceKey: key });
-  return reply;
-}
-
-/** @returns {Connection} */
-function requiredConnection_() {
-  const connection = savedConnection_();
-  if (!connection.address || !connection.key) {
-    throw new Error(`No service is connected yet. Choose ${CONNECT_ITEM} first.`);
-  }
-  return connection;
-}
-
-/** @returns {Connection} */
-function savedConnection_() {
-  const saved = PropertiesService.getUserProperties().getProperties();
-  return { address: saved.serviceUrl ?? '', key: saved.serviceKey ?? '' };
 }
 
 /**
@@ -112,12 +80,7 @@ function postJob_({ address, key }, job, options) {
  * @returns {any}
  */
 function fetchJson_(address, path, request = {}) {
-  if (!/^https:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/i.test(address)) {
-    throw new Error(
-      'The address must start with https:// and look like https://som.example.com, ' +
-        'because your Google token is sent to it.',
-    );
-  }
+  if (!isHttps_(address)) throw new Error(HTTPS_ONLY);
   const isJob = 'payload' in request;
   const aftermath = isJob ? MAY_HAVE_FINISHED : 'Try again in a minute.';
   let response;
@@ -129,7 +92,9 @@ function fetchJson_(address, path, request = {}) {
       timeoutSeconds: FETCH_TIMEOUT_SECONDS,
     });
   } catch (error) {
-    const cause = messageOf_(error);
+    // Google's message may quote the request, and it goes to the user's page.
+    const secrets = Object.values(request.headers ?? {});
+    const cause = secrets.reduce((text, secret) => text.split(secret).join('…'), messageOf_(error));
     const advice = /time(d )?out/i.test(cause)
       ? aftermath
       : 'Check the address, and that the service is running and open to the internet.';
@@ -139,6 +104,9 @@ function fetchJson_(address, path, request = {}) {
   const status = response.getResponseCode();
   const body = parseJson_(response.getContentText());
   if (status === 200 && body) return body;
+  if (INSTALLATION.isAddOn && body?.error?.code === 'bad_key') {
+    throw new Error(`The service refused the key. ${ASK_PUBLISHER} ${PUBLISHERS_KEY}`);
+  }
   const wait = retryAdvice_(response);
   // Only a job's error is written for the user: a failed health check means a wrong address.
   if (isJob && body?.error?.message) {
@@ -162,7 +130,15 @@ function notTheService_(address, status) {
   let what = 'did not answer as a SOM Sheets service';
   if (status >= 300 && status < 400) what = 'redirects to another address';
   if (status === 401 || status === 403) what = 'does not let the public reach the service';
-  return new Error(`${address} ${what} (HTTP ${status}). Check the address in ${CONNECT_ITEM}`);
+  const advice = INSTALLATION.isAddOn
+    ? `${ASK_PUBLISHER} check the service.`
+    : `Check the address in ${CONNECT_ITEM}`;
+  return new Error(`${address} ${what} (HTTP ${status}). ${advice}`);
+}
+
+/** @param {string} address */
+function isHttps_(address) {
+  return /^https:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/i.test(address);
 }
 
 /** @param {GoogleAppsScript.URL_Fetch.HTTPResponse} response */

@@ -8,11 +8,17 @@ function menuPlaceRows() {
   showSidebar_('PlaceRows', 'Place new rows');
 }
 
+function menuSampleTable() {
+  if (runFromMenu_('Adding a sample table…', () => runJob_('sample', {}))) menuMapTable();
+}
+
 function menuRemoveResult() {
+  requirePermissions_();
   const source = { tab_id: getSelection().tab_id };
-  const found = runFromMenu_('Finding the result…', () =>
-    runJob_('remove', { ...source, dry_run: true }),
-  );
+  const found = runFromMenu_('Finding the result…', () => ({
+    ...postJob_(requiredConnection_(), 'remove', { ...source, dry_run: true }),
+    message: 'Nothing has been removed.', // This toast outlasts the question.
+  }));
   if (!found) return;
   const ui = SpreadsheetApp.getUi();
   const titles = (found.tabs ?? []).map(({ title }) => title);

@@ -1,9 +1,5 @@
-"""The Apps Script files, as package data: the demo runs them and users copy them to Google."""
+"""The Apps Script project: its sources, as package data, and the two files made from them."""
 
-from pathlib import Path
+from apps_script.bundling import FOLDER, bundle, source_names
 
-FOLDER = Path(__file__).parent
-
-
-def files() -> list[Path]:
-    return sorted(file for file in FOLDER.iterdir() if file.suffix in (".js", ".html", ".json"))
+__all__ = ["FOLDER", "bundle", "source_names"]

@@ -67,7 +67,7 @@ def measure(stack: Stack, case: Case) -> list[str]:
         options["image"] = b64encode(case.picture.read_bytes()).decode()
         flags.append(str(case.picture))
     address = "https://som-sheets.test"
-    menu = ScriptHost(book, apps_script.FOLDER, token=token, routes={address: stack.url})
+    menu = ScriptHost(book, apps_script.bundle(), token=token, routes={address: stack.url})
     menu.call("connect", address, KEY)
     environment = os.environ | {"SOM_SHEETS_URL": stack.sheets.url, "SOM_SHEETS_TOKEN": token}
     from_menu = options | {"animate": False} if case.job == "train" else options

@@ -1,7 +1,7 @@
 """One run of one function, in a JavaScript context that starts empty, as each does at Google."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,9 @@ from local_sheets.script.services import Services
 STAND_INS = Path(__file__).with_name("google.js")
 
 
-def execute(script_dir: Path, services: Services, function: str, values: Sequence[Any]) -> Any:
+def execute(
+    files: Mapping[str, str], services: Services, function: str, values: Sequence[Any]
+) -> Any:
     # A fault of the host, such as a missing stand-in, is raised even if the script catches it.
     faults: list[Exception] = []
 
@@ -30,8 +32,9 @@ def execute(script_dir: Path, services: Services, function: str, values: Sequenc
     try:
         context.add_callable("callPython", call_python)
         enter = context.eval(STAND_INS.read_text(encoding="utf-8"))
-        for path in sorted(script_dir.glob("*.js")):
-            context.eval(path.read_text(encoding="utf-8") + "\n;undefined")
+        for name, code in files.items():
+            if name.endswith(".gs"):
+                context.eval(code + "\n;undefined")
         outcome = json.loads(enter(function, values_json))
     except quickjs.JSException as error:
         outcome = {"error": str(error)}

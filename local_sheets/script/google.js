@@ -66,6 +66,7 @@
     Button: choices('Button', 'OK', 'CANCEL', 'YES', 'NO', 'CLOSE'),
     ButtonSet: choices('ButtonSet', 'OK', 'OK_CANCEL', 'YES_NO', 'YES_NO_CANCEL'),
     createMenu: menu,
+    createAddonMenu: () => menu('Extensions'),
     alert: (title, text, buttons) => service('ask', title, text, buttons, false)[0],
     prompt(title, text, buttons) {
       const [button, typed] = service('ask', title, text, buttons, true);
@@ -80,7 +81,7 @@
   });
 
   globalThis.SpreadsheetApp = strict('SpreadsheetApp', {
-    getActive: () => spreadsheet,
+    getActive: () => (service('open_spreadsheet'), spreadsheet),
     getActiveRange: activeRange,
     getUi: () => ui,
     flush() {}, // No stand-in writes a cell, so nothing is ever buffered.
@@ -100,33 +101,24 @@
     return self;
   }
 
-  function evaluate(template) {
-    return htmlOutput(template.replace(/<\?(!=)?([^]*?)\?>/g, (scriptlet, printing, code) => {
-      if (!printing) service('missing', 'A scriptlet other than <?!= ?>');
-      return (0, eval)(code);
-    }));
+  globalThis.HtmlService = strict('HtmlService', { createHtmlOutput: htmlOutput });
+
+  function properties(store) {
+    const self = strict('Properties', {
+      getProperties: () => service('properties', store),
+      getProperty: (key) => service('properties', store)[key] ?? null,
+      setProperty: (key, value) => (service('set_property', store, key, `${value}`), self),
+      deleteProperty: (key) => (service('delete_property', store, key), self),
+      setProperties(values) {
+        for (const [key, value] of Object.entries(values)) self.setProperty(key, value);
+        return self;
+      },
+    });
+    return self;
   }
-
-  globalThis.HtmlService = strict('HtmlService', {
-    createHtmlOutputFromFile: (name) => htmlOutput(service('html_file', name)),
-    createTemplateFromFile(name) {
-      const template = service('html_file', name);
-      return strict('HtmlTemplate', { evaluate: () => evaluate(template) });
-    },
-  });
-
-  const userProperties = strict('Properties', {
-    getProperties: () => service('properties'),
-    getProperty: (key) => service('properties')[key] ?? null,
-    setProperty: (key, value) => userProperties.setProperties({ [key]: value }),
-    deleteProperty: (key) => (service('delete_property', key), userProperties),
-    setProperties(values) {
-      for (const [key, value] of Object.entries(values)) service('set_property', key, `${value}`);
-      return userProperties;
-    },
-  });
   globalThis.PropertiesService = strict('PropertiesService', {
-    getUserProperties: () => userProperties,
+    getUserProperties: () => properties('user'),
+    getScriptProperties: () => properties('script'),
   });
 
   globalThis.LockService = strict('LockService', {
@@ -137,7 +129,7 @@
   });
 
   globalThis.ScriptApp = strict('ScriptApp', {
-    AuthMode: choices('AuthMode', 'FULL', 'LIMITED'),
+    AuthMode: choices('AuthMode', 'FULL', 'LIMITED', 'NONE'),
     getOAuthToken: () => service('token'),
     requireAllScopes: (mode) => service('require_all_scopes', mode),
   });
@@ -159,10 +151,13 @@
     return plain && Object.values(value).every(isPlain);
   }
 
+  const builtIns = new Set(Object.getOwnPropertyNames(globalThis));
+
   // The entry point. Google hands a sidebar null when the result holds a Date or the like.
   return (name, valuesJson) => {
     try {
-      if (typeof globalThis[name] !== 'function') throw `Script function not found: ${name}`;
+      const isScripts = Object.hasOwn(globalThis, name) && !builtIns.has(name);
+      if (!isScripts || typeof globalThis[name] !== 'function') throw `Script function not found: ${name}`;
       const value = globalThis[name](...JSON.parse(valuesJson));
       return JSON.stringify({ value: isPlain(value) ? value : null });
     } catch (error) {

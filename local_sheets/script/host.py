@@ -1,8 +1,8 @@
 """A script bound to a workbook, and one person who uses it."""
 
+import json
 import threading
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from local_sheets.script.errors import ScriptError
@@ -14,7 +14,7 @@ from local_sheets.workbook import Workbook
 
 
 class ScriptHost:
-    """Runs the .js and .html files of `script_dir` unchanged.
+    """Runs a project unchanged. `files` has the text of its manifest and .gs files, by name.
 
     `routes` maps each address that the script may fetch to the one that really answers.
     """
@@ -22,16 +22,20 @@ class ScriptHost:
     def __init__(
         self,
         book: Workbook,
-        script_dir: Path,
+        files: Mapping[str, str],
         *,
         token: str,
         routes: Mapping[str, str],
         user_properties: Mapping[str, str] | None = None,
     ) -> None:
         self.book = book
-        self.script_dir = script_dir
+        self.files = dict(files)
+        self.manifest = json.loads(files["appsscript.json"])
         self.token = token
         self.user_properties = dict(user_properties or {})
+        self.script_properties: dict[str, str] = {}
+        self.has_consented = True  # False: the person left the permissions unticked.
+        self.consent_prompts = 0
         self.fetcher = Fetcher(routes)
         self.document_lock = threading.Lock()
         self.jobs_started = 0  # A job lasts as long as a script holds the document lock.
@@ -59,10 +63,10 @@ class ScriptHost:
         """The latest answered requests, oldest first."""
         return self.fetcher.fetches
 
-    def menu(self) -> list[MenuItem]:
-        """Run onOpen, with the limited rights of a simple trigger."""
-        services = Services(self, Seen(), limited=True)
-        execute(self.script_dir, services, "onOpen", [])
+    def menu(self, auth_mode: str = "LIMITED") -> list[MenuItem]:
+        """Run onOpen as a simple trigger. An add-on not yet used in the file gets "NONE"."""
+        services = Services(self, Seen(), auth_mode)
+        execute(self.files, services, "onOpen", [{"authMode": auth_mode}])
         return services.menu_items
 
     def click(self, label: str, answers: Iterable[str] = ()) -> Seen:
@@ -76,4 +80,4 @@ class ScriptHost:
         """google.script.run: JSON values in and out, and ScriptError for what is thrown."""
         if name.endswith("_"):
             raise ScriptError(f"Script function not found: {name}")
-        return execute(self.script_dir, Services(self, screen or Seen()), name, values)
+        return execute(self.files, Services(self, screen or Seen()), name, values)

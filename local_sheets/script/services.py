@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING, Any
 
 from local_sheets.script.errors import GoogleError
+from local_sheets.script.html_service import as_served
 from local_sheets.script.screen import Dialog, MenuItem, ModalDialog, Screen, Sidebar, Toast
 
 if TYPE_CHECKING:
@@ -16,15 +16,20 @@ SCOPE_PREFIX = "https://www.googleapis.com/auth/"
 
 
 class Services:
-    def __init__(self, host: ScriptHost, screen: Screen, *, limited: bool = False) -> None:
+    def __init__(self, host: ScriptHost, screen: Screen, auth_mode: str = "FULL") -> None:
         self.menu_items: list[MenuItem] = []
         self._host = host
         self._screen = screen
-        self._limited = limited
+        self._auth_mode = auth_mode
         self._holds_lock = False
 
     def missing(self, what: str) -> None:
         raise NotImplementedError(f"{what} has no stand-in")
+
+    def open_spreadsheet(self) -> None:
+        self._require_enabled("SpreadsheetApp.getActive")
+        if self._auth_mode == "FULL":
+            self._require("SpreadsheetApp.getActive")
 
     def spreadsheet_id(self) -> str:
         return self._host.book.id
@@ -57,28 +62,23 @@ class Services:
 
     def sidebar(self, title: str, html: str) -> None:
         self._require("Ui.showSidebar", "script.container.ui")
-        self._screen.show_sidebar(Sidebar(title, html))
+        self._screen.show_sidebar(Sidebar(title, as_served(html)))
 
     def modal(self, title: str, html: str, width: int, height: int) -> None:
         self._require("Ui.showModalDialog", "script.container.ui")
-        self._screen.show_modal(ModalDialog(title, html, width, height))
+        self._screen.show_modal(ModalDialog(title, as_served(html), width, height))
 
-    def html_file(self, name: str) -> str:
-        for path in self._host.script_dir.glob("*.html"):
-            if path.stem == name:
-                return path.read_text(encoding="utf-8")
-        raise GoogleError(f"No HTML file named {name} was found.")
+    def properties(self, store: str) -> dict[str, str]:
+        self._require_enabled("PropertiesService")
+        return {"user": self._host.user_properties, "script": self._host.script_properties}[store]
 
-    def properties(self) -> dict[str, str]:
-        return self._host.user_properties
-
-    def set_property(self, key: str, value: str) -> None:
+    def set_property(self, store: str, key: str, value: str) -> None:
         if len(value.encode()) > MAX_PROPERTY_BYTES:
             raise GoogleError("Argument too large: value")
-        self._host.user_properties[key] = value
+        self.properties(store)[key] = value
 
-    def delete_property(self, key: str) -> None:
-        self._host.user_properties.pop(key, None)
+    def delete_property(self, store: str, key: str) -> None:
+        self.properties(store).pop(key, None)
 
     def try_lock(self, milliseconds: float) -> bool:
         if not self._holds_lock:
@@ -92,6 +92,7 @@ class Services:
             self._host.document_lock.release()
 
     def require_all_scopes(self, _mode: str) -> None:
+        self._host.consent_prompts += not self._host.has_consented
         self._require("ScriptApp.requireAllScopes")
 
     def token(self) -> str:
@@ -100,10 +101,17 @@ class Services:
 
     def fetch(self, url: str, options: dict[str, Any]) -> dict[str, Any]:
         self._require("UrlFetchApp.fetch", "script.external_request")
+        prefixes = self._host.manifest.get("urlFetchWhitelist")
+        if prefixes is not None and not url.startswith(tuple(prefixes)):
+            raise GoogleError(f"{url} has not been whitelisted in the script manifest.")
         return self._host.fetcher.fetch(url, options)
 
     def _require(self, call: str, *scopes: str) -> None:
-        manifest = json.loads((self._host.script_dir / "appsscript.json").read_bytes())
-        granted = manifest.get("oauthScopes", [])
-        if self._limited or any(SCOPE_PREFIX + scope not in granted for scope in scopes):
+        granted = self._host.manifest.get("oauthScopes", [])
+        is_authorized = self._auth_mode == "FULL" and self._host.has_consented
+        if not is_authorized or any(SCOPE_PREFIX + scope not in granted for scope in scopes):
+            raise GoogleError(f"You do not have permission to call {call}.")
+
+    def _require_enabled(self, call: str) -> None:
+        if self._auth_mode == "NONE":
             raise GoogleError(f"You do not have permission to call {call}.")

@@ -17,7 +17,7 @@ _SERVICE_ADDRESS = "https://som-sheets.test"
 
 
 def menu_for(sheets: LocalSheets, book: Workbook) -> ScriptHost:
-    return ScriptHost(book, apps_script.FOLDER, token=sheets.token(book, "edit"), routes={})
+    return ScriptHost(book, apps_script.bundle(), token=sheets.token(book, "edit"), routes={})
 
 
 @contextmanager

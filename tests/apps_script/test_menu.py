@@ -24,13 +24,6 @@ def map_fills(host):
     return [[tab.fill(row, column) for column in range(2, 13)] for row in range(2, 13)]
 
 
-def test_every_sidebar_of_the_menu_opens_with_its_includes_filled_in(host):
-    for label in ("Options…", "Connect to service…"):
-        html = host.click(label).sidebar.html
-        assert "function callServer" in html
-        assert "<?" not in html
-
-
 def test_initialize_shows_a_new_map_and_train_changes_it(host):
     seen = host.click("Initialize")
     assert host.active_tab_id == last_reply(host)["tabs"][0]["id"] != 0
@@ -55,12 +48,11 @@ def test_the_services_refusal_is_shown_in_its_own_words(host):
     assert len(host.book.tabs) == 1
 
 
-def test_connect_saves_what_worked_and_never_shows_the_key(host):
+def test_connect_saves_what_worked(host):
     host.user_properties.clear()
     reply = host.call("connect", f" {ADDRESS}/ ", f"{SERVICE_KEY}\n")
     assert reply["message"].startswith("Connected")
     assert host.user_properties == {"serviceUrl": ADDRESS, "serviceKey": SERVICE_KEY}
-    assert host.call("getConnection") == {"address": ADDRESS, "hasKey": True}
     assert host.call("connect", ADDRESS, "")["message"] == reply["message"]
 
 

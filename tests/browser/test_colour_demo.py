@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from local_sheets import Fault
 from local_sheets.a1 import cell_name
-from tests.fixtures import SERVICE_KEY
-from tests.local_sheets.script.helpers import ADDRESS
 from tests.som_sheets.colour_map.cells import find
 
 CELLS = ["C3", "H8", "M13"]
@@ -149,17 +147,6 @@ def test_the_options_sidebar_runs_jobs_shows_errors_and_remembers(view):
     view.run("Options…")
     expect(sidebar.get_by_label("Columns")).to_have_value("4")
     expect(sidebar.get_by_label("Show learning")).not_to_be_checked()
-
-
-def test_the_connect_sidebar_saves_a_working_key_and_forgets_it_on_screen(view):
-    view.host.user_properties.clear()
-    view.run("Connect to service…")
-    view.sidebar.get_by_label("Service address").fill(ADDRESS)
-    view.sidebar.get_by_label("Service key").fill(SERVICE_KEY)
-    view.sidebar.get_by_role("button", name="Test and save").click()
-    expect(view.sidebar.locator(".done")).to_contain_text("Connected")
-    expect(view.sidebar.get_by_label("Service key")).to_have_value("")
-    assert view.host.user_properties["serviceKey"] == SERVICE_KEY
 
 
 def test_undo_takes_back_one_job_at_a_time_and_the_map_goes_on(view, book):

@@ -1,15 +1,18 @@
 """The view itself, with a script of its own and no service."""
 
+import json
+
 import openpyxl
 import pytest
 import requests
 from playwright.sync_api import expect
 
+import apps_script
 from local_sheets import by_hand
 from local_sheets.a1 import Area
 from local_sheets.cells import Format
 from local_sheets.script import ScriptHost
-from tests.local_sheets.script.helpers import SCRIPT_DIR, write_script
+from tests.local_sheets.script.helpers import project_of
 
 MARKUP = "<img src=x onerror=\"throw new Error('ran')\">"
 CODE = """
@@ -17,7 +20,7 @@ function onOpen() {
   SpreadsheetApp.getUi().createMenu('SOM').addItem('Side', 'side').addItem('Ask', 'ask').addToUi();
 }
 function side() {
-  SpreadsheetApp.getUi().showSidebar(HtmlService.createHtmlOutputFromFile('Side').setTitle('Side'));
+  SpreadsheetApp.getUi().showSidebar(HtmlService.createHtmlOutput(SIDE).setTitle('Side'));
 }
 function ask() {
   const where = SpreadsheetApp.getActiveRange().getA1Notation();
@@ -31,10 +34,10 @@ SIDE = """<div id="status"></div><a download="a.txt" id="save">Save</a>
 
 
 @pytest.fixture
-def view(open_view, book, tmp_path):
-    shared = (SCRIPT_DIR / "Shared.html").read_text(encoding="utf-8")
-    folder = write_script(tmp_path, CODE, Side=shared + SIDE)
-    return open_view(ScriptHost(book, folder, token="", routes={}))
+def view(open_view, book):
+    page = (apps_script.FOLDER / "Shared.html").read_text(encoding="utf-8") + SIDE
+    project = project_of(f"const SIDE = {json.dumps(page)};{CODE}")
+    return open_view(ScriptHost(book, project, token="", routes={}))
 
 
 def paint(book, tab, row, column, **look):

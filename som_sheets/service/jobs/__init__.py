@@ -90,6 +90,7 @@ JOBS = {
             PaletteReply,
             "som_sheets.palette.job",
         ),
+        Job("sample", "Add a table of made-up customers", JobRequest, Reply),
         Job("inspect", "Tell how a table would be read", TableRequest, InspectReply),
         Job("prepare", "Fit a sidebar's choices to a table", PrepareRequest, PrepareReply),
         Job("analyze", "Map a table and find its segments", AnalyzeRequest, AnalyzeReply),

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import contextmanager
-from pathlib import Path
 
 from werkzeug import Request, Response
 
@@ -10,24 +9,21 @@ import apps_script
 from local_sheets.script import ScriptHost
 from local_sheets.serving import serve_in_thread
 
-SCRIPT_DIR = Path(apps_script.__file__).parent
 ADDRESS = "https://som-sheets.test"
 
 
-def write_script(folder, code, **pages):
+def project_of(code):
     """A script project with the shipped manifest."""
-    (folder / "appsscript.json").write_bytes((SCRIPT_DIR / "appsscript.json").read_bytes())
-    (folder / "Code.js").write_text(code, encoding="utf-8")
-    for name, html in pages.items():
-        (folder / f"{name}.html").write_text(html, encoding="utf-8")
-    return folder
+    return apps_script.bundle() | {"Code.gs": code}
 
 
 def connected_host(book, token, service_url, key):
     """The shipped script, connected to a service."""
     properties = {"serviceUrl": ADDRESS, "serviceKey": key}
     routes = {ADDRESS: service_url}
-    return ScriptHost(book, SCRIPT_DIR, token=token, routes=routes, user_properties=properties)
+    return ScriptHost(
+        book, apps_script.bundle(), token=token, routes=routes, user_properties=properties
+    )
 
 
 class CannedServer:

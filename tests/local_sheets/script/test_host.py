@@ -1,11 +1,9 @@
-import json
-
 import pytest
 
 from local_sheets import by_hand
 from local_sheets.script import ScriptError, ScriptHost, Seen
 from local_sheets.workbook import Workbook
-from tests.local_sheets.script.helpers import ADDRESS, CannedServer, write_script
+from tests.local_sheets.script.helpers import ADDRESS, CannedServer, project_of
 
 
 @pytest.fixture
@@ -15,11 +13,10 @@ def server():
 
 
 @pytest.fixture
-def host_of(tmp_path):
-    def make(code, server=None, **pages):
+def host_of():
+    def make(code, server=None):
         routes = {ADDRESS: server.url} if server else {}
-        folder = write_script(tmp_path, code, **pages)
-        return ScriptHost(Workbook("Test"), folder, token="secret", routes=routes)
+        return ScriptHost(Workbook("Test"), project_of(code), token="secret", routes=routes)
 
     return make
 
@@ -39,7 +36,7 @@ def test_values_cross_as_json_and_a_date_comes_back_as_null(host_of):
     assert host.call("now") is None
 
 
-@pytest.mark.parametrize("name", ["hidden_", "absent"])
+@pytest.mark.parametrize("name", ["hidden_", "absent", "eval", "constructor"])
 def test_private_and_unknown_functions_cannot_be_called(host_of, name):
     with pytest.raises(ScriptError, match="Script function not found"):
         host_of("function hidden_() {}").call(name)
@@ -67,7 +64,7 @@ def test_on_open_may_not_fetch(host_of, server):
 
 def test_a_fetch_needs_its_scope_in_the_manifest(host_of, server):
     host = host_of(FETCH, server)
-    (host.script_dir / "appsscript.json").write_text(json.dumps({"oauthScopes": []}))
+    host.manifest["oauthScopes"] = []
     with pytest.raises(ScriptError, match="do not have permission"):
         host.call("get", ADDRESS, {})
 
@@ -130,13 +127,30 @@ def test_a_property_holds_at_most_9_kb(host_of):
     assert host.user_properties == {"k": "x" * 9216}
 
 
-def test_a_template_takes_in_other_files_literally(host_of):
-    code = """
-        function part_() { return HtmlService.createHtmlOutputFromFile('Part').getContent(); }
-        function page() {
-          return HtmlService.createTemplateFromFile('Page').evaluate().getContent(); }
-    """
-    assert host_of(code, Page="a<?!= part_() ?>b", Part="$& <i>").call("page") == "a$& <i>b"
+def test_comments_are_cut_from_a_pages_template_literals(host_of):
+    host = host_of("""function show(html) {
+        SpreadsheetApp.getUi().showSidebar(HtmlService.createHtmlOutput(html)); }""")
+    seen = Seen()
+    host.call("show", "`a//b`<script>f('c//d', `e/*f*/g`, `h//i\nj`)</script>", screen=seen)
+    assert seen.sidebar.html == "`a//b`<script>f('c//d', `eg`, `h\nj`)</script>"
+
+
+@pytest.mark.parametrize(
+    "call", ["SpreadsheetApp.getActive()", "PropertiesService.getUserProperties().getProperties()"]
+)
+def test_auth_mode_none_has_no_spreadsheet_and_no_properties(host_of, call):
+    host = host_of(f"function onOpen() {{ {call}; }}")
+    host.menu("LIMITED")
+    with pytest.raises(ScriptError, match="do not have permission"):
+        host.menu("NONE")
+
+
+def test_a_whitelist_binds_every_fetch(host_of, server):
+    host = host_of(FETCH, server)
+    host.manifest["urlFetchWhitelist"] = [f"{ADDRESS}/v1/"]
+    assert host.call("get", f"{ADDRESS}/v1/train", {}) == 200
+    with pytest.raises(ScriptError, match="not been whitelisted"):
+        host.call("get", f"{ADDRESS}/health", {})
 
 
 def test_the_script_sees_the_active_tab_and_selection(host_of):

@@ -1,8 +1,12 @@
+import io
+import json
+
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
+import apps_script
 from local_sheets import Fault
-from local_sheets.script import ScriptHost
 from sheets_adapter import colours, drawing
 from som_sheets.cli import main
 
@@ -47,14 +51,40 @@ def test_an_error_on_the_way_is_a_finding_and_the_tabs_still_go(check, sheets, b
     assert [tab.title for tab in book.tabs] == ["Sheet1"]
 
 
-def test_the_written_script_is_a_whole_project_and_edits_are_kept(tmp_path, book):
-    def write(*options):
-        return CliRunner().invoke(main, ["script", str(tmp_path / "script"), *options])
+def write_script(folder, *options):
+    return CliRunner().invoke(main, ["script", str(folder), *options])
 
-    assert write().exit_code == write().exit_code == 0
-    assert (tmp_path / "script/appsscript.json").exists()
-    assert ScriptHost(book, tmp_path / "script", token="", routes={}).click("Options").sidebar
-    (tmp_path / "script/Menu.js").write_text("mine")
-    assert "Menu.js" in write().stderr
-    assert (tmp_path / "script/Menu.js").read_text() == "mine"
-    assert write("--force").exit_code == 0
+
+def test_the_written_script_is_the_bundle_and_edits_are_kept(tmp_path):
+    assert write_script(tmp_path).exit_code == write_script(tmp_path).exit_code == 0
+    written = {path.name: path.read_text(encoding="utf-8") for path in tmp_path.iterdir()}
+    assert written == apps_script.bundle()
+    assert sorted(written) == ["Code.gs", "appsscript.json"]
+    (tmp_path / "Code.gs").write_text("mine")
+    assert "Code.gs" in write_script(tmp_path).stderr
+    assert (tmp_path / "Code.gs").read_text() == "mine"
+    assert write_script(tmp_path, "--force").exit_code == 0
+
+
+def test_separate_files_that_would_clash_with_the_bundle_are_named_and_kept(tmp_path):
+    for name in ("Menu.js", "Connect.html", "Mine.js"):
+        (tmp_path / name).write_text("earlier")
+    refused = write_script(tmp_path, "--force")
+    assert (refused.exit_code, ": Connect.html, Menu.js. Delete" in refused.stderr) == (1, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"] * 3
+
+
+def test_an_add_on_has_a_whitelist_and_its_listings_pictures(tmp_path):
+    assert write_script(tmp_path, "--add-on", "https://som.example.com/").exit_code == 0
+    manifest = json.loads((tmp_path / "appsscript.json").read_text())
+    assert manifest["urlFetchWhitelist"] == ["https://som.example.com/"]
+    sizes = {Image.open(io.BytesIO(path.read_bytes())).size for path in tmp_path.glob("*.png")}
+    assert sizes == {(32, 32), (48, 48), (96, 96), (120, 120), (128, 128), (220, 140)}
+
+
+@pytest.mark.parametrize(
+    "address", ["", "http://a.example", "https://*.example", "https://me@a.example", "a.example"]
+)
+def test_an_add_on_needs_a_plain_https_address(tmp_path, address):
+    assert write_script(tmp_path, "--add-on", address).exit_code == 2
+    assert not list(tmp_path.iterdir())

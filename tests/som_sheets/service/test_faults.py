@@ -25,6 +25,7 @@ CASES = {
     "train": ([("initialize", SMALL)], ("train", {"steps": 20})),
     "step": ([("initialize", SMALL)], ("step", {})),
     "palette": ([], ("palette", SMALL | {"image": PHOTOGRAPH})),
+    "sample": ([], ("sample", {})),
     "inspect": ([], ("inspect", TABLE)),
     "analyze": ([], ("analyze", TABLE | SMALL)),
     "staged analyze": ([], ("analyze", TABLE | SMALL)),
