@@ -5,6 +5,7 @@ COPY requirements.txt .
 RUN pip install --no-cache-dir -r requirements.txt
 
 COPY app.py .
+COPY apps_script apps_script
 COPY sheets_adapter sheets_adapter
 COPY som_core som_core
 COPY som_sheets som_sheets

@@ -87,6 +87,6 @@ The service is at $address
 Next:
 1. Show its key:
      gcloud secrets versions access latest --secret=$secret --project=$project; echo
-2. Add the script to a spreadsheet, as docs/setup.md says.
-3. Choose SOM > Connect to service, and give it the address and the key.
+2. Open the address in a browser, and add the script to a spreadsheet as its page says.
+3. Choose SOM > Connect to service, and give it the key.
 NEXT

@@ -64,6 +64,8 @@ def check_dockerfile(folder, clone):
     with subprocess.Popen(start, cwd=image, env=environment, stderr=subprocess.DEVNULL) as server:
         try:
             assert health(port)["service"] == "som-sheets"
+            with urllib.request.urlopen(f"http://127.0.0.1:{port}/", timeout=30) as home:
+                assert b"function onOpen" in home.read()
         finally:
             server.terminate()
 

@@ -44,9 +44,16 @@ def create_app(settings: Settings, *, loopback_only: bool = False) -> Flask:
 
     for name, job in JOBS.items():
         app.add_url_rule(f"/v1/{name}", name, partial(answer, job), methods=["POST"])
+    app.add_url_rule("/", "home", _home_page)
     app.add_url_rule("/health", "health", lambda: {"status": "ok", "service": "som-sheets"})
     app.add_url_rule("/openapi.json", "openapi", openapi_document)
     return app
+
+
+def _home_page() -> Response:
+    from som_sheets.service.home import home_page  # on first use, so that no job waits for it
+
+    return home_page()
 
 
 def _admitted_token(key: str | None) -> str:

@@ -13,7 +13,7 @@ from som_sheets.jobs.schemas import ErrorReply, Problem
 _RETRY_AFTER_SECONDS = {"quota": 60, "sheets_unavailable": 30, "busy": 5}
 _HTTP_PROBLEMS = {
     404: ("no_such_route", "There is no such route; /openapi.json lists them."),
-    405: ("wrong_method", "Jobs take POST; /health and /openapi.json take GET."),
+    405: ("wrong_method", "Jobs take POST; /, /health and /openapi.json take GET."),
     413: ("too_large", "The request is larger than this job accepts. Send a smaller one."),
 }
 

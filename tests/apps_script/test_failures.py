@@ -4,6 +4,8 @@ import pytest
 import requests
 
 from local_sheets.script import ScriptError
+from local_sheets.script.errors import GoogleError
+from local_sheets.script.services import Services
 from local_sheets.workbook import Workbook
 from tests.local_sheets.script.helpers import ADDRESS, CannedServer, connected_host
 
@@ -133,3 +135,33 @@ def test_connect_sends_no_secret_to_something_that_is_not_the_service(host, serv
         host.call("connect", ADDRESS, "new-key")
     [request] = server.requests
     assert not {"X-Google-Token", "X-Service-Key"} & set(request.headers.keys())
+
+
+def test_a_job_whose_tab_cannot_be_activated_is_still_done(host, server, monkeypatch):
+    def time_out(*_):
+        raise GoogleError("Service Spreadsheets timed out")
+
+    monkeypatch.setattr(Services, "activate", time_out)
+    server.answer({"message": "Done.", "tabs": [{"id": 0, "title": "New"}]})
+    seen = host.click("Train")
+    assert (seen.alerts, seen.toasts[-1]) == ([], "Done. Open the tab New.")
+
+
+def test_every_item_asks_for_permissions_before_anything_else(host, server):
+    host.has_consented = False
+    for number, item in enumerate(host.menu(), 1):
+        with pytest.raises(ScriptError, match="requireAllScopes"):
+            host.click(item.label)
+        assert host.consent_prompts == number
+    assert not server.requests
+
+
+def test_googles_words_about_a_fetch_are_shown_without_the_secrets(host, monkeypatch):
+    def refuse(_, url, options):
+        raise GoogleError(f"Invalid argument: {options['headers']}")
+
+    monkeypatch.setattr(Services, "fetch", refuse)
+    [alert] = host.click("Train").alerts
+    assert "Invalid argument" in alert
+    assert "the-key" not in alert
+    assert "the-token" not in alert

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from local_sheets.script import ScriptError
+from som_sheets import samples
 from tests.fixtures import SERVICE_KEY
 from tests.local_sheets.script.helpers import ADDRESS, connected_host
 
@@ -80,3 +81,55 @@ def test_connect_finds_a_token_that_google_refuses(host):
     with pytest.raises(ScriptError, match="Google"):
         host.call("connect", ADDRESS, SERVICE_KEY)
     assert (host.fetches[-1].status, host.user_properties) == (401, {})
+
+
+def test_the_menu_starts_with_initialize_and_train(host):
+    assert [item.label for item in host.menu()][:2] == ["Initialize", "Train"]
+
+
+def test_connect_works_through_prompts_alone(host):
+    host.user_properties.clear()
+    seen = host.click("Connect to service", answers=[ADDRESS, SERVICE_KEY])
+    assert (seen.sidebar, seen.modal, seen.alerts) == (None, None, [])
+    assert host.user_properties == {"serviceUrl": ADDRESS, "serviceKey": SERVICE_KEY}
+    assert host.script_properties == {}
+
+    again = host.click("Connect to service", answers=["", ""])
+    assert again.toasts[-1].startswith("Connected")
+    assert all(ADDRESS in text and SERVICE_KEY not in text for text in again.prompts)
+
+
+@pytest.mark.parametrize(
+    ("answers", "alerts"),
+    [(["CANCEL"], 0), ([ADDRESS, "CLOSE"], 0), (["http://a.test"], 1), (["https://a.test", ""], 1)],
+)
+def test_a_connect_that_is_given_up_or_refused_sends_and_changes_nothing(host, answers, alerts):
+    before = dict(host.user_properties)
+    host.fetcher.routes["https://a.test"] = host.fetcher.routes[ADDRESS]
+    assert len(host.click("Connect to service", answers).alerts) == alerts
+    assert (host.fetches, host.user_properties) == ([], before)
+
+
+def test_after_no_nothing_is_removed_and_no_toast_says_so(host):
+    host.click("Initialize")
+    before = list(host.book.tabs)
+    seen = host.click("Remove this result", answers=["NO"])
+    assert seen.toasts == ["Finding the result…", "Nothing has been removed."]
+    assert host.book.tabs == before
+    assert host.click("Remove this result", answers=["YES"]).toasts[-1] == "Removed Colour map."
+
+
+def test_the_sample_is_a_new_tab_each_time_which_can_be_mapped(host):
+    for title in ("Sample customers", "Sample customers 2"):
+        assert host.click("Try a sample table").sidebar.title == "Map this table"
+        tab = host.book.tab(host.active_tab_id)
+        assert tab.title == title
+    table = samples.customers()
+    assert [[tab.value(r, c) for c in range(len(row))] for r, row in enumerate(table)] == table
+    assert host.call("prepareTable", {})["table"]["rows_mapped"] == len(table) - 1
+
+
+def test_the_check_does_nothing_until_its_plan_is_accepted(host):
+    seen = host.click("Check this spreadsheet", answers=["CANCEL"])
+    assert "scratch tabs" in seen.alerts[0]
+    assert (host.fetches, seen.modal) == ([], None)
