@@ -104,6 +104,11 @@ def extracted(live, reply):
     assert live.column(reply["tabs"][0], SAMPLE[0][0]) == wanted
 
 
+def explored(live, reply):
+    assert reply["result"] == live.replies["analyze"]["tabs"][0]
+    assert len(reply["page"]) > 10_000
+
+
 def removed(live, reply):
     assert live.ids["Colour map"] not in {
         tab.group for tab in live.target.start().sheet.read_tabs()
@@ -131,6 +136,7 @@ READ_BACK = {
     "results": listed,
     "place": placed,
     "extract": extracted,
+    "explore": explored,
     "remove": removed,
     "check": checked,
 }
