@@ -62,6 +62,8 @@ def _listed_columns(model: Model, lines: Lines) -> Iterator[Column]:
     headers = copy_headers(model, [each.name for each in used])
     places = {each.name: at for at, each in enumerate(recipe.columns)}
     for saved in used:
+        if recipe.roll_up and (saved.name, saved.holds) == (recipe.outcome, "category"):
+            continue  # Which of its levels is the event was settled on the lines.
         if headers[saved.name] in lines.cells:
             cells = Cells.of(lines.values(headers[saved.name], lines.source_rows))
             source = SourceColumn(saved.name, places.get(saved.name, 0), cells, lines.source_rows)
