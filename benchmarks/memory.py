@@ -1,6 +1,6 @@
 """The service's peak memory on tables at the limits: `python -m benchmarks.memory [WORD ...]`.
 
-Each table gets a new service, which maps it and then places it. WORDs choose tables by name.
+Each table gets a new service, which maps, revises and places it. WORDs choose tables by name.
 Fails if one needs more than 900 MB. Needs Linux, and about 2 GB for the test spreadsheet.
 """
 
@@ -122,9 +122,11 @@ def measure(rows: Rows, options: dict[str, Any]) -> tuple[str, float, float]:
         reply = stack.send(book, token, "analyze", **options).json()
         seconds = stack.worker_cpu_seconds() - began
         if "error" not in reply:
-            del book.tabs[2:-1]  # Two lists of rows would not fit one spreadsheet.
+            source, made = book.tabs.pop(0), len(book.tabs)  # to make room for a second list
+            reply |= stack.send(book, token, "revise", split=[1]).json()
+            book.tabs[:] = [source, book.tabs[0], book.tabs[made - 2]]  # Report and Model
             reply |= stack.send(book, token, "place").json()
-        outcome = f"refused: {reply['error']['code']}" if "error" in reply else "mapped and placed"
+        outcome = f"refused: {reply['error']['code']}" if "error" in reply else "mapped, revised and placed"
         return outcome, seconds, stack.worker_megabytes("VmHWM")
 
 
