@@ -126,7 +126,11 @@ def measure(rows: Rows, options: dict[str, Any]) -> tuple[str, float, float]:
             reply |= stack.send(book, token, "revise", split=[1]).json()
             book.tabs[:] = [source, book.tabs[0], book.tabs[made - 2]]  # Report and Model
             reply |= stack.send(book, token, "place").json()
-        outcome = f"refused: {reply['error']['code']}" if "error" in reply else "mapped, revised and placed"
+        outcome = (
+            f"refused: {reply['error']['code']}"
+            if "error" in reply
+            else "mapped, revised and placed"
+        )
         return outcome, seconds, stack.worker_megabytes("VmHWM")
 
 

@@ -9,7 +9,6 @@ from som_core import SOM
 from som_core.arrays import Indices
 from som_core.fast.parallel import one_blas_thread
 from som_sheets.segments.decisions import encoding_decisions, grouping_decisions, grouping_notices
-from som_sheets.segments.encoding import by_name
 from som_sheets.segments.fit import FittedMap
 from som_sheets.segments.group import Grouping
 from som_sheets.segments.importance import importance, similar_first
@@ -24,7 +23,6 @@ from som_sheets.segments.rows import row_names
 from som_sheets.segments.saved_borders import SavedBorders
 from som_sheets.segments.summaries import Summariser
 from som_sheets.segments.unusual import most_unusual
-from som_sheets.tables.words import fold
 
 
 def describe(fitted: FittedMap, grouping: Grouping) -> tuple[Analysis, Model]:
@@ -72,13 +70,8 @@ def described(
     unit_groups = model.groups_of_units.astype(np.intp)
     summariser = Summariser.of(fitted.winners, unit_segments - 1, unit_groups - 1, lattice)
 
-    named = by_name(table.columns)
-    columns = [named[fold(code.name)] for code in encoding.codes]
     with one_blas_thread:
-        planes = [
-            summariser.plane(column, code, codebook[:, features])
-            for column, (code, features) in zip(columns, encoding.parts(), strict=True)
-        ]
+        planes = summariser.planes(table, encoding, codebook)
         shown = [each for each in table.columns if each.role == "overlay" and not each.is_outcome]
         overlays = list(map(summariser.overlay, shown))
         segments = named_segments(table, encoding, planes, summariser.segments)

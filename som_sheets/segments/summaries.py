@@ -9,10 +9,10 @@ from som_core.arrays import Floats, Indices
 from som_core.features import LIMIT
 from som_core.outcomes.neighbours import guessing
 from som_core.segments.scores import adjusted_rand
-from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, code_for
+from som_sheets.segments.encoding import CategoryCode, Code, Encoding, NumberCode, by_name, code_for
 from som_sheets.segments.result import Agreement, Amounts, Overlay, Shares, Summary
-from som_sheets.tables.model import Column
-from som_sheets.tables.words import YES, plain
+from som_sheets.tables.model import Column, Table
+from som_sheets.tables.words import YES, fold, plain
 
 _MOST_MEAN_SHIFT = 0.25  # standard deviations by which extreme values may move a mean
 
@@ -35,6 +35,13 @@ class Summariser:
     @property
     def n_units(self) -> int:
         return self.lattice.n_units
+
+    def planes(self, table: Table, encoding: Encoding, codebook: Floats) -> list[Summary]:
+        named = by_name(table.columns)
+        return [
+            self.plane(named[fold(code.name)], code, codebook[:, features])
+            for code, features in encoding.parts()
+        ]
 
     def plane(self, column: Column, code: Code, features: Floats) -> Summary:
         """`features` is the column's part of the codebook."""

@@ -24,7 +24,7 @@ Kind = (
     | Literal["year", "birth_year", "date"]
 )
 
-_MOST_FIELDS, _FIELDS_A_SEGMENT = 40, 3
+MOST_FIELDS, _FIELDS_A_SEGMENT = 40, 3
 _GLANCE = 500  # rows that show a column's kind
 _FEW_VALUES = 3
 _LARGE_COUNT = 1000  # Whole numbers in the thousands are seldom counts: "high sales".
@@ -92,14 +92,14 @@ def fields_of(table: Table, encoding: Encoding, planes: Sequence[Summary]) -> li
 
 
 def _most_telling(planes: dict[int, Summary]) -> list[int]:
-    if len(planes) <= _MOST_FIELDS:
+    if len(planes) <= MOST_FIELDS:
         return list(planes)
     contrasts = np.abs([
         plane.mean_contrasts if isinstance(plane, Amounts) else abs(plane.contrasts).max(axis=1)
         for plane in planes.values()
     ])  # fmt: skip
     best_places = (-contrasts).argsort(axis=0, kind="stable").argsort(axis=0).min(axis=1)
-    count = max(_MOST_FIELDS, _FIELDS_A_SEGMENT * contrasts.shape[1])
+    count = max(MOST_FIELDS, _FIELDS_A_SEGMENT * contrasts.shape[1])
     return sorted(np.array(list(planes))[best_places.argsort(kind="stable")[:count]].tolist())
 
 

@@ -16,13 +16,17 @@ from som_sheets.segments.kept_names import name_key, with_kept_names
 from som_sheets.segments.measures import Measures
 from som_sheets.segments.model import Model, SavedName
 from som_sheets.segments.naming import named_segments
+from som_sheets.segments.naming.fields import MOST_FIELDS
 from som_sheets.segments.result import Analysis, Decision
 from som_sheets.segments.revising.assignment import assignment
 from som_sheets.segments.revising.options import Edits
 from som_sheets.segments.revising.regrouping import Regrouper, numbered
+from som_sheets.segments.summaries import Summariser
 from som_sheets.text import quoted
 
 MOST_STEPS = 12
+
+_MOST_CELLS, _ROWS_A_COLUMN = 4_000_000, 5000  # A column costs as much as so many rows.
 
 
 class Step(NamedTuple):
@@ -49,8 +53,14 @@ def _step(analysis: Analysis, model: Model, unit_segments: Indices) -> Step:
         ids = range(1, unit_segments.max() + 1)
         return Step(unit_segments, [kept[n].text if n in kept else f"Segment {n}" for n in ids])
     table, encoding = analysis.table, model.encoding
-    segments = unit_segments[analysis.placement.winners] - 1
-    named = named_segments(table, encoding, analysis.planes, segments)
+    winners, planes = analysis.placement.winners, analysis.planes
+    summariser = Summariser.of(winners, unit_segments - 1, model.groups_of_units, analysis.lattice)
+    # The planes choose the columns that a wide table's names may use. Where they would be slow
+    # to work out for every count, the present ones do, and a saved name may then differ.
+    if MOST_FIELDS < len(planes) <= _MOST_CELLS // (len(winners) + _ROWS_A_COLUMN):
+        planes = summariser.planes(table, encoding, model.codebook)
+    segments = summariser.segments
+    named = named_segments(table, encoding, planes, segments)
     named = with_kept_names(named, kept, table, encoding, segments)
     return Step(unit_segments, [each.name for each in named])
 

@@ -131,13 +131,13 @@ def with_labels(snapshot: Snapshot, model: Model, lines: Lines | None) -> Table:
 
 def with_left_out_labels(table: Table, name: str | None, cells: ListCells) -> Table:
     """They stand in for the source, which is all that the Left out tab needs of it."""
-    if name is None or not table.left_out:
+    if name is None:
         return table
     (header,) = lists.free_headers([name], (lists.SOURCE_ROW, lists.REASON))
-    if header not in cells:
+    rows = np.unique(np.concatenate([table.source_rows[:0], *(it.rows for it in table.left_out)]))
+    if len(rows) and header not in cells:
         return table
-    rows = np.unique(np.concatenate([each.rows for each in table.left_out]))
-    labels = Cells.of(Lines.of(cells).values(header, rows))
+    labels = Cells.of(Lines.of(cells).values(header, rows) if len(rows) else [])
     return replace(table, source=SourceRows([name], [labels], rows, rows, label=0))
 
 

@@ -54,6 +54,13 @@ def test_steps_are_nested_and_are_what_a_count_gives(result, monkeypatch):
             assert len(set(zip(step.unit_segments, found[count - 1].unit_segments))) == count  # noqa: B905
 
 
+def test_the_steps_of_a_wide_table_have_the_names_that_are_saved():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(8, 120))[np.arange(80) % 8] + rng.normal(size=(80, 120))
+    result = mapped(pd.DataFrame(values.round(2)).add_prefix("gene "), segments=2)
+    assert steps(*result)[7].names == edit(result, segments=7)[1].segment_names
+
+
 def test_a_walk_down_the_tree_splits_as_the_edit_does(result):
     analysis, children = result[0], tree(*result)
     under = [{unit} for unit in range(len(analysis.hits))]
