@@ -38,9 +38,9 @@ _SENTENCES: dict[DecisionCode, str] = {
     "new_levels": "{column} has categories that the map has not seen, counted as blank in {rows}: "
     "{names}.",
     "revised": "Revised from {title}, without training again.",
-    "merged": "Segment {count} joins its segments {names}.",
-    "split": "Segment {count} is a part of its segment {names}.",
-    "gathered": "Segment {count} takes rows from its segments {names}.",
+    "merged": "Segment {count} joins the old segments {names}.",
+    "split": "Segment {count} is a part of the old segment {names}.",
+    "gathered": "Segment {count} takes rows from the old segments {names}.",
     "renamed": "Names given by you: {numbers}.",
     "not_measured": "Stability and separation were not measured for these segments.",
     "no_values": "This older result did not save its rows’ values, so figures come from the map’s "

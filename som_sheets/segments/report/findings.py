@@ -113,8 +113,9 @@ def _revised_structure(analysis: Analysis) -> str:
     if any(decision.code == "groups" for decision in analysis.decisions):
         crossing = [str(each.id) for each in analysis.segments if each.other_groups]
         spans = "segment {} spans" if len(crossing) == 1 else "segments {} span"
+        overlap = " that overlap" * (analysis.clusters != "clear")
         rest = f", and {spans.format(listed(crossing))} more than one" * bool(crossing)
-        return f"{start} The {_noun(analysis)} form {groups} natural groups{rest}."
+        return f"{start} The {_noun(analysis)} form {groups} natural groups{overlap}{rest}."
     return start + " There are no natural groups." * (analysis.clusters == "none")
 
 

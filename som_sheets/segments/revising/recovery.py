@@ -39,7 +39,7 @@ def listed_table(title: str, model: Model, lines: Lines, left_out: list[LeftOut]
     rows, roll_up = lines.source_rows, model.recipe.roll_up
     unknown = LineTotal(code="all", what="", lines=0, amount=None)
     return Table(
-        title=title,
+        title=f"the rows of {title}",
         header_row=None,
         area=Range(int(rows[0]) - 1, 0, int(rows[-1]), len(model.recipe.columns)),
         columns=list(_listed_columns(model, lines)),

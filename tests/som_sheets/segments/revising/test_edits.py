@@ -157,7 +157,7 @@ def test_only_what_was_measured_is_claimed(plain):
     assert [each.stability for each in merged.segments].count(None) == 1
     told = " ".join(wording.decisions(merged))
     assert "Revised from “Segments”" in told
-    assert "joins its segments 4 and 5" in told
+    assert "joins the old segments 4 and 5" in told
     assert "k-means" not in told
 
 

@@ -125,10 +125,22 @@ def test_the_report_tells_of_the_revision_and_claims_no_stability(service):
     report, method = text_of(service, reply, "Report"), text_of(service, reply, "Method")
     assert "revised from “Segments”" in report
     assert "Repeat runs" not in report
-    assert "joins its segments 2 and 3" in method
+    assert "joins the old segments 2 and 3" in method
     assert "Snapshot holds" in method
     assert not any(it in method for it in ("Stability (adj", "Separation (", "k-means", "finest"))
     assert reply["stability"] is None
+
+
+def test_a_merge_across_groups_is_told_and_leaves_each_row_its_group(service):
+    first = mapped(service)
+    groups = {each["group"]: each["id"] for each in first["segments"]}
+    reply = service.run("revise", merge=[[groups[1], groups[2]]])
+    assert listed(service, reply)["Group"] == listed(service, first)["Group"]
+    assert reply["segments"][0]["group"] is None
+    report = text_of(service, reply, "Report")
+    assert "form 3 natural groups" in report
+    assert "segment 1 spans more than one" in report
+    assert " 1, 2 " in report
 
 
 @pytest.mark.parametrize("kind", KINDS)
