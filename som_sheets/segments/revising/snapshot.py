@@ -74,7 +74,7 @@ class _Head(Message):
     line_columns: list[_SavedColumn]
     left_out_label: str | None
     label_checks: dict[str, list[int]]
-    codebook_checksum: int
+    map_id: str
     n_rows: int
     stored: list[int]  # the columns whose values or codes follow the source rows and the units
     layouts: list[Layout]
@@ -104,7 +104,7 @@ def snapshot_cells(table: Table, winners: Indices, model: Model) -> list[str | i
         line_columns=[_saved(column, False) for column in table.line_columns],
         left_out_label=None if source.label is None else source.names[source.label],
         label_checks={column.name: label_check(column.cells) for column in labels(table)},
-        codebook_checksum=_checksum(model),
+        map_id=model.map_id,
         n_rows=len(winners),
         stored=list(stored),
         layouts=[layout for layout, _ in blocks],
@@ -122,7 +122,7 @@ def snapshot_cells(table: Table, winners: Indices, model: Model) -> list[str | i
 def read_snapshot(cells: Mapping[int, object], model: Model) -> Snapshot | None:
     """None if it is damaged, or belongs to another map."""
     found = saved.with_data_from_cells(_Head, cells)
-    if not found or found[0].codebook_checksum != _checksum(model):
+    if not found or found[0].map_id != model.map_id:
         return None
     head, data = found
     (steps, winners, *arrays), data = unpacked(
@@ -192,7 +192,3 @@ def _saved(column: Column, with_levels: bool) -> _SavedColumn:
     levels: Sequence[str] = column.levels if with_levels else ()
     fields = {name: getattr(column, name) for name in _SavedColumn.model_fields}
     return _SavedColumn(**fields | {"levels": list(levels)})
-
-
-def _checksum(model: Model) -> int:
-    return zlib.crc32(model.codebook.tobytes())
