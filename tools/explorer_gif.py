@@ -85,6 +85,8 @@ def act(film: Film, worst: pd.DataFrame) -> None:
     film.hold(1500)
     film.click(".segment", 1500)
     film.click("#details .title button", 100)
+    film.click("#more", 700)
+    film.click("#fewer", 500)
     film.click("#planes button:nth-child(2)", 1000)
     x, y = worst["x"].median(), worst["y"].median()
     film.move(film.within("#map", x, y), 1400)

@@ -51,6 +51,7 @@ def page_data(analysis: Analysis, model: Model, most_bytes: int) -> Json:
             entry["cells"] = cells
             room -= size_of(cells)
     _name_headers(table, sources)
+    _mark_repeats(columns)
 
     return {
         "title": table.title,
@@ -88,6 +89,15 @@ def _name_headers(table: Table, sources: list[tuple[Json, Column, Any]]) -> None
     places = {column: at for at, column in enumerate(table.columns)}
     for (entry, column, _), header in zip(sources, headers, strict=True):
         entry |= {"header": header, "place": places[column]}
+
+
+def _mark_repeats(columns: list[Json]) -> None:
+    """Several columns may share a level, such as "No internet service". It is told once."""
+    seen = set()
+    for measure in (each for column in columns for each in column["measures"]):
+        key = measure["statistic"], measure["sums"]["divisor"], measure["sums"]["stored"].tobytes()
+        measure["isRepeat"] = key in seen
+        seen.add(key)
 
 
 def _predicted(analysis: Analysis, outcome: Json | None) -> Json | None:

@@ -7,7 +7,7 @@ function outcomeTile(flags) {
   const text = formatted(mean, outcome.format);
   if (flags === EVERYWHERE || Number.isNaN(mean)) return tile(text, outcome.title);
   const aside = outcome.hasLift
-    ? `${digits(mean / overall, 1)}× overall` : `${formatted(overall, outcome.format)} overall`;
+    ? `${digits(mean / overall, mean < overall ? 2 : 1)}× overall` : `${formatted(overall, outcome.format)} overall`;
   return tile(text, outcome.title, aside, 'strong');
 }
 

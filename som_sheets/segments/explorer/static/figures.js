@@ -65,7 +65,8 @@ function contrasts(flags) {
   const rest = complement(flags);
   const strongest = data.columns.map((column) => column.measures.map((measure) => {
     const scored = { sums: measure.scores ?? measure.sums, counts: measure.counts };
-    const contrast = (meanOf(scored, flags) - meanOf(scored, rest)) / (measure.deviation ?? 1) || 0;
+    const difference = measure.isRepeat ? 0 : meanOf(scored, flags) - meanOf(scored, rest);
+    const contrast = difference / (measure.deviation ?? 1) || 0;
     // Of a category's levels, one that the rows have says more than one that they lack.
     const isLacked = contrast < 0 && column.measures.length > 1;
     return { measure, contrast, strength: Math.abs(contrast) * (isLacked ? 0.5 : 1) };

@@ -26,7 +26,8 @@ function formatted(value, { kind, decimals, grouped, prefix }, extra = 0) {
   if (kind === 'date') return dateText(Math.floor(value));
   if (kind === 'scientific') return value.toExponential(2).toUpperCase();
   const size = Math.abs(value) * (kind === 'rate' ? 100 : 1);
-  const text = digits(size, decimals, decimals + extra, grouped);
+  const isNearEnd = kind === 'rate' && !decimals && (size < 0.5 || (size >= 99.5 && size < 100));
+  const text = digits(size, decimals, decimals + Math.max(extra, Number(isNearEnd)), grouped);
   const sign = value < 0 && /[1-9]/.test(text) ? '-' : '';
   return kind === 'rate' ? `${sign}${text}%` : `${sign}${prefix}${text}`;
 }

@@ -80,6 +80,17 @@ def test_without_room_the_rows_values_go_and_the_sums_stay():
         np.testing.assert_array_equal(*sums)
 
 
+def test_a_level_that_two_columns_share_is_told_once():
+    table = customers()[["Orders", "Channel"]]
+    others = np.where(table.index % 2, "Phone", "Laptop")
+    result = som_sheets.analyze(
+        table.assign(Device=np.where(table["Channel"] == "Shop", "Till", others))
+    )
+    columns = page_data(result._done, result._model, 10**7)["columns"]
+    repeats = [it["level"] for column in columns for it in column["measures"] if it["isRepeat"]]
+    assert repeats in (["Shop"], ["Till"])
+
+
 @pytest.mark.parametrize("size", [1e-3, 1, 126, 128, 32_767, 2**31, 1e300])
 @pytest.mark.parametrize("decimals", [0, 2, 9])
 def test_numbers_are_stored_without_loss(size, decimals):
