@@ -40,10 +40,7 @@ def related_blocks(rows: Floats, starts: Indices, is_category: Flags) -> list[Bl
     mark would be lost among unrelated numbers.
     """
     covariance, counts = _pairwise_covariance(rows)
-    # Fisher's z: the least that the association may be, given the rows that have both columns.
-    errors = 1 / np.sqrt(np.maximum(counts[np.ix_(starts, starts)] - 3, 1))
-    plain = _associations(covariance, starts)
-    least = np.tanh(np.arctanh(plain.clip(max=0.9999)) - _CHANCE * errors)
+    least = _least(_associations(covariance, starts), counts[np.ix_(starts, starts)])
     owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=rows.shape[1]))
 
     def component(columns: Indices) -> _Component:
@@ -70,6 +67,18 @@ def related_blocks(rows: Floats, starts: Indices, is_category: Flags) -> list[Bl
         for block in blocks
         if len(starts) - len(block.columns) >= (1 if len(block.columns) > 4 else 2)
     ]
+
+
+def related_sets(associations: Floats, n_rows: int) -> list[Indices]:
+    """By the associations alone, whether or not a set would outvote the other columns."""
+    least = _least(associations, np.array(n_rows))
+    return _average_linkage(least, _RELATED, _STRICTER_IF_FEW)
+
+
+def _least(associations: Floats, counts: Floats) -> Floats:
+    """Fisher's z: the least that an association may be, given the rows that have both columns."""
+    errors = 1 / np.sqrt(np.maximum(counts - 3, 1))
+    return np.asarray(np.tanh(np.arctanh(associations.clip(-0.9999, 0.9999)) - _CHANCE * errors))
 
 
 class _Component(NamedTuple):

@@ -54,7 +54,7 @@ class DriverFacts(Message):
     column: str
     importance: float = Field(description="Its share among all columns, from 0 to 1.")
     direction: str = Field(description="rises, falls, peaks, dips, or levels for a category.")
-    highest: str = Field(description="The rows where the outcome is highest.")
+    highest: str = Field(description="The rows where the outcome is highest, as observed.")
     at_highest: float | None
     lowest: str
     at_lowest: float | None

@@ -115,7 +115,8 @@ def _summary(outcome: Outcome) -> str:
     sentences = [f"{name} {_VERDICTS[outcome.verdict]} ({score})."]
     top = min(outcome.gains, key=lambda gain: abs(gain.share - _TOP_SHARE), default=None)
     if top and outcome.verdict != "unpredictable" and math.isfinite(top.captured):
-        cases = f"the rows with {quoted(outcome.level or '1')}" if is_rate else "its total"
+        cases = f"the rows with {quoted(outcome.level)}" if outcome.level else "all its cases"
+        cases = cases if is_rate else "its total"
         sentences.append(f"The top {top.share:.0%} hold {top.captured:.0%} of {cases}.")
     if drivers := [driver.column for driver in outcome.drivers[:_NAMED_DRIVERS]]:
         sentences.append(f"It depends most on {listed_names(drivers)}.")

@@ -24,7 +24,7 @@ DecisionCode = (
     | Literal["count_asked", "groups", "finest", "only_groups", "slices"]  # why so many
     | Literal["fewer_segments", "no_clusters", "too_few_to_tell"]
     | Literal["missing_columns", "new_levels"]  # in placing
-    | Literal["outcome_level", "outcome_ranks", "giveaways", "unpredictable"]
+    | Literal["outcome_level", "outcome_ranks", "giveaways", "parts", "unpredictable"]
     | Literal["guided", "cross_fitted", "blank_outcomes"]
     | Literal["revised", "merged", "split", "gathered", "renamed", "not_measured", "no_values"]
 )
@@ -159,13 +159,15 @@ class Driver:
     column: str
     plane: int  # index into `Analysis.planes`
     importance: float  # its share, from 0 to 1, among all columns
-    direction: Literal["rises", "falls", "peaks", "dips", "levels"]  # as the column rises
-    highest: str  # the rows where the outcome is highest: "over 60", or a level
+    # As the column rises. A category and a ranking have "levels", and so does a column whose
+    # direction depends on another.
+    direction: Literal["rises", "falls", "peaks", "dips", "levels"]
+    highest: str  # the rows where the outcome is highest as observed: "over 60", or a level
     lowest: str
     at_highest: float  # the outcome as observed in those rows
     at_lowest: float
-    # Where related columns turn the observed order round, those two are other things being equal.
-    adjusted: bool = False
+    favoured: str = ""  # with "levels": where it is highest, other things being equal
+    related: Sequence[str] = ()  # columns that measure the same thing, whose effects are included
 
 
 @dataclass(frozen=True)

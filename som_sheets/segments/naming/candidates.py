@@ -11,6 +11,7 @@ from som_core.arrays import Flags, Floats, Indices
 from som_core.segments.scores import cross_table
 from som_sheets.segments.naming.conditions import Condition, Interval, Levels
 from som_sheets.segments.naming.fields import Field
+from som_sheets.segments.naming.repeats import repeats
 from som_sheets.segments.naming.thresholds import digits, thresholds
 from som_sheets.tables.words import NO, YES, plain
 
@@ -77,6 +78,8 @@ class Candidates:
         self.sides = np.array([condition.side for condition in self.conditions])
         self.shares = sample.shares(self.bits)
         self.fields = np.arange(len(fields)).repeat(counts)  # each candidate's, by its position
+        others = [at for _, *rest in repeats([field.column for field in fields]) for at in rest]
+        self.is_repeat = np.isin(self.fields, others)  # Another column stands for its own.
         ranks = np.array([_ranks(field, sample.rows) for field in fields], np.float32)
         self.is_number = np.array([field.slots is None for field in fields], bool)
         self.places = np.array(list(map(_last_place, self.conditions)))

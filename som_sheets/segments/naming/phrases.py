@@ -10,6 +10,7 @@ from som_sheets.segments.naming.amounts import amount_text, range_text
 from som_sheets.segments.naming.conditions import Condition, Interval, Levels
 from som_sheets.segments.naming.fields import Field
 from som_sheets.segments.naming.headers import LONGEST
+from som_sheets.segments.naming.ranks import ordinal, places_text
 from som_sheets.segments.naming.trade import TradeWord
 from som_sheets.segments.result import Degree
 from som_sheets.tables.model import Column
@@ -29,6 +30,7 @@ _RANK_WORD = re.compile(r"\b(rank(s|ed|ing)?)\b( (of|for)\b)?", re.IGNORECASE)
 _QUANTITY = re.compile(r"(one|two|three|four|five|six|ten|twelve|\d+)[ -][a-z]+", re.IGNORECASE)
 _UNDERSCORE = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 _PERSON = re.compile(r"(\w+ )?(member|citizen|student|subscriber|customer|smoker|\w*owner)")
+_NUMBERED = re.compile(r"\d\S*$")
 _ACRONYM = re.compile("[A-Z]{3,}")
 # A level with one of these words says nothing without its column.
 _VAGUE = re.compile(
@@ -85,7 +87,7 @@ class Phrasebook:
         subject, first, options = field.subject, plain(levels[0]), " or ".join(levels)
         if field.kind == "rank":
             places = sorted(map(int, levels))
-            text = f"{_item(field)} {'not ' * trait.is_negated}{' or '.join(map(_ordinal, places))}"
+            text = f"{_item(field)} {'not ' * trait.is_negated}{' or '.join(map(ordinal, places))}"
             return Phrase(text, place=places[0])
         if len(levels) == 1 and column.ticks is None:
             answer = _answer(first, column)
@@ -155,7 +157,7 @@ def _by_value(trait: Interval) -> Phrase:
     subject = _subject(field)
     if field.kind == "rank":
         first = 1 if low == -inf else int(low) + trait.is_over
-        return Phrase(f"{_item(field)} {_places(first, high)}", place=first)
+        return Phrase(f"{_item(field)} {places_text(first, high)}", place=first)
     if field.feature == RECENCY:
         return Phrase(_last_purchase(trait))
     if not field.column.is_unnamed:  # "No column C" would say nothing.
@@ -173,7 +175,9 @@ def _by_value(trait: Interval) -> Phrase:
         return Phrase(f"{_bounds(trait)} {subject}")
     if low == high:
         return Phrase(f"{subject} = {amount_text(low, field)}")
-    return Phrase(f"{subject}{':' * subject[-1].isdigit()} {_bounds(trait)}")
+    # A number straight after "sessions 30d" would read as a part of it.
+    link = " from" if low > -inf and high < inf else ":" * (not _bounds(trait)[0].isalpha())
+    return Phrase(f"{subject}{link * bool(_NUMBERED.search(subject))} {_bounds(trait)}")
 
 
 def _has_some(field: Field) -> bool:
@@ -215,19 +219,6 @@ def _item(field: Field) -> str:
     item = " ".join(_RANK_WORD.sub(" ", field.subject).split()) or "at"
     start = field.column.name.lower().rfind(item.lower())
     return field.column.name[start : start + len(item)] if start >= 0 else item
-
-
-def _places(first: int, high: float) -> str:
-    if high == inf:
-        return f"{_ordinal(first)} or later"
-    if first == high:
-        return _ordinal(first)
-    return f"{_ordinal(first)} {'or' if high == first + 1 else 'to'} {_ordinal(int(high))}"
-
-
-def _ordinal(place: int) -> str:
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(place if place < 20 else place % 10, "th")
-    return f"{place}{ending}"
 
 
 def _lacking(subject: str) -> Phrase:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import inf
 
 import numpy as np
 
@@ -33,6 +34,19 @@ def ranked_columns(columns: Sequence[Column]) -> set[str]:
         else:
             start += 1
     return ranked
+
+
+def places_text(first: int, high: float) -> str:
+    if high == inf:
+        return f"{ordinal(first)} or later"
+    if first == high:
+        return ordinal(first)
+    return f"{ordinal(first)} {'or' if high == first + 1 else 'to'} {ordinal(int(high))}"
+
+
+def ordinal(place: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(place if place < 20 else place % 10, "th")
+    return f"{place}{ending}"
 
 
 def _places(column: Column) -> Floats | None:

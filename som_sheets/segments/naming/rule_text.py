@@ -6,6 +6,7 @@ from math import inf
 
 from som_sheets.segments.naming.amounts import amount_text, range_text
 from som_sheets.segments.naming.conditions import Condition, Interval, Levels
+from som_sheets.segments.naming.ranks import places_text
 from som_sheets.tables.transactions.customers import RECENCY
 from som_sheets.text import counted, short
 
@@ -27,6 +28,9 @@ def _interval(interval: Interval) -> str:
         return f"last purchase within {counted(int(high), 'day')}"
     if field.feature == RECENCY and interval.is_over and low % 1 == 0:
         return f"last purchase over {counted(int(low), 'day')} ago"
+    if field.kind == "rank":
+        first = 1 if low == -inf else int(low) + interval.is_over
+        return f"{header} is {places_text(first, high)}"
     if low == high:
         return f"{header} is {amount_text(low, field)}"
     if low == -inf:
@@ -34,7 +38,7 @@ def _interval(interval: Interval) -> str:
             return f"{header} before {amount_text(high + 1, field)}"
         return f"{header} up to {amount_text(high, field)}"
     if high < inf:
-        return f"{header} {'from ' * header[-1].isdigit()}{range_text(low, high, field)}"
+        return f"{header} from {range_text(low, high, field)}"
     bound = "over" if interval.is_over else "on or after" if field.kind == "date" else "at least"
     return f"{header} {bound} {amount_text(low, field)}"
 

@@ -13,13 +13,14 @@ _BEAM = 3
 _CHARGES = (0, 0.015, 0.02, 0.05)
 _READING_CHARGE = 0.015  # for each unit of a candidate's cost
 _NAMED_BONUS = 0.008  # for a column that the name speaks of
+_REPEAT_CHARGE = 0.08  # so that rules keep to one of the columns that measure one thing
 _LEAST_SHARE = 0.5  # of the segment, that each condition holds for: it then overlaps every trait
 
 
 def best_rule(candidates: Candidates, segment: int, named: Mapping[int, int]) -> list[int]:
     """`named` has the planes in the segment's name and their sides, which no condition opposes."""
     sample, shares = candidates.sample, candidates.shares
-    costs = _READING_CHARGE * candidates.costs
+    costs = _READING_CHARGE * candidates.costs + _REPEAT_CHARGE * candidates.is_repeat
     is_allowed = shares.min(axis=1) < 1 - 1e-6
     for plane, side in named.items():
         is_same = candidates.planes == plane

@@ -21,6 +21,7 @@ _CONFUSED = 0.2  # their share of all the rows that it fits, for it to need anot
 _MISTAKEN = 0.5  # the share of another segment that it fits, for it to need one badly
 _SAME_THING = 0.8  # a correlation
 _READING_CHARGE = 0.2  # for each unit of a candidate's cost
+_REPEAT_CHARGE = 0.4  # so that names keep to one of the columns that measure one thing
 _LETTER_CHARGE = 0.005
 _ABSENCE_CHARGE = 0.06  # What a segment has says more than what it lacks.
 _EXTREME_BONUS = 0.12  # where no other segment has more of it
@@ -62,6 +63,7 @@ class TraitSelector:
             _EXTREME_BONUS * is_extreme,
         )
         self._merits = bonuses - _READING_CHARGE * candidates.costs
+        self._merits -= _REPEAT_CHARGE * candidates.is_repeat
 
     @property
     def conditions(self) -> list[Condition]:

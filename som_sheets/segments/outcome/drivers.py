@@ -9,6 +9,8 @@ from som_core.arrays import Flags, Floats
 from som_core.outcomes.scores import evidence
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.encoding import CategoryCode, Code
+from som_sheets.segments.naming.ranks import places_text, ranked_columns
+from som_sheets.segments.outcome.factors import factors, spreads_of
 from som_sheets.segments.outcome.learning import Scoring
 from som_sheets.segments.outcome.sources import coded_columns
 from som_sheets.segments.result import Driver
@@ -37,24 +39,29 @@ class _Contrast(NamedTuple):
     lowest: str
     at_highest: float
     at_lowest: float
-    adjusted: bool
+    favoured: str
 
 
 def drivers(scoring: Scoring, encoded: EncodedTable) -> list[Driver]:
-    """A column's importance is its share of the effects' standard deviations."""
-    spreads = scoring.rows.by_column.std(axis=1, dtype=float)
-    shares, pairs = spreads / spreads.sum(), coded_columns(encoded)
+    """A driver's importance is its share of the effects' standard deviations."""
+    effects, planes = scoring.rows.by_column, scoring.guide.effects.codes
+    sets, pairs = factors(encoded, planes, effects), coded_columns(encoded)
+    spreads, ranked = spreads_of(sets, effects), ranked_columns(encoded.table.columns)
+    shares = spreads / spreads.sum()
     least = min(_LEAST_IMPORTANCE, 0.5 / len(shares))
     found: list[Driver] = []
     for at in np.argsort(-shares, kind="stable").tolist():
-        effect, plane = scoring.rows.by_column[at], scoring.guide.effects.codes[at]
+        effect = effects[sets[at]].sum(axis=0)
         # Columns that stand in for each other add little each, so the first needs no proof.
         if found and not (shares[at] >= least and _holds_up(scoring, effect)):
             continue
+        plane, *others = (planes[each] for each in sets[at])
         code, column = pairs[plane]
         assert column is not None
-        if contrast := _contrast(_bands(code, column), effect, scoring):
-            found.append(Driver(code.name, plane, float(shares[at]), *contrast))
+        bands = _places(column) if column.name in ranked else _bands(code, column)
+        if contrast := _contrast(bands, effect, scoring):
+            related = [pairs[each][0].name for each in others]
+            found.append(Driver(code.name, plane, float(shares[at]), *contrast, related))
     return found
 
 
@@ -77,22 +84,17 @@ def _contrast(bands: list[_Band], effect: Floats, scoring: Scoring) -> _Contrast
         for values in (effect, outcome)
     )
     on_scale = np.flatnonzero([bands[at].is_on_scale for at in kept])
+    names = [bands[at].name for at in kept]
+    low, high = observed.argsort(kind="stable")[[0, -1]]
     direction: Direction = "levels"
-    if np.ptp(effects) <= _OWN_EFFECT * effect.std():  # Its direction depends on other columns.
-        low, high = observed.argsort()[[0, -1]]
-    elif len(on_scale) > 1 and np.ptp(effects[on_scale]) >= np.ptp(effects) / 2:
-        direction = _direction(effects[on_scale])
-        ends = on_scale[[0, -1]] if direction in ("rises", "falls") else on_scale
-        low, high = ends[effects[ends].argsort()[[0, -1]]]
-    else:
-        low, high = effects.argsort()[[0, -1]]
-    figures = observed[[high, low]].tolist()
-    if adjusted := bool(observed[high] < observed[low]):  # Simpson's paradox
-        others = (scoring.rows.sums - effect)[known]
-        predicted = scoring.guide.calibration.predicted
-        figures = [float(predicted(others + effects[at]).mean()) for at in (high, low)]
-    names = bands[kept[high]].name, bands[kept[low]].name
-    return _Contrast(direction, *names, figures[0], figures[1], adjusted)
+    favoured = ""
+    if np.ptp(effects) > _OWN_EFFECT * effect.std():  # Or else it depends on other columns.
+        if len(on_scale) > 1 and np.ptp(effects[on_scale]) >= np.ptp(effects) / 2:
+            direction = _direction(effects[on_scale])
+        else:
+            favoured = names[effects.argmax()]
+    figures = float(observed[high]), float(observed[low])
+    return _Contrast(direction, names[high], names[low], *figures, favoured)
 
 
 def _direction(means: Floats) -> Direction:
@@ -119,6 +121,18 @@ def _bands(code: Code, column: Column) -> list[_Band]:
         )
         bands.append(_Band(name, np.asarray(rows), slot < code.n_ranks))
     return [*bands, blank]
+
+
+def _places(column: Column) -> list[_Band]:
+    """Of a ranking, each by its value: "rises with a higher rank" could mean either end."""
+    if (places := column.values) is None:
+        assert column.codes is not None
+        places = np.array([*map(float, column.levels), np.nan])[column.codes]
+    bands = [_Band("blank", np.isnan(places), is_on_scale=False)]
+    for rows in (band.rows for band in _ranges(places, is_date=False)):
+        name = places_text(int(places[rows].min()), places[rows].max())
+        bands.append(_Band(name, rows, is_on_scale=False))
+    return bands
 
 
 def _ranges(values: Floats, *, is_date: bool) -> list[_Band]:

@@ -10,7 +10,7 @@ from som_core.outcomes.neighbours import unit_means
 from som_core.outcomes.scores import auc, r_squared, top_totals
 from som_sheets.segments.fit import FittedMap
 from som_sheets.segments.outcome.drivers import drivers
-from som_sheets.segments.outcome.giveaways import GIVEAWAY
+from som_sheets.segments.outcome.giveaways import GIVEAWAY, PART
 from som_sheets.segments.outcome.learning import Scoring
 from som_sheets.segments.result import Decision, Gain, Outcome
 from som_sheets.tables.model import Table
@@ -75,6 +75,8 @@ def outcome_notices(scoring: Scoring | None, table: Table) -> Iterator[Decision]
         yield target.notice
     if left_out := [column.name for column in table.columns if column.rule == GIVEAWAY]:
         yield Decision("giveaways", left_out, column=target.name)
+    if parts := [column.name for column in table.columns if column.rule == PART]:
+        yield Decision("parts", parts, column=target.name)
     if not scoring.guide.axes:
         yield Decision("unpredictable", column=target.name)
 

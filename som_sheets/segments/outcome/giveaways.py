@@ -7,14 +7,18 @@ import numpy as np
 from som_core.arrays import Flags, Floats, Indices
 from som_core.fast.parallel import one_blas_thread
 from som_core.outcomes import giveaways
+from som_core.outcomes.identities import identity
+from som_core.outcomes.scores import correlation
 from som_sheets.errors import RefusalError
 from som_sheets.segments.outcome.target import FEWEST_CASES, target_of
 from som_sheets.tables.model import Column, Table
 from som_sheets.text import listed_names, short
 
-GIVEAWAY = "giveaway"  # as a column's `rule`
+GIVEAWAY, PART = "giveaway", "part of outcome"  # as a column's `rule`
 
+_REASON = "It gives the outcome away."
 _MANY_ZEROS = 0.1  # of the rows, from which a number also tells whether something happened
+_MOST_ROWS, _MOST_IDENTITIES = 1000, 8
 
 
 def without_giveaways(table: Table) -> Table:
@@ -30,18 +34,20 @@ def without_giveaways(table: Table) -> Table:
         outcome != 0 if is_event else None,
         outcome if target.kind == "number" else None,
     )
-    reason = "It gives the outcome away."
     with one_blas_thread:
         columns = [
-            replace(column, role="ignore", trained=False, rule=GIVEAWAY, reason=reason)
+            replace(column, role="ignore", trained=False, rule=GIVEAWAY, reason=_REASON)
             if column.trained
             and not column.is_chosen
             and _gives_away(column, known, cases, numbers)
             else column
             for column in table.columns
         ]
+        if numbers is not None:
+            some = slice(None, None, len(known) // _MOST_ROWS + 1)
+            columns = _without_parts(columns, known[some], numbers[some])
     if not any(column.trained for column in columns):
-        names = listed_names(column.name for column in columns if column.rule == GIVEAWAY)
+        names = listed_names(column.name for column in columns if column.rule in (GIVEAWAY, PART))
         raise RefusalError(
             "nothing_to_map",
             f"{short(target.name)} is given away by {names}, and no other column is left to "
@@ -49,6 +55,29 @@ def without_giveaways(table: Table) -> Table:
             options=["outcome"],
         )
     return replace(table, columns=columns)
+
+
+def _without_parts(columns: list[Column], rows: Indices, outcome: Floats) -> list[Column]:
+    """Of each few columns that add or multiply to the outcome, the one that is most like it."""
+    values = {it: it.values[rows] for it in columns if it.trained and it.values is not None}
+    left_out: dict[Column, Column] = {}
+
+    def likeness(column: Column) -> tuple[bool, float]:
+        known = ~np.isnan(values[column])
+        return not column.is_chosen, abs(correlation(values[column][known], outcome[known]))
+
+    for _ in range(_MOST_IDENTITIES):
+        numbers = list(values)
+        if len(numbers) < 2 or not (found := identity(np.array([*values.values()]), outcome)):
+            break
+        part = max((numbers[at] for at in found), key=likeness)
+        del values[part]
+        if not part.is_chosen:
+            others = listed_names(numbers[at].name for at in found if numbers[at] is not part)
+            reason = f"With {others}, it gives the outcome away." if others else _REASON
+            rule = PART if others else GIVEAWAY
+            left_out[part] = replace(part, role="ignore", trained=False, rule=rule, reason=reason)
+    return [left_out.get(column, column) for column in columns]
 
 
 def _gives_away(column: Column, rows: Indices, cases: Flags | None, numbers: Floats | None) -> bool:

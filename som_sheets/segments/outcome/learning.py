@@ -12,6 +12,7 @@ from som_core.outcomes.links import Link, link_for, stabilised
 from som_core.outcomes.regression import Sample
 from som_core.outcomes.scores import correlation, ranks
 from som_sheets.segments.encode import EncodedTable
+from som_sheets.segments.outcome.factors import factors, spreads_of
 from som_sheets.segments.outcome.guide import Axes, Calibration, Effects, Guide, RowEffects
 from som_sheets.segments.outcome.sources import coded_columns, hashes_of, sources_of
 from som_sheets.segments.outcome.target import Target, target_of
@@ -67,7 +68,7 @@ def learn(encoded: EncodedTable) -> Scoring:
     guide = Guide(
         effects=effects,
         calibration=_with_the_mean(scale, on_rows.scored[known], target.values[known]),
-        axes=_axes(on_rows, scale.link) if is_guided else None,
+        axes=_axes(encoded, effects, on_rows, scale.link) if is_guided else None,
     )
     return Scoring(guide, target, on_rows, rows, sample)
 
@@ -130,16 +131,23 @@ def _strength(sums: Floats, sample: Sample, keys: Hashes) -> float:
     return float(found / max(_BEYOND_CHANCE / len(cases) ** 0.5, _LEAST_CORRELATION * highest))
 
 
-def _axes(rows: RowEffects, link: Link) -> Axes:
-    """Each effect is weighted by its spread, so that segments follow the few main drivers."""
+def _axes(encoded: EncodedTable, effects: Effects, rows: RowEffects, link: Link) -> Axes:
+    """Each effect is weighted by its spread, so that segments follow the few main drivers.
+
+    Columns that measure one thing together get the weight of their summed effect.
+    """
     spreads = rows.by_column.std(axis=1, dtype=float)
-    largest = np.argsort(-spreads, kind="stable")[:_MOST_AXES]
-    largest = largest[spreads[largest] >= _LEAST_AXIS * spreads.max()]
+    sets, weights = factors(encoded, effects.codes, rows.by_column), np.zeros(len(spreads))
+    for members, whole in zip(sets, spreads_of(sets, rows.by_column), strict=True):
+        weights[members] = whole**2 / max(float(np.linalg.norm(spreads[members])), 1e-24)
+    reaches = weights * spreads
+    largest = np.argsort(-reaches, kind="stable")[:_MOST_AXES]
+    largest = largest[reaches[largest] >= _LEAST_AXIS**2 * reaches.max()]
     low, high = np.quantile(rows.sums, [_TAIL, 1 - _TAIL]).tolist()
     low, high = (low, high) if high - low > rows.sums.std() else (rows.sums.min(), rows.sums.max())
     return Axes(
         columns=largest.tolist(),
-        scales=(spreads[largest] / max(np.linalg.norm(spreads[largest] ** 2), 1e-24)).tolist(),
+        scales=(weights[largest] / max(np.linalg.norm(reaches[largest]), 1e-24)).tolist(),
         link=link,
         sum_scale=_SUM_WEIGHT
         / max(float(stabilised(link, rows.sums.clip(low, high)).std()), 1e-12),

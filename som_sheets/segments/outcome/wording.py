@@ -7,6 +7,8 @@ OUTCOME_SENTENCES: dict[DecisionCode, str] = {
     "outcome_ranks": "The answers in {column} count as 1 to {count}, between {names}.",
     "giveaways": "Left out for giving {column} away: {names}. To keep such a column, give it a "
     "role or a weight.",
+    "parts": "Left out because, with other columns, {column} can be worked out exactly: {names}. "
+    "To keep such a column, give it a role or a weight.",
     "unpredictable": "The other columns do not predict {column} beyond chance, so the segments "
     "were made without regard to it.",
     "guided": "The map was trained on each column’s effect on {column}, and on their sum.",

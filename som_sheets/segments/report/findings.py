@@ -201,14 +201,20 @@ def drivers_sentence(analysis: Analysis, outcome: Outcome) -> str:
     """Neighbours in rank that go the same way share a verb."""
     effects = []
     for phrase, run in groupby(outcome.drivers[:3], lambda driver: _effect(analysis, driver)):
-        effects.append(phrase.replace("{}", listed(named(driver.column) for driver in run), 1))
+        effects.append(phrase.replace("{}", listed(map(_driver, run)), 1))
     joined = ", and ".join(filter(None, [", ".join(effects[:-1]), *effects[-1:]]))
     return f"Other things being equal, it {joined}." if effects else ""
 
 
+def _driver(driver: Driver) -> str:
+    others = counted(len(driver.related), "related column")
+    return named(driver.column) + f" (and {others})" * bool(driver.related)
+
+
 def _effect(analysis: Analysis, driver: Driver) -> str:
     if driver.direction == "levels":
-        return f"is highest where {{}} is {short(driver.highest, 30)}"
+        where = short(driver.favoured, 30)
+        return f"is highest where {{}} is {where}" if where else "varies with {}"
     plane = analysis.planes[driver.plane]
     is_date = isinstance(plane, Amounts) and plane.kind == "date"
     return _DIRECTIONS[driver.direction].format("later" if is_date else "higher") + " {}"

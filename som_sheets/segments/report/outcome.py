@@ -13,15 +13,15 @@ from som_sheets.segments.report.summary import NUMBER_WIDTH
 from som_sheets.segments.report.tables import TableColumn, TextTable
 from som_sheets.segments.report.tiles import Tiles
 from som_sheets.segments.result import Analysis, Driver, Outcome
-from som_sheets.text import counted
+from som_sheets.text import counted, listed_names
 
 _FIGURE_WIDTH, _FIGURES = 76, 4
 _OVERVIEW_HEIGHT = 260
 _DIRECTIONS = {
-    "rises": "Rises. ",
-    "falls": "Falls. ",
-    "peaks": "Peaks in between. ",
-    "dips": "Dips in between. ",
+    "rises": "Rises with it",
+    "falls": "Falls as it rises",
+    "peaks": "Peaks in between",
+    "dips": "Dips in between",
     "levels": "",
 }
 
@@ -65,26 +65,31 @@ def _draw_drivers(page: Page, outcome: Outcome) -> None:
         return
     page.section(
         "What drives it",
-        "Weight and direction are with other things equal; highest and lowest are as observed. "
-        "These are links, and need not be causes.",
+        "Weight and direction are with other things equal. Highest and lowest are as observed, "
+        "among bands of enough rows, so other columns have a part in them. These are links, and "
+        "need not be causes.",
     )
     measure = "rate" if outcome.kind == "rate" else "mean"
     columns = [
         TableColumn("No.", range(1, len(drivers) + 1), "0"),
-        TableColumn("Column", [driver.column for driver in drivers]),
+        TableColumn("Column", list(map(_columns, drivers))),
         TableColumn("Weight", [driver.importance for driver in drivers], "0%"),
         _observed(outcome, f"Highest {measure}", [driver.at_highest for driver in drivers]),
         _observed(outcome, f"Lowest {measure}", [driver.at_lowest for driver in drivers]),
         _observed(outcome, "Gap", [driver.at_highest - driver.at_lowest for driver in drivers]),
-        TableColumn("Direction as the column rises", list(map(_direction, drivers))),
+        TableColumn("Direction, and where it is highest and lowest", list(map(_direction, drivers))),
     ]
     TextTable(columns, figures="center", runs_on=True, most_lines=5).draw(page)
 
 
+def _columns(driver: Driver) -> str:
+    return driver.column + f", with {listed_names(driver.related)}" * bool(driver.related)
+
+
 def _direction(driver: Driver) -> str:
-    ends = f"Highest: {driver.highest}. Lowest: {driver.lowest}."
-    adjusted = " Predicted with other things equal: the observed order is the reverse."
-    return _DIRECTIONS[driver.direction] + ends + adjusted * driver.adjusted
+    effect = f"Highest at {driver.favoured}" if driver.favoured else _DIRECTIONS[driver.direction]
+    observed = f"Observed highest: {driver.highest}; lowest: {driver.lowest}."
+    return f"{effect}, other things equal. {observed}" if effect else observed
 
 
 def _draw_segments(page: Page, analysis: Analysis, outcome: Outcome) -> None:

@@ -15,7 +15,7 @@ BOUNDS = {
     "V or more": lambda x, a: x >= a,
     "up to V": lambda x, a: x <= a,
     "before V": lambda x, a: x < a,
-    "V to V": lambda x, a, b: x.between(a, b),
+    "(?:from )?V to V": lambda x, a, b: x.between(a, b),
     "(?:is |= )?V": lambda x, a: x == a,
 }
 
