@@ -87,7 +87,7 @@ def _robust_fit(scores: Floats, target: Floats) -> tuple[Floats, Floats]:
     """Each row's error and weight. Cauchy's weights set slips and blanks aside."""
     errors = abs(target)
     for _ in range(_REWEIGHTINGS):
-        weights = 1 / (1 + (errors / max(2 * np.median(errors), _TOLERANCE)) ** 2)
+        weights = 1 / (1 + (errors / max(2 * float(np.median(errors)), _TOLERANCE)) ** 2)
         errors = _fit(scores, target, weights)[0]
     return errors, weights
 

@@ -23,7 +23,7 @@ from som_sheets.tables.model import Table
 from som_sheets.text import listed_names
 
 _MOST_DRAWN_LINES = 5000
-_HEADER = Style(fill=0xF1F3F4, bold=True, valign="middle", wrap="clip")
+_HEADER = Style(fill=0xF1F3F4, bold=True, valign="top", wrap="wrap")
 _CENTRED = {SOURCE_ROW, *RESULT_HEADERS, GROUP, PREDICTED, PREVIOUS} - {SEGMENT_NAME}
 _WIDEST = 420
 
@@ -56,7 +56,7 @@ def drawn_list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Va
     count = len(columns[0].cells)
     picture = Picture(filter=Box(0, 0, count + 1, len(columns)))
     picture.style(Box(0, 0, 1, len(columns)), _HEADER)
-    picture.size_rows(0, 1, 28)
+    picture.size_rows(0, 1, 54)  # two lines, and the filter's button below them
     looks = ((_width(it), it.header in _CENTRED, it.pattern) for it in columns)
     left = 0
     for (width, is_centred, pattern), alike in groupby(looks):  # few requests for a wide table
@@ -73,5 +73,6 @@ def drawn_list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Va
 
 def _width(column: ListColumn) -> int:
     longest = max((len(cell) for cell in sampled(column.cells) if isinstance(cell, str)), default=9)
-    # The filter's button covers the end of a header.
-    return min(_WIDEST, max(7 * longest + 16, 7 * min(len(column.header), 30) + 52))
+    if column.header in _CENTRED:  # Narrow, so that the last of them is on the first screen.
+        return 7 * max(map(len, column.header.split())) + 22
+    return min(_WIDEST, max(7 * longest + 16, 7 * min(len(column.header), 30) + 30))

@@ -138,6 +138,16 @@ class Mention:
 
 
 @dataclass(frozen=True)
+class Term:
+    """A word for customers in a segment's name, with the cut-offs that this table gave it."""
+
+    word: str  # "new"
+    meaning: str  # "first bought within 180 days"
+    own: int  # the segment's customers of whom it is true
+    total: int  # the whole table's
+
+
+@dataclass(frozen=True)
 class Segment:
     id: int
     name: str  # "High spend, few visits"; no two are alike
@@ -150,6 +160,7 @@ class Segment:
     spend: float | None = None  # after a roll-up with amounts: its customers' total
     spend_share: float | None = None
     other_groups: Sequence[int] = ()  # after an edit across groups; `group` has most of its rows
+    terms: Sequence[Term] = ()
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from som_sheets.segments.naming.fields import fields_of
 from som_sheets.segments.naming.names import Name, segment_names
 from som_sheets.segments.naming.rule_text import rule_text
 from som_sheets.segments.naming.rules import count_rows
-from som_sheets.segments.naming.trade import feature_values, trade_words
-from som_sheets.segments.result import Mention, Rule, Segment, Shares, Summary
+from som_sheets.segments.naming.trade import TradeWord, feature_values, trade_words
+from som_sheets.segments.result import Mention, Rule, Segment, Shares, Summary, Term
 from som_sheets.tables.model import Table
 from som_sheets.tables.transactions.customers import SPEND
 
@@ -39,11 +39,22 @@ def named_segments(
         return found
     fields = fields_of(table, encoding, planes)
     candidates = Candidates(fields, Sample(members))
-    names = segment_names(fields, candidates, members, trade_words(table, fields, members))
+    words = trade_words(table, fields, members)
+    names = segment_names(fields, candidates, members, words)
     return [
-        replace(each, name=name.text, rule=_rule(name, rows), mentions=_mentions(name, planes))
-        for each, name, rows in zip(found, names, members, strict=True)
+        replace(
+            each,
+            name=name.text,
+            rule=_rule(name, rows),
+            mentions=_mentions(name, planes),
+            terms=[_term(word, rows) for word in own],
+        )
+        for each, name, rows, own in zip(found, names, members, words, strict=True)
     ]
+
+
+def _term(word: TradeWord, rows: Indices) -> Term:
+    return Term(word.code, word.meaning, int(word.holds[rows].sum()), int(word.holds.sum()))
 
 
 def _rule(name: Name, rows: Indices) -> Rule | None:

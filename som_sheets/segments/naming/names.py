@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 from som_core.arrays import Indices
 from som_sheets.segments.naming.candidates import Candidates
 from som_sheets.segments.naming.comparisons import Comparison
@@ -64,7 +66,7 @@ def segment_names(
             for at, degree in comparison(field).degrees(segments, side).items()
         }
         return [
-            ([trade_phrase(words[at])] if words[at] else [])
+            _leading(words[at], members[at], is_alone=not selector.chosen)
             + [book.phrase(each, degrees.get((at, each.field))) for each in selector.conditions]
             for at, selector in enumerate(selectors)
         ]
@@ -91,6 +93,15 @@ def segment_names(
         Name(text, each.sides, each.conditions, [candidates.conditions[at] for at in rule], own)
         for text, each, rule, own in zip(_texts(found), selectors, rules, compared, strict=True)
     ]
+
+
+def _leading(words: Sequence[TradeWord], rows: Indices, *, is_alone: bool) -> list[Phrase]:
+    """A bare "New customers" would suggest all of them. The best segment is that by comparison."""
+    if not words:
+        return []
+    fits = np.logical_and.reduce([word.holds for word in words])
+    is_part = is_alone and words[0].code != "best" and 2 * fits[rows].sum() < fits.sum()
+    return [Phrase("some " * bool(is_part) + trade_phrase(words).text)]
 
 
 def _is_comparable(trait: Condition) -> bool:

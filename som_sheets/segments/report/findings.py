@@ -1,10 +1,12 @@
 """What was found, in plain sentences."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 
+from som_core.arrays import Floats
 from som_sheets.segments.importance import most_important
 from som_sheets.segments.report.figures import Digits, percent
 from som_sheets.segments.result import Agreement, Amounts, Analysis, Driver, Outcome, Overlay
@@ -13,8 +15,10 @@ from som_sheets.text import counted, listed, quoted, short
 
 _STABLE, _FAIRLY_STABLE = 0.8, 0.6  # adjusted Rand index
 _STEADY_COUNT = 0.75  # the share of repeat runs
+_FIRM = 0.6  # a segment's Jaccard index, under which Hennig (2007) would not trust it
 _EASY, _PARTLY = 0.8, 0.6  # AUC
 _TOP_SHARE = 0.2
+_FLAGS = re.compile(r" \(--[a-z][^()]*\)")
 _VERDICTS = {
     "strong": "can be predicted well",
     "moderate": "can be predicted fairly well",
@@ -31,6 +35,15 @@ _DIRECTIONS = {
 
 def named(name: str) -> str:
     return f"“{short(name, 44, keep_end=True)}”"
+
+
+def without_flags(sentence: str) -> str:
+    """A tab is also read by those who never saw a command line."""
+    return _FLAGS.sub("", sentence)
+
+
+def _segment(number: int, names: Sequence[str]) -> str:
+    return f"segment {number}" + (f" ({short(names[number - 1], 60)})" if names else "")
 
 
 def scope(analysis: Analysis) -> str:
@@ -51,24 +64,24 @@ def _guide(analysis: Analysis) -> Outcome | None:
     return outcome if outcome and outcome.verdict != "unpredictable" else None
 
 
-def findings(analysis: Analysis) -> Iterator[str]:
-    """The first is the headline."""
+def findings(analysis: Analysis, names: Sequence[str]) -> Iterator[str]:
+    """The first is the headline. `names` are the segments', or none where there is no room."""
     if outcome := analysis.outcome:
         yield outcome_headline(analysis, outcome)
         if _guide(analysis):
             yield from filter(
-                None, [outcome_extremes(outcome), drivers_sentence(analysis, outcome)]
+                None, [outcome_extremes(outcome, names), drivers_sentence(analysis, outcome)]
             )
-        yield from _spend(analysis)
+        yield from _spend(analysis, names)
         yield f"{_structure(analysis)} {_stability(analysis)}".strip()
     else:
         yield _structure(analysis)
-        yield from _spend(analysis)
+        yield from _spend(analysis, names)
         # A roll-up makes overlays of its own, which nobody asked about.
         rolled_up = analysis.table.columns if analysis.table.reconciliation else ()
         computed = {column.name for column in rolled_up if not column.letter}
         chosen = [each for each in analysis.overlays if each.summary.name not in computed]
-        yield from map(overlay_sentences, chosen[:2])
+        yield from (overlay_sentences(each, names) for each in chosen[:2])
         last = list(filter(None, [_differences(analysis), _stability(analysis)]))
         if last and (chosen or analysis.table.reconciliation):
             yield " ".join(last)
@@ -122,17 +135,29 @@ def _revised_structure(analysis: Analysis) -> str:
 def _stability(analysis: Analysis) -> str:
     if len(analysis.segments) == 1 or analysis.stability is None:
         return ""
-    if analysis.stability < _FAIRLY_STABLE:
-        return "Repeat runs divide them differently, so treat the borders with caution."
+    counts, segments = [len(analysis.segments), *analysis.rerun_counts], analysis.segments
+    loose = [str(it.id) for it in segments if it.stability is not None and it.stability < _FIRM]
+    firm = [str(it.id) for it in segments if str(it.id) not in loose]
+    varies = not analysis.count_was_given and analysis.count_stability < _STEADY_COUNT
+    number = f"from {min(counts)} to {max(counts)}" if counts[1:] else "often another number"
+    if analysis.stability < _FAIRLY_STABLE or not firm:
+        into = f", into {min(counts)} to {max(counts)} segments" * (varies and bool(counts[1:]))
+        return f"Repeat runs divide them differently{into}, so treat the borders with caution."
+    if len(loose) >= len(firm):
+        made = f" make {number} segments, and" * (varies and bool(counts[1:]))
+        return f"Repeat runs{made} find only {_numbered(firm)} again: the others are not firm."
     alike = "much the same" if analysis.stability >= _STABLE else "roughly similar"
-    if analysis.count_was_given:
-        return f"Repeat runs find {alike} segments."
-    if analysis.count_stability < _STEADY_COUNT:
-        counts = [len(analysis.segments), *analysis.rerun_counts]
-        others = f"from {min(counts)} to {max(counts)}" if counts[1:] else "often another number"
-        return f"Repeat runs find {alike} segments, though {others} of them."
-    usually = "usually " * (analysis.count_stability < 1)
-    return f"Repeat runs find {alike} segments, and {usually}as many."
+    if varies:
+        rest = f", though {number} of them"
+    else:
+        usually = "usually " * (analysis.count_stability < 1)
+        rest = f", and {usually}as many" * (not analysis.count_was_given)
+    least = f" Least firm: {_numbered(loose)}." * bool(loose)
+    return f"Repeat runs find {alike} segments{rest}.{least}"
+
+
+def _numbered(ids: Sequence[str]) -> str:
+    return f"segment{'s' * (len(ids) > 1)} {listed(ids, 8)}"
 
 
 def _largest(analysis: Analysis) -> str:
@@ -148,25 +173,25 @@ def _differences(analysis: Analysis) -> str:
     return f"The segments differ most in {listed(map(quoted, names))}."
 
 
-def _spend(analysis: Analysis) -> Iterator[str]:
+def _spend(analysis: Analysis, names: Sequence[str]) -> Iterator[str]:
     top = max(analysis.segments, key=lambda segment: segment.spend_share or 0)
     if top.spend_share and len(analysis.segments) > 1:
         yield (
-            f"Segment {top.id} brings in most: {percent(top.spend_share)} of all spend, from "
-            f"{percent(top.share)} of the customers."
+            f"S{_segment(top.id, names)[1:]} brings in most: {percent(top.spend_share)} of all "
+            f"spend, from {percent(top.share)} of the customers."
         )
 
 
 def cautions(analysis: Analysis) -> Iterator[str]:
     """What changes the meaning of the findings, the gravest first."""
-    table, told = analysis.table, ("no_clusters", "too_few_to_tell")
+    table, told = analysis.table, ("no_clusters", "too_few_to_tell", "related", "agreeing")
     yield from sentences(notice for notice in analysis.notices if notice.code not in told)
     if left_out := sum(len(part.rows) for part in table.left_out):
         rows = counted(left_out, "line" if table.reconciliation else "row")
         is_known = not table.reconciliation or bool(table.reconciliation.parts)
         share = f" ({percent(left_out / table.rows_read)})" * is_known
         yield f"{rows}{share} {'was' if left_out == 1 else 'were'} left out: see the Left out tab."
-    yield from table.notices
+    yield from map(without_flags, table.notices)
 
 
 def outcome_title(outcome: Outcome | Amounts) -> str:
@@ -192,9 +217,9 @@ def outcome_headline(analysis: Analysis, outcome: Outcome) -> str:
     return f"{start}: {top} hold {percent(gain.captured)} of {cases}."
 
 
-def outcome_extremes(outcome: Outcome) -> str:
+def outcome_extremes(outcome: Outcome, names: Sequence[str]) -> str:
     subject = "The rate" if outcome.kind == "rate" else "The average"
-    return _extremes(subject, outcome.kind, outcome.overall, outcome.per_segment.tolist())
+    return _extremes(subject, outcome.kind, outcome.overall, outcome.per_segment, names)
 
 
 def drivers_sentence(analysis: Analysis, outcome: Outcome) -> str:
@@ -220,7 +245,7 @@ def _effect(analysis: Analysis, driver: Driver) -> str:
     return _DIRECTIONS[driver.direction].format("later" if is_date else "higher") + " {}"
 
 
-def overlay_sentences(overlay: Overlay) -> str:
+def overlay_sentences(overlay: Overlay, names: Sequence[str]) -> str:
     summary, said = overlay.summary, []
     if overlay.agreement:
         said.append(f"{named(summary.name)} {_fit(overlay.agreement)}")
@@ -228,11 +253,11 @@ def overlay_sentences(overlay: Overlay) -> str:
         measure = "rate" if summary.kind == "rate" else summary.statistic.replace("mean", "average")
         subject = f"The {measure}" + f" of {named(summary.name)}" * (not said)
         subject += f" of {named(summary.level)}" if summary.level and said else ""
-        said.append(_extremes(subject, summary.kind, summary.overall, summary.per_segment.tolist()))
+        said.append(_extremes(subject, summary.kind, summary.overall, summary.per_segment, names))
     return " ".join(said) or f"{named(summary.name)} is drawn on the Maps tab."
 
 
-def _extremes(subject: str, kind: str, overall: float, values: Sequence[float]) -> str:
+def _extremes(subject: str, kind: str, overall: float, values: Floats, names: Sequence[str]) -> str:
     if np.isnan(values).all():
         return f"{subject} is unknown: no mapped row has a value."
     digits = Digits.suiting([overall, *values], kind)
@@ -241,13 +266,14 @@ def _extremes(subject: str, kind: str, overall: float, values: Sequence[float]) 
     if words(values[low]) == words(values[high]):
         return f"{subject} is {words(overall)} in every segment."
     return (
-        f"{subject} is {words(overall)} overall, from {words(values[low])} in segment {low + 1} "
-        f"to {words(values[high])} in segment {high + 1}."
+        f"{subject} is {words(overall)} overall, from {words(values[low])} in "
+        f"{_segment(low + 1, names)} to {words(values[high])} in {_segment(high + 1, names)}."
     )
 
 
 def _fit(agreement: Agreement) -> str:
-    figures = f"(AUC {agreement.auc:.2f}, lift {agreement.lift:.1f})"
+    lift = f"{agreement.lift:.1f} times as common in the likeliest fifth of rows"
+    figures = f"(AUC {agreement.auc:.2f}; {lift})"
     if agreement.adjusted_rand >= 0.7:
         return f"matches the grouping closely, though the map never saw it {figures}."
     if agreement.auc >= _EASY:

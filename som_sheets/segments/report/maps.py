@@ -116,8 +116,9 @@ def draw_maps(analysis: Analysis, tiles: Tiles) -> Picture:
             "other columns can explain.",
         )
         shown = len(analysis.overlays) - chosen.left_out
+        names = [segment.name for segment in analysis.segments]
         for overlay in analysis.overlays[:shown]:
-            page.lines(overlay_sentences(overlay), replace(BODY, size=9))
+            page.lines(overlay_sentences(overlay, names), replace(BODY, size=9))
         bands.draw(chosen.panels, in_full=False)
         if others := [named(overlay.summary.name) for overlay in analysis.overlays[shown:]]:
             page.lines(f"There is no room to draw {listed(others)}: see the Codebook tab.")

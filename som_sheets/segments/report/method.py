@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sheets_adapter import Box, Picture, Style, Value
 from som_sheets.segments.report.figures import Digits
+from som_sheets.segments.report.findings import without_flags
 from som_sheets.segments.report.page import LEFT, Page
 from som_sheets.segments.report.scales import segment_colours
 from som_sheets.segments.report.tables import TableColumn, TextTable, draw_chips
@@ -32,6 +33,7 @@ def draw_method(analysis: Analysis) -> Picture:
         "Method", "How far to trust the result, and how it was made. The source was not changed."
     )
     _draw_quality(page, analysis)
+    _draw_terms(page, analysis)
     _draw_unusual_rows(page, analysis)
     _draw_decisions(page, analysis)
     table = analysis.table
@@ -109,6 +111,19 @@ def _draw_quality(page: Page, analysis: Analysis) -> None:
     _draw_table(page, {"Measure": None, "How to read it": None, "Value": "0.00"}, known)
 
 
+def _draw_terms(page: Page, analysis: Analysis) -> None:
+    terms = {term.word: term for segment in analysis.segments for term in segment.terms}
+    if terms:
+        page.section(
+            "Words for customers",
+            "Each is true of at least two thirds of a segment that has it in its name, and may be "
+            "true of customers in other segments too. Days count back from the last purchase in "
+            "the data.",
+        )
+        rows = [(term.word.capitalize(), term.meaning, term.total) for term in terms.values()]
+        _draw_table(page, {"Word": None, "Meaning here": None, "Customers in all": "#,##0"}, rows)
+
+
 def _draw_unusual_rows(page: Page, analysis: Analysis) -> None:
     shown, total = analysis.unusual_rows, int(analysis.placement.unusual.sum())
     if not shown:
@@ -163,7 +178,7 @@ def _draw_decisions(page: Page, analysis: Analysis) -> None:
     steps = {
         "Revision": sentences(analysis.revision),
         "Source": [f"{quoted(table.title)}."],
-        "Reading": [*table.notices, *table.decisions],
+        "Reading": list(map(without_flags, [*table.notices, *table.decisions])),
         "Map": [f"{analysis.shape}, with {len(analysis.hits):,} units."],
         "Related columns": related[:_MOST_NAMES],
         "Method": sentences([*analysis.notices, *analysis.decisions]),

@@ -38,7 +38,7 @@ def draw_outcome(analysis: Analysis, outcome: Outcome, tiles: Tiles) -> Picture:
     panel = outcome_panel(outcome, tiles)
     texts = [
         findings.outcome_headline(analysis, outcome),
-        findings.outcome_extremes(outcome),
+        findings.outcome_extremes(outcome, [segment.name for segment in analysis.segments]),
         *([findings.drivers_sentence(analysis, outcome)] if outcome.drivers else []),
         "No row’s own outcome had a part in its place or its score, so expect the same of new "
         "rows like these. "
@@ -48,7 +48,7 @@ def draw_outcome(analysis: Analysis, outcome: Outcome, tiles: Tiles) -> Picture:
             else "R² is 0 for guessing the average and 1 for a perfect prediction."
         ),
     ]
-    key = draw_overview(page, analysis, tiles, texts, _OVERVIEW_HEIGHT, panel.shading)
+    key = draw_overview(page, analysis, tiles, [texts], _OVERVIEW_HEIGHT, panel.shading)
     draw_key(page, key.row, key.column, key.end_column, panel)
     _draw_segments(page, analysis, outcome)
     _draw_gains(page, outcome)
@@ -77,7 +77,9 @@ def _draw_drivers(page: Page, outcome: Outcome) -> None:
         _observed(outcome, f"Highest {measure}", [driver.at_highest for driver in drivers]),
         _observed(outcome, f"Lowest {measure}", [driver.at_lowest for driver in drivers]),
         _observed(outcome, "Gap", [driver.at_highest - driver.at_lowest for driver in drivers]),
-        TableColumn("Direction, and where it is highest and lowest", list(map(_direction, drivers))),
+        TableColumn(
+            "Direction, and where it is highest and lowest", list(map(_direction, drivers))
+        ),
     ]
     TextTable(columns, figures="center", runs_on=True, most_lines=5).draw(page)
 

@@ -4,7 +4,7 @@ The findings stand over the wide columns of the tables below. The map has narrow
 own, which the tables use only for the overflow of their last text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import ceil
@@ -35,13 +35,14 @@ def draw_overview(
     page: Page,
     analysis: Analysis,
     tiles: Tiles,
-    findings: Sequence[str],
+    wordings: Sequence[Sequence[str]],
     room: int,
     shading: Shading | None = None,
 ) -> Box:
     """In `room` pixels of height, if that can be done. Returns the row for the map's key.
 
-    The first finding is the headline. Without a shading, the map is that of the segments.
+    `wordings` has the findings, headline first, and then any shorter ways to say them.
+    Without a shading, the map is that of the segments.
     """
     left = len(page.widths) - 1 - tiles.columns
     width, pixels = page.widths[left], page.pixels(LEFT, left - 1)
@@ -49,8 +50,8 @@ def draw_overview(
     square = max(square, min(_LEGIBLE_CELL, round(1.5 * square)))  # so that a cell holds a number
     tallest = max(min(square, (room - AXIS_HEIGHT - _KEY_HEIGHT) // tiles.rows), _SMALLEST_CELL)
     tallest = max(tallest, min(12, 120 // tiles.rows))
-    layouts: list[tuple[int, int, list[Style], list[int], list[int]]] = []
-    for headline, size in (12, 10), (11, 10), (10, 10), (10, 9), (9, 9):
+    layouts: list[tuple[int, int, Sequence[str], list[Style], list[int], list[int]]] = []
+    for findings, headline, size in _looks(wordings):
         styles = [replace(BODY, size=headline, bold=True, ink=ACCENT)]
         styles += [replace(BODY, size=size)] * (len(findings) - 1)
         needs = [
@@ -59,10 +60,10 @@ def draw_overview(
         ]
         for height in range(tallest, ceil(tallest * 0.8) - 1, -2):
             heights, ends = _share_rows(needs, [AXIS_HEIGHT, *[height] * tiles.rows, _KEY_HEIGHT])
-            layouts.append((max(sum(heights), room), len(layouts), styles, heights, ends))
+            layouts.append((max(sum(heights), room), len(layouts), findings, styles, heights, ends))
         if min(layouts)[0] == room:
             break
-    *_, styles, heights, ends = min(layouts)
+    *_, findings, styles, heights, ends = min(layouts)
 
     card = page.rows(*heights)._replace(columns=left - 1 - LEFT)
     padded = card._replace(column=0, columns=card.end_column)
@@ -83,6 +84,14 @@ def draw_overview(
     key = Box(top + tiles.rows, left, 1, tiles.columns + 1)
     page.picture.style(key, replace(CAPTION, size=8, valign="bottom"))
     return key
+
+
+def _looks(wordings: Sequence[Sequence[str]]) -> Iterator[tuple[Sequence[str], int, int]]:
+    """From the roomiest, with the sizes of the headline and the rest."""
+    for findings in wordings:
+        yield from ((findings, headline, 10) for headline in (12, 11, 10))
+    for findings in wordings:
+        yield from ((findings, headline, 9) for headline in (10, 9))
 
 
 def _share_rows(needs: Sequence[int], heights: list[int]) -> tuple[list[int], list[int]]:

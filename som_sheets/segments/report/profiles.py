@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sheets_adapter import Box, Line, NewTab, Style, Value
-from som_core.arrays import Floats
+from som_core.arrays import Floats, Indices
 from som_sheets.drawing.colours import inks
 from som_sheets.segments.report.columns import driving, ranked, ranked_levels
 from som_sheets.segments.report.figures import Digits
@@ -16,12 +16,15 @@ from som_sheets.segments.report.page import CAPTION, WIDTH, Page
 from som_sheets.segments.report.scales import RULE, segment_colours, tints
 from som_sheets.segments.report.tables import HEADER
 from som_sheets.segments.result import Amounts, Analysis, Outcome, Summary
+from som_sheets.segments.summaries import share_contrasts
 from som_sheets.segments.titles import KINDS, PROFILES
+from som_sheets.tables.model import Column
 from som_sheets.text import PADDING, Font
 
 _MOST_FIGURES, _FEWEST_LINES = 1500, 60  # but for what the names and the drivers need
 _MOST_OVERLAYS, _FEW_LEVELS = 12, 8
 _LEAST_WIDTH, _MOST_WIDTH = 84, 170  # of a segment's column
+_NOTABLE_BLANKS = 0.05  # of the rows of any segment
 _FILTER_BUTTON = 20
 _FONT = Font(9)
 
@@ -91,25 +94,45 @@ def _chosen_lines(analysis: Analysis) -> tuple[list[_Line], int]:
     needed: dict[int, set[int]] = defaultdict(set, {at: set() for at in driving(analysis)})
     for mention in (each for segment in analysis.segments for each in segment.mentions):
         needed[mention.plane].update(mention.levels)
-    lines = []
+    lines, columns = [], {column.name: column for column in analysis.table.columns}
+
+    def lines_of(summary: Summary, most: int, needed: set[int]) -> list[_Line]:
+        own = list(_lines(summary, most, needed))
+        return _with_blanks(own, columns.get(summary.name), analysis.placement.segments)
+
     if outcome := analysis.outcome:
         figure = outcome.level or ("share with 1" if outcome.kind == "rate" else "mean")
         digits = Digits.suiting([outcome.overall, *outcome.per_segment], outcome.kind)
         figures = outcome.overall, outcome.per_segment, _outcome_contrasts(outcome)
         lines.append(_Line(f"{outcome.name} (outcome)", figure, digits, *figures))
     for overlay in analysis.overlays[:_MOST_OVERLAYS]:
-        own = _lines(overlay.summary, _FEW_LEVELS, set())
+        own = lines_of(overlay.summary, _FEW_LEVELS, set())
         lines += [line._replace(column=f"{line.column} (overlay)") for line in own]
     room, left_out = max(_FEWEST_LINES, _MOST_FIGURES // len(analysis.segments)), 0
     for at in ranked(analysis):
         if room > 0 or at in needed:
-            own = _lines(analysis.planes[at], max(room // 2, _FEW_LEVELS), needed.get(at, set()))
-            before = len(lines)
+            own = lines_of(analysis.planes[at], max(room // 2, _FEW_LEVELS), needed.get(at, set()))
             lines += own
-            room -= len(lines) - before
+            room -= len(own)
         else:
             left_out += 1
     return lines, left_out
+
+
+def _with_blanks(lines: list[_Line], column: Column | None, segments: Indices) -> list[_Line]:
+    """A column's figures are of the rows that have a value, so many blanks get a line too."""
+    if column is None or not column.blanks:
+        return lines
+    sizes = np.bincount(segments)
+    blanks = np.bincount(segments[column.blank_rows()], minlength=len(sizes))
+    shares, overall = blanks[1:] / np.maximum(sizes[1:], 1), blanks.sum() / len(segments)
+    if shares.max() < _NOTABLE_BLANKS:
+        return lines
+    figures = float(overall), shares, share_contrasts(shares, overall)
+    return [
+        *(line._replace(figure=f"{line.figure} (of non-blanks)") for line in lines),
+        _Line(column.name, "blank", Digits("rate"), *figures),
+    ]
 
 
 def _outcome_contrasts(outcome: Outcome) -> Floats:

@@ -20,7 +20,7 @@ from som_sheets.segments.report.scales import (
 )
 from som_sheets.segments.report.tables import TableColumn, TextTable
 from som_sheets.segments.report.tiles import Tiles
-from som_sheets.segments.result import Amounts, Analysis, Summary
+from som_sheets.segments.result import Amounts, Analysis, Segment, Summary
 from som_sheets.text import PADDING, Font, counted, short
 
 NUMBER_WIDTH = 30
@@ -62,7 +62,8 @@ def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
         if free - table_height >= _USUAL_OVERVIEW or len(segments) > _MOST_ON_SCREEN:
             break
     room = max(_LEAST_OVERVIEW if len(segments) <= _MOST_ON_SCREEN else 300, free - table_height)
-    key = draw_overview(page, analysis, tiles, list(findings(analysis)), room)
+    wordings = [list(findings(analysis, names)) for names in ([it.name for it in segments], [])]
+    key = draw_overview(page, analysis, tiles, wordings, room)
     page.picture.text(key.row, key.column, _key(analysis, tiles))
     gap = page.rows(*below)
     if caution:
@@ -70,12 +71,23 @@ def draw_summary(analysis: Analysis, tiles: Tiles) -> Picture:
         page.picture.style(Box(gap.row + 1, 0), Style(fill=CAUTION_PANEL))
     spare = (HEIGHT - sum(page.heights) - table_height) // (len(segments) + 1)
     body = table.draw(page, min(max(spare, 0), 8))
+    if any(segment.terms for segment in segments):
+        page.picture.block(body.row, LEFT + 1, notes=[[_terms(each)] for each in segments])
     if (outcome := analysis.outcome) and outcome.verdict != "unpredictable":
         at = [column.title for column in columns].index(outcome_title(outcome))
         scale = ColourScale.over(outcome.per_segment, OUTCOMES._replace(start=0, stop=0.45))
         fills = np.array([*scale.colours, None])[scale.classes(outcome.per_segment)]
         page.picture.block(body.row, LEFT + at, fills=fills[:, None].tolist())
     return page.finish()
+
+
+def _terms(segment: Segment) -> str | None:
+    lines = (
+        f"{term.word.capitalize()}: {term.meaning}. That is true of {term.own:,} of the "
+        f"{segment.rows:,} here, and of {counted(term.total, 'customer')} in all."
+        for term in segment.terms
+    )
+    return "\n\n".join(lines) or None
 
 
 def _figures(analysis: Analysis) -> Iterator[TableColumn]:
@@ -98,10 +110,10 @@ def _figures(analysis: Analysis) -> Iterator[TableColumn]:
     elif rate := next(filter(_is_rate, (each.summary for each in analysis.overlays)), None):
         yield _amounts(outcome_title(rate), rate.per_segment.tolist(), rate.kind)
     if any(segment.rule for segment in segments):
-        caught = [it.rule.caught / max(it.rows, 1) if it.rule else None for it in segments]
+        caught = [it.rule.caught if it.rule else None for it in segments]
         others = [it.rule.others if it.rule else None for it in segments]
-        yield TableColumn("Rule catches", caught, "0%")
-        yield TableColumn("and others", others, "#,##0")
+        yield TableColumn("Rows in rule", caught, "#,##0")
+        yield TableColumn("Others in rule", others, "#,##0")
 
 
 def _is_rate(summary: Summary) -> TypeGuard[Amounts]:

@@ -32,9 +32,9 @@ def test_the_trades_words_are_true_and_the_spend_adds_up():
         meanings = {
             "best": (all_.spend > all_.spend.quantile(2 / 3)) & ~is_lapsed,
             "loyal": (all_.baskets >= 4) & ~is_lapsed,
-            "new": all_["first"] <= 180,
+            "new": all_["first"] <= min(180, all_["first"].max() / 4),
             "lapsed": is_lapsed,
-            "active": ~is_lapsed,
+            "active": all_["last"] <= np.clip(gap, 30, 90),
             "one-time": all_.baskets == 1,
             "repeat": all_.baskets > 1,
         }
@@ -46,6 +46,19 @@ def test_the_trades_words_are_true_and_the_spend_adds_up():
             seen |= words
             for word in words:
                 assert meanings[word][all_.segment == segment.id].mean() >= 2 / 3, segment.name
+            assert {term.word for term in segment.terms} == words
+            for term in segment.terms:
+                if term.word != "loyal":
+                    holds = meanings[term.word]
+                    assert term.total == holds.sum()
+                    assert term.own == holds[all_.segment == segment.id].sum()
+                if term.word == "lapsed":
+                    days = int(term.meaning.split()[-2])
+                    assert (all_["last"] > days).equals(is_lapsed)
+            if words and "best" not in words and "," not in segment.name:
+                fits = np.logical_and.reduce([meanings[word] for word in words])
+                is_few = (all_.segment[fits] == segment.id).mean() < 0.5
+                assert segment.name.startswith("Some ") == is_few
             if "best" in words:
                 assert spend["mean"].idxmax() == spend["median"].idxmax() == segment.id
     assert seen == set(meanings)

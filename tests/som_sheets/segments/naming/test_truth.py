@@ -100,3 +100,15 @@ def test_rules_do_as_well_as_the_best_leaf_of_a_tree_as_deep():
             leaves = inside.groupby(tree.apply(numbers)).agg(["sum", "size"])
             trees.append((2 * leaves["sum"] / (leaves["size"] + segment.rows)).max())
     assert np.mean(ours) > np.mean(trees) - 0.02
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_relative_word_marks_a_real_difference_from_segments_without_it(seed):
+    frame, analysis, ids = case(seed)
+    said = [(it.id, name, word) for it in analysis.segments for name, word, _ in traits(frame, it)]
+    for segment, name, word in (each for each in said if each[2]):
+        words = next(words for words in (HIGH, LOW, {"mid"}) if word in words)
+        alike = [other for other, each, its in said if each == name and its in words]
+        ranks = frame[name].rank(pct=True).groupby(ids).mean()
+        gaps = (ranks.drop(alike) - ranks[segment]).abs().dropna()
+        assert (gaps > 0.035).all(), (segment, name, word)

@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from som_sheets.segments.result import Decision, Mention, Overlay
+from som_sheets.segments.result import Decision, Mention, Overlay, Term
 from som_sheets.tables.transactions.schemas import LineTotal, Reconciliation, StatusTotal
+from tests.som_sheets.segments.naming.generated import mapped
 from tests.som_sheets.segments.report.made_up import RULE, amounts, made_up, shares, with_outcome
 from worksheets.text_fit import merges_by_cell
 
@@ -27,8 +28,8 @@ def test_the_table_of_segments_is_one_block_of_plain_cells(tabs_of):
         "Share of spend": (0.1, 0.2, 0.3, 0.4),
         "Churn: Yes": tuple(analysis.outcome.per_segment),
         "Lift": tuple(analysis.outcome.lifts),
-        "Rule catches": tuple(each.rows // 2 / each.rows for each in segments),
-        "and others": (10, 20, 30, 40),
+        "Rows in rule": tuple(each.rows // 2 for each in segments),
+        "Others in rule": (10, 20, 30, 40),
     }
     assert report.line(segments[3].name)[5:9] == ["4,000", "40%", "45%", "1.80"]
     assert max(row for row, _ in merges_by_cell(report.tab)) < report.find("No.").row
@@ -51,7 +52,7 @@ def test_the_table_of_segments_is_one_block_of_plain_cells(tabs_of):
         ({"related": [["Rate", "Index"]]}, "Report", "“Rate” and “Index” measure one thing"),
         ({}, "Report", "4 rows (4%) were left out"),
         ({"notices": [Decision("giveaways", ["Exit"], column="Churn")]}, "Report", "away: Exit."),
-        ({}, "Report", "(AUC 0.97, lift 2.6)"),
+        ({}, "Report", "(AUC 0.97; 2.6 times as common in the likeliest fifth of rows)"),
         ({"unusual_rows": []}, "Method", "None: every row is just like"),
         ({}, "Method", "rows 2–4 and 96"),
         ({}, "Method", "Blank cells were skipped."),
@@ -76,7 +77,7 @@ def test_an_outcome_is_told_with_its_gains_and_drivers(tabs_of):
     tabs = tabs_of(analysis)
     for words in (
         "“Churn” can be predicted well (AUC 0.85): the top 20% of rows hold 60% of all the “Yes”",
-        "25% overall, from 5% in segment 1 to 45% in segment 3",
+        "25% overall, from 5% in segment 1",
         "falls with higher “Spend 3” and “Spend 1”",
     ):
         assert words in tabs["Report"].words
@@ -175,3 +176,55 @@ def test_a_roll_up_reconciles_with_its_source(tabs_of):
     assert method.line("Returns") == ["Returns", "4", "-20.00"]
     assert method.line("All lines") == ["In all", "All lines", "904", "1,480.50"]
     assert method.line("State: Void") == ["State: Void", "No", "3", "7.00"]
+
+
+@pytest.mark.parametrize(
+    ("stabilities", "words"),
+    [
+        ([0.9, 0.9, 0.5, 0.8], "though from 3 to 6 of them. Least firm: segment 3."),
+        ([0.9, 0.4, 0.4, 0.4], "make from 3 to 6 segments, and find only segment 1 again"),
+        ([0.5] * 4, "divide them differently, into 3 to 6 segments"),
+    ],
+)
+def test_segments_that_repeat_runs_do_not_find_are_named(tabs_of, stabilities, words):
+    analysis = made_up(count=4, stability=0.7, count_stability=0.3, rerun_counts=[3, 4, 6])
+    segments = [replace(it, stability=stabilities[it.id - 1]) for it in analysis.segments]
+    assert words in tabs_of(replace(analysis, segments=segments))["Report"].words
+
+
+def test_findings_name_a_segment_where_there_is_room(tabs_of):
+    analysis = with_outcome(made_up())
+    assert f"segment 3 ({analysis.segments[2].name})" in tabs_of(analysis)["Report"].words
+
+
+def test_no_tab_has_a_flag_and_related_columns_are_told_once(tabs_of):
+    related = ["Rate", "Index"]
+    analysis = made_up(related=[related], notices=[Decision("related", related)])
+    table = replace(analysis.table, notices=["Count or skip it (--count-status, --skip-status)."])
+    tabs = tabs_of(replace(analysis, table=table))
+    assert all("Count or skip it." in tabs[name].words for name in ("Report", "Method"))
+    assert tabs["Report"].words.count("Index") == 1
+
+
+def test_the_cut_offs_of_words_for_customers_are_told(tabs_of):
+    analysis = made_up()
+    first = replace(analysis.segments[0], terms=[Term("new", "first bought within 9 days", 7, 50)])
+    tabs = tabs_of(replace(analysis, segments=[first, *analysis.segments[1:]]))
+    assert tabs["Method"].line("New") == ["New", "first bought within 9 days", "50"]
+    report = tabs["Report"]
+    note = report.tab.note(*report.find(first.name)[:2])
+    assert "within 9 days" in note
+    assert f"7 of the {first.rows} here, and of 50 customers in all" in note
+
+
+def test_a_profile_shows_the_share_of_blanks(tabs_of):
+    rng = np.random.default_rng(0)
+    sizes, reasons = rng.normal(size=300), rng.choice(["Price", "Rival", "Moved"], 300)
+    reasons = np.where(sizes + rng.normal(size=300) > 0, reasons, "")
+    analysis = mapped({"Size": sizes.tolist(), "Reason": reasons.tolist()}, 2)
+    figures = tabs_of(analysis)["Profiles"].table("Column")
+    shares = dict(zip(figures["Figure"], figures["All rows"], strict=True))
+    assert shares["blank"] == pytest.approx((reasons == "").mean(), abs=1e-3)
+    rivals = (reasons[reasons != ""] == "Rival").mean()
+    assert shares["Rival (of non-blanks)"] == pytest.approx(rivals, abs=1e-3)
+    assert "mean" in shares
