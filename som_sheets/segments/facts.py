@@ -58,6 +58,7 @@ class DriverFacts(Message):
     at_highest: float | None
     lowest: str
     at_lowest: float | None
+    related: list[str] = Field(description="Columns that measure the same, and count with it.")
 
 
 class _OutcomeFacts(Message):

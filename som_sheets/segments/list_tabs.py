@@ -20,7 +20,7 @@ from som_sheets.segments.model import Model
 from som_sheets.segments.result import Placement
 from som_sheets.segments.titles import LEFT_OUT, ROWS
 from som_sheets.tables.model import Table
-from som_sheets.text import listed_names
+from som_sheets.text import Font, listed_names
 
 _MOST_DRAWN_LINES = 5000
 _HEADER = Style(fill=0xF1F3F4, bold=True, valign="top", wrap="wrap")
@@ -75,4 +75,7 @@ def _width(column: ListColumn) -> int:
     longest = max((len(cell) for cell in sampled(column.cells) if isinstance(cell, str)), default=9)
     if column.header in _CENTRED:  # Narrow, so that the last of them is on the first screen.
         return 7 * max(map(len, column.header.split())) + 22
+    if column.header == SEGMENT_NAME:
+        names = map(str, set(column.cells))
+        return min(_WIDEST, round(max(map(Font().width, [SEGMENT_NAME, *names]))) + 16)
     return min(_WIDEST, max(7 * longest + 16, 7 * min(len(column.header), 30) + 30))

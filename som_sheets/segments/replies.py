@@ -23,7 +23,7 @@ from som_sheets.segments.model import Model
 from som_sheets.segments.result import Analysis, Driver, Gain, Outcome, PlacedTable
 from som_sheets.tables.model import Column, Table
 from som_sheets.tables.words import fold
-from som_sheets.text import listed_names, quoted, short
+from som_sheets.text import counted, listed, quoted, short
 
 _TOP_SHARE, _NAMED_DRIVERS = 0.2, 3
 _VERDICTS = {
@@ -109,6 +109,11 @@ def _finite(number: float) -> float | None:
     return float(number) if math.isfinite(number) else None
 
 
+def _driver(driver: Driver) -> str:
+    others = f" (and {counted(len(driver.related), 'related column')})" * bool(driver.related)
+    return short(driver.column, keep_end=True) + others
+
+
 def _summary(outcome: Outcome) -> str:
     name, is_rate = short(outcome.name), outcome.kind == "rate"
     score = f"{'AUC' if is_rate else 'R²'} {outcome.score:z.2f} on held-out rows"
@@ -118,6 +123,6 @@ def _summary(outcome: Outcome) -> str:
         cases = f"the rows with {quoted(outcome.level)}" if outcome.level else "all its cases"
         cases = cases if is_rate else "its total"
         sentences.append(f"The top {top.share:.0%} hold {top.captured:.0%} of {cases}.")
-    if drivers := [driver.column for driver in outcome.drivers[:_NAMED_DRIVERS]]:
-        sentences.append(f"It depends most on {listed_names(drivers)}.")
+    if drivers := list(map(_driver, outcome.drivers[:_NAMED_DRIVERS])):
+        sentences.append(f"It depends most on {listed(drivers)}.")
     return " ".join(sentences)

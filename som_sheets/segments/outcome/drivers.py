@@ -9,7 +9,7 @@ from som_core.arrays import Flags, Floats
 from som_core.outcomes.scores import evidence
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.encoding import CategoryCode, Code
-from som_sheets.segments.naming.ranks import places_text, ranked_columns
+from som_sheets.segments.naming.ranks import ordinal, ranked_columns
 from som_sheets.segments.outcome.factors import factors, spreads_of
 from som_sheets.segments.outcome.learning import Scoring
 from som_sheets.segments.outcome.sources import coded_columns
@@ -128,11 +128,9 @@ def _places(column: Column) -> list[_Band]:
     if (places := column.values) is None:
         assert column.codes is not None
         places = np.array([*map(float, column.levels), np.nan])[column.codes]
-    bands = [_Band("blank", np.isnan(places), is_on_scale=False)]
-    for rows in (band.rows for band in _ranges(places, is_date=False)):
-        name = places_text(int(places[rows].min()), places[rows].max())
-        bands.append(_Band(name, rows, is_on_scale=False))
-    return bands
+    blank = np.isnan(places)
+    named = {ordinal(int(place)): places == place for place in np.unique(places[~blank])}
+    return [_Band(*each, is_on_scale=False) for each in (named | {"blank": blank}).items()]
 
 
 def _ranges(values: Floats, *, is_date: bool) -> list[_Band]:

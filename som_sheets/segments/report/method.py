@@ -116,9 +116,8 @@ def _draw_terms(page: Page, analysis: Analysis) -> None:
     if terms:
         page.section(
             "Words for customers",
-            "Each is true of at least two thirds of a segment that has it in its name, and may be "
-            "true of customers in other segments too. Days count back from the last purchase in "
-            "the data.",
+            "Each fits two thirds or more of a segment so named. It may fit customers in other "
+            "segments too.",
         )
         rows = [(term.word.capitalize(), term.meaning, term.total) for term in terms.values()]
         _draw_table(page, {"Word": None, "Meaning here": None, "Customers in all": "#,##0"}, rows)

@@ -65,9 +65,8 @@ def _draw_drivers(page: Page, outcome: Outcome) -> None:
         return
     page.section(
         "What drives it",
-        "Weight and direction are with other things equal. Highest and lowest are as observed, "
-        "among bands of enough rows, so other columns have a part in them. These are links, and "
-        "need not be causes.",
+        "Weight and direction are with other things equal. The figures are as observed, in bands "
+        "of enough rows. Links need not be causes.",
     )
     measure = "rate" if outcome.kind == "rate" else "mean"
     columns = [
