@@ -9,7 +9,7 @@ from som_core.arrays import Floats, Indices
 
 _MOST_TERMS, _MOST_FEATURES, _ROWS_A_FEATURE = 5, 100, 4
 _FEWEST_ROWS = 15
-_EXACT_ROWS = 0.97
+_EXACT_ROWS, _LEAST_EXACT = 0.97, 0.4  # shares of the rows without blanks, and of all
 # As shares of the outcome's median absolute deviation. The first is an R² of about 0.9999.
 _TOLERANCE, _MOST_ROUNDING = 0.03, 0.1
 _MOST_TIES = 0.25  # rows of the commonest outcome for each other row, or a constant would fit
@@ -24,7 +24,7 @@ def identity(columns: Floats, outcome: Floats) -> list[int]:
         return []
     is_tied = inverse == counts.argmax()
     kept = ~is_tied | (is_tied.cumsum() <= _MOST_TIES * np.count_nonzero(~is_tied))
-    columns, outcome, rounding = columns[:, kept], outcome[kept], np.diff(values).min() / 2
+    columns, outcome, rounding = columns[:, kept], outcome[kept], 0.55 * np.diff(values).min()
     if found := _linear_terms(columns, outcome, np.full(len(outcome), rounding)):
         return found
     columns, sizes = columns[:, outcome != 0], abs(outcome[outcome != 0])
@@ -50,14 +50,16 @@ def _linear_terms(features: Floats, target: Floats, rounding: Floats) -> list[in
     most = min(_MOST_FEATURES, len(target) // _ROWS_A_FEATURE)
     terms = np.argsort(-abs(scores @ (target - target.mean())), kind="stable")[:most]
     terms = terms[scores[terms].any(axis=1)]
-    weights = _robust_fit(scores[terms], target)[1]
+    errors, weights = _robust_fit(scores[terms], target)
+    if np.mean(errors <= tolerance) < _LEAST_EXACT:  # Fewer features would do no better.
+        return []
     found: list[int] = []
     while len(terms):
         if len(terms) <= _MOST_TERMS:
             rows = np.flatnonzero(known[terms].all(axis=0))
             if len(rows) >= max(_FEWEST_ROWS, len(target) / 2):
                 errors = _robust_fit(scores[terms][:, rows], target[rows])[0]
-                if np.mean(errors <= 1.05 * tolerance[rows]) < _EXACT_ROWS:
+                if np.mean(errors <= tolerance[rows]) < _EXACT_ROWS:
                     break
                 found = usable[terms].tolist()
         terms = _without_weakest(terms, scores, target, weights)

@@ -61,7 +61,7 @@ def test_the_trades_words_are_true_and_the_spend_adds_up():
                 assert segment.name.startswith("Some ") == is_few
             if "best" in words:
                 assert spend["mean"].idxmax() == spend["median"].idxmax() == segment.id
-    assert seen == set(meanings)
+    assert seen >= set(meanings) - {"active"}  # which has a test of its own
 
 
 def test_in_a_few_days_nobody_is_new_lapsed_or_loyal():
@@ -94,3 +94,21 @@ def test_the_first_purchase_is_shown_and_trained_on_only_by_choice():
     saved = [each for each in table.recipe.rolled_columns if each.name != first.name]
     older = table.recipe.model_copy(update={"rolled_columns": saved})
     assert names(of_columns(lines, older)) == [each.name for each in saved]
+
+
+def test_only_recent_buyers_are_active_though_others_have_not_lapsed():
+    rng = np.random.default_rng(0)
+    lasts = rng.integers(0, 20, 300) + np.repeat([0, 170, 650], 100)
+    lines = pd.DataFrame(
+        [
+            (f"C{at}", f"{pd.Timestamp('2025-12-31') - pd.Timedelta(days=ago):%Y-%m-%d}", amount)
+            for at, last in enumerate(lasts.tolist())
+            for ago, amount in ((last, 19.5), (last + 200, 25.5))
+        ],
+        columns=["Customer", "Date", "Amount"],
+    )
+    analysis = mapped(lines, 3, group_by="Customer")
+    medians = customers_of(lines, analysis).groupby("segment")["last"].median().sort_values()
+    terms = [analysis.segments[id_ - 1].terms for id_ in medians.index]
+    assert [[term.word for term in own] for own in terms] == [["active"], [], ["lapsed"]]
+    assert terms[0][0].meaning == "bought within 90 days"
