@@ -22,11 +22,13 @@ def repeats(columns: Sequence[Column], effects: Floats | None = None) -> list[li
     n_rows = len(columns[0].blank_rows())
     rows = slice(None, None, n_rows // _MOST_ROWS + 1)
     ranked = np.array([_ranks(column, rows) for column in columns])
+    for at, column in enumerate(columns):
+        if effects is not None and column.codes is not None and not ranked[at].any():
+            # The mean by level, since both columns of a product share its effect row by row.
+            levels = column.codes[rows] + 1
+            sums, sizes = np.bincount(levels, effects[at, rows]), np.bincount(levels)
+            ranked[at] = (sums / np.maximum(sizes, 1))[levels]
     associations = abs(_correlations(ranked))
-    if effects is not None:
-        is_ranked = ranked.any(axis=1)
-        of_effects = _correlations(effects[:, rows].astype(float))
-        associations = np.where(np.outer(is_ranked, is_ranked), associations, of_effects)
     found = []
     for members in related_sets(associations, ranked.shape[1]):
         likeness = associations[np.ix_(members, members)].sum(axis=1).round(9)

@@ -35,16 +35,16 @@ def in_band(series, band):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_highest_and_lowest_are_the_observed_extremes(seed):
-    """Both columns raise the outcome, but at a grade of 3 the other is far higher."""
+    """Both columns raise the outcome, but at 3 visits the other is far higher."""
     rng = np.random.default_rng(seed)
-    grade = rng.integers(1, 5, 1600)
-    size = rng.normal(10, 1, 1600) + 3 * (grade == 3) - 3 * (grade == 2)
-    frame = pd.DataFrame({"Grade": grade, "Size": size.round(2), "Plan": members(1600)[0].Plan})
-    sold = grade + 2 * size + (frame.Plan == "Gold") + rng.normal(size=1600)
+    visits = rng.integers(1, 5, 1600)
+    size = rng.normal(10, 1, 1600) + 3 * (visits == 3) - 3 * (visits == 2)
+    frame = pd.DataFrame({"Visits": visits, "Size": size.round(2), "Plan": members(1600)[0].Plan})
+    sold = visits + 2 * size + (frame.Plan == "Gold") + rng.normal(size=1600)
     drivers = {
         it.column: it for it in explained(frame.assign(Sold=sold), "Sold")[0].outcome.drivers
     }
-    found = drivers["Grade"]
+    found = drivers["Visits"]
     assert (found.direction, found.highest, found.lowest) == ("rises", "3", "2")
     for name, each in drivers.items():
         assert each.at_highest == pytest.approx(sold[in_band(frame[name], each.highest)].mean())
