@@ -165,4 +165,4 @@ def test_openapi_describes_every_job(service):
     assert document["paths"].keys() == {"/health", *(f"/v1/{name}" for name in JOBS)}
     assert "steps" in document["components"]["schemas"]["TrainRequest"]["properties"]
     assert client.get("/v1/train").json["error"]["code"] == "wrong_method"
-    assert client.get("/").json["error"]["code"] == "no_such_route"
+    assert client.get("/absent").json["error"]["code"] == "no_such_route"
