@@ -1,7 +1,7 @@
 """A Rows tab as it is read back. Its user may have sorted it, added to it or spoilt it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,6 +29,7 @@ class ListedRows:
     source_rows: Indices
     units: Indices
     segments: Indices  # as the tab has them
+    _keys: dict[str, tuple[list[str], bool]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, columns: Sequence[ListColumn], model: Model) -> "ListedRows | None":
@@ -72,17 +73,23 @@ class ListedRows:
         used = (it for it in self.recipes if it.role != "ignore" and (it.role == "label") == labels)
         return {it.name: column for it in used if (column := self.column(it.name))}
 
-    def keys(self, cells: Sequence[Cell], name: str) -> list[str]:
-        """Of any table's column of that name, by the case rule of the mapped one."""
-        keeps_case = any(it.keeps_case for it in self.model.recipe.columns if it.name == name)
-        if not keeps_case and (own := self.column(name)) and not self.model.recipe.roll_up:
-            keeps_case = self._has_twins(own)
-        return keys_of(cells, keeps_case=keeps_case)
+    def own_keys(self, label: str) -> list[str]:
+        return self._keyed(label)[0]
 
-    def _has_twins(self, column: ListColumn) -> bool:
-        """Whether ids such as aB3 and Ab3 tell rows apart by case alone."""
-        texts = {cell for cell in column.cells if isinstance(cell, str)}
-        return len({text.casefold() for text in texts}) < len(texts) == len(self)
+    def keys(self, cells: Sequence[Cell], label: str) -> list[str]:
+        """Of another table's column of that name, by the case rule of the mapped one."""
+        return keys_of(cells, keeps_case=self._keyed(label)[1])
+
+    def _keyed(self, label: str) -> tuple[list[str], bool]:
+        """Case counts where it did in mapping, or tells ids such as aB3 and Ab3 apart."""
+        if label not in self._keys:
+            column = self.column(label)
+            cased = keys_of(column.cells if column else (), keeps_case=True)
+            folded, recipe = list(map(str.casefold, cased)), self.model.recipe
+            keeps_case = any(it.keeps_case for it in recipe.columns if it.name == label)
+            keeps_case |= not recipe.roll_up and len(set(folded)) < len(set(cased)) == len(self)
+            self._keys[label] = cased if keeps_case else folded, keeps_case
+        return self._keys[label]
 
     def is_mixed_up(self, label: str) -> bool:
         """Whether that column of the result's own list has been sorted without the others."""
@@ -101,8 +108,8 @@ class ListedRows:
         if self.model.recipe.roll_up:
             return [it.name for it in self.recipes[:1] if it.name in labels]
         merits = {}
-        for name, column in labels.items():
-            keys = self.keys(column.cells, name)
+        for name in labels:
+            keys = self.own_keys(name)
             if (distinct := len(set(keys) - {""})) >= _DISTINCT_SHARE * len(self):
                 merits[name] = not is_counter(keys), distinct, names_a_key(name)
         return sorted(merits, key=merits.__getitem__, reverse=True)

@@ -111,7 +111,7 @@ def test_a_month_alone_is_settled_by_one_click_and_the_next_by_another(view, boo
     found(view, f"{customers} customers")
     expect(view.sidebar.get_by_label("2025", exact=True)).to_be_checked()
     finish(view, f"Placed {customers} customers")
-    expect(view.sidebar.locator("#status")).to_contain_text("Stopped buying")
+    expect(view.sidebar.locator("#status")).to_contain_text("stayed and")
 
     view.open_tab("Spring")
     refused(view, "covers only")

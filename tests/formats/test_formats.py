@@ -84,3 +84,13 @@ def test_a_saved_result_is_revised_without_its_source(service, book, source, res
     assert (reply["segments"][0]["spend"] is None) == (source == "People")
     placed = columns(service.tab(service.run("place", tab=source)))
     assert placed["Segment name"] == new["Segment name"]
+
+
+@pytest.mark.parametrize(("source", "result"), [("People", "Segments"), ("Sales", "Segments 2")])
+def test_a_saved_result_lists_a_segment_from_its_source(service, book, source, result):
+    header, *rows = book.tab(f"{result} Rows").values.rows
+    reply = service.run("extract", result=result, segments=[1])
+    assert reply["source"]["title"] == source
+    own, *lines = service.tab(reply).values.rows
+    expected = [row[1] for row in rows if row[header.index("Segment")] == 1]
+    assert [line[own.index(header[1])] for line in lines] == expected

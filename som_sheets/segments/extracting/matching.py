@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from som_core.arrays import Indices
+from som_core.arrays import Flags, Indices
 from som_sheets.errors import RefusalError
 from som_sheets.segments.encode import encode_with
 from som_sheets.segments.encoding import by_name
@@ -41,7 +41,7 @@ def matched_rows(rows: ListedRows, chosen: Indices, table: Table) -> tuple[Indic
     new: list[_Mark] = list(now)
     shown: Sequence[object] = [f"row {row}" for row in rows.source_rows.tolist()]
     if key and (listed_keys := rows.column(key)):
-        old_keys = rows.keys(listed_keys.cells, key)
+        old_keys = rows.own_keys(key)
         unique = {it for it, count in Counter(old_keys).items() if count == 1 and it}
         new_keys = rows.keys(column_cells(columns[fold(key)]), key)
         old = [it if it in unique else mark for it, mark in zip(old_keys, before, strict=True)]
@@ -104,7 +104,7 @@ def _fingerprints(rows: ListedRows, table: Table) -> tuple[Table, list[_Mark], l
 
 def _paired(
     old: Sequence[_Mark], old_rows: Indices, new: Sequence[_Mark], new_rows: Indices
-) -> tuple[Indices, np.ndarray]:
+) -> tuple[Indices, Flags]:
     """Each old row's place among the new ones or -1, and whether several might be it.
 
     Rows with one mark pair off in order. More of them than before do only if none has moved.

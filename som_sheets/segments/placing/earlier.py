@@ -35,6 +35,7 @@ class Matches:
     key: str
     keys: list[str]  # of the earlier lines; "" where one is blank or not alone
     lines: Indices  # for each of the table's rows: its earlier line, or -1
+    is_new: Flags  # A row with a blank or ambiguous key has no earlier line, and is not new either.
     is_sound: Flags  # for each earlier line: whether its segment is still its unit's
 
 
@@ -51,11 +52,11 @@ def matched(table: Table, earlier: Earlier) -> tuple[Matches | None, Doubt | Non
     doubts: list[Doubt] = []
     for key in rows.key_names():
         column = table.columns[0] if is_rolled_up else columns.get(fold(key))
-        if not column or not (listed := rows.column(key)):
+        if not column:
             continue
         if earlier.is_result and rows.is_mixed_up(key):
             return None, "mixed_up"
-        old, new = (_alone(rows.keys(it, key)) for it in (listed.cells, column_cells(column)))
+        old, new = _alone(rows.own_keys(key)), rows.keys(column_cells(column), key)
         places = {it: line for line, it in enumerate(old) if it}
         lines = np.array([places.get(it, -1) for it in new], np.intp)
         if lines.max() < 0:
@@ -65,7 +66,9 @@ def matched(table: Table, earlier: Earlier) -> tuple[Matches | None, Doubt | Non
         else:
             baseline = rows.model.baseline if earlier.is_result else None
             is_whole = is_sound.all() and not (baseline and baseline.rows != len(rows))
-            return Matches(rows, key, old, lines, is_sound), None if is_whole else "edited"
+            known = {"", *rows.own_keys(key)}
+            is_new = np.array([it not in known for it in new])
+            return Matches(rows, key, old, lines, is_new, is_sound), None if is_whole else "edited"
     return None, doubts[0] if doubts else "gone" if is_rolled_up else None
 
 

@@ -15,7 +15,7 @@ from som_sheets.text import short
 
 PREVIOUS_NAME = f"Previous {SEGMENT_NAME.lower()}"
 LAST_PURCHASE, EARLIER_SPEND = "Last purchase", "Earlier spend"
-NEW, LAPSED, NOT_PLACED = "New", "Lapsed", "Not placed"
+NEW, LAPSED, NOT_PLACED = "New", "Stopped buying", "Not placed"
 
 
 def lapsed_list(lapsed: Lapsed | None, names: Sequence[str]) -> list[ListColumn]:

@@ -23,6 +23,7 @@ def moves_of(matches: Matches, segments: Indices, has_lapsed: Flags) -> Moves:
     rows, previous = matches.rows, previous_segments(matches)
     count = len(rows.model.segment_names)
     is_absent = ~np.isin(np.arange(len(rows)), matches.lines) & ~has_lapsed
+    is_absent &= np.array(matches.keys, bool)
 
     def sizes(ids: Indices) -> Indices:
         return np.bincount(ids - 1, minlength=count)
@@ -30,7 +31,7 @@ def moves_of(matches: Matches, segments: Indices, has_lapsed: Flags) -> Moves:
     return Moves(
         matches.key,
         cross_table(previous, segments - 1, (count + 1, count))[1:],
-        sizes(segments[matches.lines < 0]),
+        sizes(segments[matches.is_new]),
         sizes(rows.segments[has_lapsed & matches.is_sound]),
         sizes(rows.segments[is_absent & matches.is_sound]),
     )
@@ -65,9 +66,9 @@ def lapsed_of(
     lines = np.flatnonzero(has_lapsed)
     labels = {}
     listed = {name: taken(it, lines).cells for name, it in rows.copies(labels=True).items()}
-    found = dict(zip([matches.key, *list(own.labels)[1:]], own.labels.values(), strict=False))
-    found = {fold(name): cells for name, cells in found.items()}
-    for name, cells in listed.items():
+    found = {fold(name): cells for name, cells in own.labels.items()}
+    for former, cells in listed.items():
+        name = table.columns[0].name if former == matches.key else former  # It may be renamed.
         theirs = found.get(fold(name), [None] * len(own))
         labels[name] = [*cells, *(theirs[at] for at in others.tolist())]
     lapsed = Lapsed(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from som_core.arrays import Floats
 from som_sheets.errors import RefusalError
 from som_sheets.segments.encoding import NumberCode, by_name
 from som_sheets.segments.listed_rows import ListedRows, numbers
@@ -42,7 +43,7 @@ def recipe_for(model: Model, rows: ListedRows | None) -> TableRecipe:
     return recipe.model_copy(update={"period": period})
 
 
-def _listed(rows: ListedRows | None, name: str) -> np.ndarray:
+def _listed(rows: ListedRows | None, name: str) -> Floats:
     values = numbers(column.cells if rows and (column := rows.column(name)) else [])
     return values[~np.isnan(values)]
 

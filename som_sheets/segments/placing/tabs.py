@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sheets_adapter import Box, Line, NewTab, Style, Value
+from som_core.arrays import Indices
 from som_sheets.drawing.colours import MUTED, inks
 from som_sheets.segments import titles
 from som_sheets.segments.list_tabs import drawn_list
@@ -81,7 +82,7 @@ def _colours(model: Model) -> list[int]:
     return group_colours([1 if None in groups or not group else group for group in groups])
 
 
-def _gone(moves: Moves) -> dict[str, np.ndarray]:
+def _gone(moves: Moves) -> dict[str, Indices]:
     both = {LAPSED: moves.lapsed, NOT_PLACED: moves.absent}
     return {header: sizes for header, sizes in both.items() if sizes.any()}
 
@@ -121,7 +122,7 @@ def _draw_moves(page: Page, moves: Moves, model: Model) -> None:
     picture.border(lined, Line("solid", RULE), ["innerHorizontal", "bottom"])
 
 
-def _fills(sizes: np.ndarray, count: int, has_lapsed: bool) -> list[list[int | None]]:
+def _fills(sizes: Indices, count: int, has_lapsed: bool) -> list[list[int | None]]:
     """One scale for moves, new rows and lapsed ones, each in a hue of its own."""
     hues = np.zeros(sizes.shape, int)
     hues[:count, :count], hues[count, :count] = _MOVED, _GAINED

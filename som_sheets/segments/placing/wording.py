@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from som_core.arrays import Indices
 from som_sheets.segments.placing.changes import Changes, Doubt, Drift, Moves, Shift
 from som_sheets.segments.placing.facts import (
     ChangeFacts,
@@ -110,7 +111,7 @@ def _of_moves(moves: Moves, names: Sequence[str], noun: str) -> Iterator[str]:
         yield f"New: {counted(new, noun)}; {_most(moves.new, names, 'are')}."
 
 
-def _most(sizes: np.ndarray, names: Sequence[str], verb: str) -> str:
+def _most(sizes: Indices, names: Sequence[str], verb: str) -> str:
     verb = verb if sizes.max() > 1 else {"are": "is", "were": "was"}[verb]
     return f"{sizes.max():,} {verb} in {quoted(names[int(sizes.argmax())])}"
 

@@ -17,8 +17,8 @@ from som_sheets.segments.listed_rows import ListedRows
 from som_sheets.segments.lists import SEGMENT_NAME
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.service.extract_schemas import ExtractReply, ExtractRequest
-from som_sheets.service.jobs.results import find_result, results
 from som_sheets.service.list_source import listed_rows, rows_tab
+from som_sheets.service.saved_results import chosen_result
 from som_sheets.service.schemas import TableRequest
 from som_sheets.service.sheet_source import read_grid
 from som_sheets.tables.words import fold
@@ -32,10 +32,7 @@ _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\]")  # A download as xlsx cannot keep t
 
 
 def perform(run: Run, request: ExtractRequest) -> ExtractReply:
-    run.begin("reading")
-    tabs, active = run.sheet.read_tabs(merges=True), run.named_tab(request)
-    in_view = (it.model.id for it in results(tabs) if active and it.model.group == active.group)
-    result = find_result(tabs, next(in_view, None) if request.result is None else request.result)
+    result, active = chosen_result(run, request, request.result), run.named_tab(request)
     model = read_state(Model, run.sheet.read_entries(result.model)[0], REMEDY)
     rows = listed_rows(run.sheet, rows_tab(run.sheet, result.model.group), model)
     if not rows:

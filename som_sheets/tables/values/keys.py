@@ -1,11 +1,14 @@
 """Cells as keys that are equal for one id or value in two tables, however each stores it."""
 
+import re
 from collections.abc import Iterable, Sequence
+from math import isnan
 
 from som_sheets.tables.values.spellings import spelt_alike
 from som_sheets.text import number_text
 
 _FEWEST_COUNTED = 2
+_PLAIN = re.compile(r"[\w@-]*(\.[a-z]+)*", re.ASCII)  # Most ids have but one spelling.
 
 
 def keys_of(cells: Iterable[object], *, keeps_case: bool = False) -> list[str]:
@@ -13,13 +16,13 @@ def keys_of(cells: Iterable[object], *, keeps_case: bool = False) -> list[str]:
 
     def key(cell: object) -> str:
         if isinstance(cell, float):
-            return "" if cell != cell else number_text(cell)
-        text = "" if cell is None else spelt_alike(str(cell))
+            return "" if isnan(cell) else number_text(cell)
+        text = "" if cell is None else str(cell)
+        if not _PLAIN.fullmatch(text):
+            text = spelt_alike(text)
         return text if keeps_case else text.casefold()
 
-    cells = list(cells)
-    known = {cell: key(cell) for cell in set(cells) if cell == cell}
-    return [known.get(cell, "") for cell in cells]
+    return list(map(key, cells))
 
 
 def is_counter(keys: Sequence[str]) -> bool:

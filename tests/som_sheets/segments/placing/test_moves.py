@@ -42,7 +42,7 @@ def test_moves_and_lapsed_customers_agree_with_pandas(result, lines):
     assert list(lapsed["Last purchase"]) == list(own["Date"].max()[lapsed.index])
     assert list(lapsed["Email"]) == list(own["Email"].first()[lapsed.index])
     assert list(lapsed["Previous segment"]) == list(before["Segment"][lapsed.index])
-    assert placed.moves["Lapsed"].sum() == len(LAPSED) > 10
+    assert placed.moves["Stopped buying"].sum() == len(LAPSED) > 10
     moved = expected.to_numpy()[:-1] * (1 - np.eye(len(ids)))
     assert placed.changes.summary[1].startswith(f"{moved.max():.0f} moved from")
 
@@ -62,9 +62,8 @@ def test_the_csv_ends_with_a_line_for_each_lapsed_customer(result, tmp_path):
 def test_customers_whom_a_table_leaves_out_have_not_lapsed(result):
     half = LINES[LINES["Customer"].astype(int) % 2 == 0]
     placed = result.place(half)
-    assert set(placed.lapsed["Customer"]) <= set(YEAR["Customer"]) - set(
-        window(half, YEAR).merge(half)["Customer"]
-    )
+    buyers = between(YEAR, placed.changes.period.first_day)["Customer"]
+    assert set(placed.lapsed["Customer"]).isdisjoint(buyers)
     known, seen = len(result.rows), placed.rows["Previous segment"].count()
     assert placed.moves["Not placed"].sum() == known - seen - len(placed.lapsed) > 50
 
@@ -91,6 +90,21 @@ def test_row_counters_match_only_where_the_values_bear_them_out(seed):
     assert list(placed.rows.sort_values("Id")["Previous segment"]) == list(result.rows["Segment"])
 
 
+def test_rows_with_a_blank_or_shared_key_are_neither_matched_nor_new():
+    header, *rows = customers()
+    rows[1][0], rows[2][0] = rows[0][0], None
+    table = pd.DataFrame(rows, columns=header)
+    placed = som_sheets.analyze(table).place(table)
+    assert list(placed.rows["Previous segment"].isna()) == [True] * 3 + [False] * 117
+    assert placed.changes.summary == ["Of 117 rows in both, 117 stayed and 0 moved."]
+
+
+def test_lapsed_customers_keep_their_ids_under_another_header(result):
+    for lines in LINES, INSIDE:
+        placed = result.place(lines.rename(columns={"Customer": "Buyer"}), group_by="Buyer")
+        assert set(placed.lapsed["Buyer"]) == LAPSED
+
+
 def test_customer_numbers_with_other_emails_are_other_customers(result):
     placed = result.place(LINES.assign(Email="other." + LINES["Email"]))
     assert placed.changes.moves is None
@@ -103,8 +117,8 @@ def test_the_tabs_tell_the_same_and_cost_one_more_read(service, result, conformi
     reply = service.run("place", **add(service, as_rows(LINES)))
     titles = [f"Placed {it}" for it in ("Rows", "Changes", "Lapsed", "Left out")]
     assert [tab["title"] for tab in reply["tabs"]] == titles
-    # The tabs, the model, the earlier rows, the values and their dates.
-    assert (reply["api"]["reads"], reply["api"]["writes"]) == (5, 1)
+    # The tabs, the model, the earlier rows, the values, their dates, and the tabs again.
+    assert (reply["api"]["reads"], reply["api"]["writes"]) == (6, 1)
     placed = result.place(LINES)
     assert listed(service, reply, "Lapsed")["Customer"] == list(placed.lapsed["Customer"])
     assert reply["changes"]["summary"] == placed.changes.summary
@@ -144,3 +158,12 @@ def test_edited_rows_give_no_wrong_previous_segment(service):
     assert "Previous segment" not in listed(service, reply)
     assert "sorted alone" in " ".join(reply["notices"])
     assert "sorted alone" in service.refusal("extract", segments=[1])["message"]
+
+
+def test_a_revised_result_is_compared_by_its_own_segments(service):
+    source = add(service, customers())
+    service.run("analyze", **source, segments=4)
+    revised = listed(service, service.run("revise", merge=[[1, 2]]))
+    reply = service.run("place", **source)
+    assert listed(service, reply)["Previous segment"] == revised["Segment"]
+    assert service.run("extract", segments=[1])["rows"] == revised["Segment"].count(1)

@@ -207,3 +207,16 @@ def test_the_command_adds_a_history_and_never_writes_over_it(tmp_path, monkeypat
     assert changes["summary"][0] in invoke(*command).stdout
     counts = np.array(reply_of(*command, "--previous", "p.xlsx")["changes"]["moves"]["counts"])
     assert counts.trace() == counts.sum() > 0
+
+
+def test_a_history_with_returns_and_guests_adds_up_as_one_table_does():
+    lines = pd.read_csv(shared_file("data/online_retail_2010-12-01_to_06.csv"), dtype=str)
+    mapped = lines[lines["InvoiceDate"] < "2010-12-04"]
+    result = som_sheets.analyze(mapped, group_by="CustomerID")
+    whole, added = result.place(lines), result.place(lines[len(mapped) - 1500 :], history=mapped)
+    got, expected = (
+        it.rows.set_index("CustomerID").sort_index()[["Segment", "Baskets", "Total spend"]]
+        for it in (added, whole)
+    )
+    pd.testing.assert_frame_equal(got, expected)
+    assert set(added.lapsed["CustomerID"]) == set(whole.lapsed["CustomerID"])
