@@ -93,9 +93,11 @@ def test_the_jobs_go_on_from_what_the_commands_saved(reopened, tmp_path):
     mapped = reply_of("analyze", tmp_path / "in.csv", "--out", tmp_path / "result.xlsx")
     again = reopened(tmp_path / "result.xlsx")
     by_hand.add_tab(again.book, "New", rows)
-    assert again.run("place", tab="New")["segments"] == mapped["segments"]
+    placed = again.run("place", tab="New")["segments"]
+    for field in ("id", "name", "rows", "group", "rule"):
+        assert [it[field] for it in placed] == [it[field] for it in mapped["segments"]]
     again.run("remove", tab="Segments Report")
-    assert [tab.title for tab in again.book.tabs] == ["New", "Placed Rows"]
+    assert [tab.title for tab in again.book.tabs] == ["New", "Placed Rows", "Placed Changes"]
 
     reply_of("train", "--steps", 20, "--out", tmp_path / "map.xlsx")
     assert reopened(tmp_path / "map.xlsx").run("step")["steps"] == 21

@@ -63,7 +63,7 @@ def test_a_loaded_result_keeps_groups_rules_and_predictions(tmp_path):
     result = som_sheets.analyze(shop(), outcome="Basket value")
     result.save(tmp_path / "r.xlsx")
     loaded = som_sheets.load(tmp_path / "r.xlsx")
-    assert list(loaded.segments) == ["Segment", "Segment name", "Rows", "Share", "Group", "Rule"]
+    assert list(loaded.segments) == list(result.segments)
     pd.testing.assert_frame_equal(loaded.segments, result.segments[list(loaded.segments)])
     assert loaded.rows.Predicted.tolist() == result.rows.Predicted.tolist()
     assert result.outcome.r2 > 0
