@@ -7,7 +7,8 @@ from typing import Any
 from som_sheets.errors import RefusalError
 from som_sheets.python.frames import Library, checked_library
 from som_sheets.python.keywords import checked_keywords, python_errors
-from som_sheets.python.results import LoadedResult, MappedResult, PlacedResult, Result
+from som_sheets.python.mapped import LoadedResult, MappedResult
+from som_sheets.python.results import PlacedResult, Result
 from som_sheets.python.sheets import Sheet
 from som_sheets.python.sources import read_source
 from som_sheets.segments.analyze import analyze as analyze_table
