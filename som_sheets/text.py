@@ -29,6 +29,7 @@ _EMS = {
 _SLACK = {False: 1.03, True: 1.11}  # for other programs' rounding, and for bold
 _WHOLE_WORDS = 40  # Text that keeps more characters than this is cut between words.
 _PIECES = re.compile(r"[^ ]+ *| +")
+HALF_UP = 1 + 1e-14  # Sheets shows 62.5 as 63, where Python would write 62.
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """What `analyze` and `load` return: results whose segments were found in their own rows."""
 
+import os
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -14,6 +15,7 @@ from som_sheets.python.frames import Library, frame_of
 from som_sheets.python.keywords import checked_keywords, python_errors
 from som_sheets.python.lists import facts_list
 from som_sheets.python.results import Result, TableResult
+from som_sheets.python.sheets import Sheet
 from som_sheets.python.sources import Origin, read_cells
 from som_sheets.segments import lists, wording
 from som_sheets.segments.facts import (
@@ -173,6 +175,15 @@ class LoadedResult(_Segmented):
     def _revised(self, edits: Edits, sources: Sources | None) -> tuple[Analysis, Model]:
         others = other_sheets(self._origin.files[0], TableOptions())
         return revised_result(self._whole, edits, sources or others)
+
+    def save(self, to: str | os.PathLike[str] | Sheet, *, force: bool = False) -> None:
+        """As a mapped result does, but for csv, which needs the source's cells."""
+        with python_errors():
+            analysis, model = reopened(self._whole)
+            if not analysis.has_values:
+                message = "This result lacks its rows’ values. Give revise() its source instead."
+                raise RefusalError("no_source", message)
+        MappedResult(analysis, model, self._origin).save(to, force=force)
 
     def _segments(self) -> list[SegmentFacts]:
         if self._analysis:

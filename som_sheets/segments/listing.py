@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from som_sheets.segments.facts import SegmentFacts
-from som_sheets.text import counted, short
+from som_sheets.text import HALF_UP, counted, short
 
 _LONGEST = 400  # characters of a name or a rule
 
@@ -32,7 +32,7 @@ def _figures(segments: Sequence[SegmentFacts]) -> dict[str, list[str]]:
         "Segment": written("id", "d"),
         "Group": [it or "several" for it in written("group", "d")] if shows_groups else [],
         "Rows": written("rows", ",") if total else [],
-        "Share": [f"{each.rows / total:.0%}" for each in segments if total],
+        "Share": [f"{HALF_UP * each.rows / total:.0%}" for each in segments if total],
         "Spend": written("spend", ",.0f"),
         "Of spend": written("spend_share", ".0%"),
         "Rate": written("rate", ".1%"),

@@ -29,9 +29,12 @@ class Effects(Message):
     terms: Array  # (n_terms, 3): the fold, a source, and a second source or -1
     tables: Array  # (n_terms, 2, n_nodes): those sources' factors
     common: Array  # hashes of values that many rows share
+    fold_codes: list[int] = Field(default_factory=list)  # the columns that are hashed, if not all
 
     @classmethod
-    def of(cls, fits: list[FoldFit], sources: list[Source], common: Hashes) -> "Effects":
+    def of(
+        cls, fits: list[FoldFit], sources: list[Source], common: Hashes, fold_codes: list[int]
+    ) -> "Effects":
         listed = [(fold, term) for fold, fit in enumerate(fits) for term in fit.terms]
         used = sorted({factor.source for _, term in listed for factor in term})
         width = max((len(factor.table) for _, term in listed for factor in term), default=0)
@@ -47,6 +50,7 @@ class Effects(Message):
             terms=terms,
             tables=tables,
             common=common,
+            fold_codes=fold_codes,
         )
 
     @model_validator(mode="after")
@@ -70,7 +74,7 @@ class Effects(Message):
 
     def suits(self, encoding: Encoding) -> bool:
         codes = encoding.codes
-        return all(
+        return set(self.fold_codes) <= set(range(len(codes))) and all(
             source.code < len(codes)
             and source.n_nodes(codes[source.code]) <= self.tables.shape[2]
             and bool(source.knots) == isinstance(codes[source.code], NumberCode)
@@ -78,7 +82,7 @@ class Effects(Message):
         )
 
     def on(self, encoded: EncodedTable, hashes: Hashes | None = None) -> "RowEffects":
-        hashes = hashes_of(encoded) if hashes is None else hashes
+        hashes = hashes_of(encoded, self.fold_codes) if hashes is None else hashes
         pairs, count = coded_columns(encoded), len(self.intercepts)
         positions = [each.input(*pairs[each.code], len(hashes)).positions for each in self.sources]
         owners = np.searchsorted(self.codes, [source.code for source in self.sources])

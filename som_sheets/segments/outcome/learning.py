@@ -14,7 +14,7 @@ from som_core.outcomes.scores import correlation, ranks
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.outcome.factors import factors, spreads_of
 from som_sheets.segments.outcome.guide import Axes, Calibration, Effects, Guide, RowEffects
-from som_sheets.segments.outcome.sources import coded_columns, hashes_of, sources_of
+from som_sheets.segments.outcome.sources import coded_columns, hashes_of, own_codes, sources_of
 from som_sheets.segments.outcome.target import Target, target_of
 
 # Each two rows help to score each other, which makes the chance variance up to twice the usual.
@@ -45,9 +45,9 @@ class Scoring:
 
 def learn(encoded: EncodedTable) -> Scoring:
     assert encoded.table.outcome
-    target, hashes = target_of(encoded.table.outcome), hashes_of(encoded)
-    known = ~np.isnan(target.values)
-    common = common_patterns(hashes[known], target.values[known])
+    target, fold_codes = target_of(encoded.table.outcome), own_codes(encoded)
+    known, hashes = ~np.isnan(target.values), hashes_of(encoded, fold_codes)
+    common = hashes[:0] if fold_codes else common_patterns(hashes[known], target.values[known])
     keys, scale = case_keys(hashes, common), _uncalibrated(target)
     rows, sample = _sample(target, scale, keys)
 
@@ -56,7 +56,7 @@ def learn(encoded: EncodedTable) -> Scoring:
     pairs = coded_columns(encoded)
     inputs = [source.input(*pairs[source.code], len(keys), rows) for source in sources]
     fits = cross_fit(inputs, sample, keys[rows], fold_count(len(rows)))
-    effects = Effects.of(fits, sources, common)
+    effects = Effects.of(fits, sources, common, fold_codes)
 
     on_rows = effects.on(encoded, hashes)
     sums = on_rows.scored[rows]
@@ -76,7 +76,7 @@ def learn(encoded: EncodedTable) -> Scoring:
 def score(guide: Guide, encoded: EncodedTable) -> Scoring:
     """The same as `learn` gave, from a saved guide and its table."""
     assert encoded.table.outcome
-    target, hashes = target_of(encoded.table.outcome), hashes_of(encoded)
+    target, hashes = target_of(encoded.table.outcome), hashes_of(encoded, guide.effects.fold_codes)
     rows, sample = _sample(target, guide.calibration, case_keys(hashes, guide.effects.common))
     return Scoring(guide, target, guide.effects.on(encoded, hashes), rows, sample)
 

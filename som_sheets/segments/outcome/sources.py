@@ -1,7 +1,7 @@
 """A table's columns as the inputs of the effects. Weights play no part."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Self
 
@@ -14,10 +14,13 @@ from som_core.outcomes.inputs import BLANK, FIRST, UNKNOWN, Input, knots_for, nu
 from som_sheets.schemas import Message
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.encoding import CategoryCode, Code, NumberCode, by_name
+from som_sheets.segments.rows import labels
 from som_sheets.tables.model import Column
 from som_sheets.tables.words import fold
 
 _EMPTY_ROWS = 20  # Fewer may all be blank by chance.
+
+_FEWEST_IDS, _MOST_ID_SHARE = 20, 0.9  # distinct ones, and their share of the rows
 
 
 class Source(Message):
@@ -85,10 +88,33 @@ def sources_of(encoded: EncodedTable, rows: Indices, n_knots: int) -> Iterator[S
             yield Source(code=at)
 
 
-def hashes_of(encoded: EncodedTable) -> Hashes:
-    """Of each row's values in the trained columns."""
-    n_rows = len(encoded.features)
-    return row_hashes((_as_numbers(*pair, n_rows) for pair in coded_columns(encoded)), n_rows)
+def hashes_of(encoded: EncodedTable, codes: Sequence[int] = ()) -> Hashes:
+    """Of each row's values in those trained columns, or in all."""
+    pairs, n_rows = coded_columns(encoded), len(encoded.features)
+    chosen = [pairs[at] for at in codes] or pairs
+    return row_hashes((_as_numbers(*pair, n_rows) for pair in chosen), n_rows)
+
+
+def own_codes(encoded: EncodedTable) -> list[int]:
+    """Where an id repeats, the columns that never change within one and tell most ids apart.
+
+    Folds by these keep a customer's rows together, or a fit would know the customer by them. They
+    stand in for the id, which a saved result does not hold.
+    """
+    pairs, n_rows = coded_columns(encoded), len(encoded.features)
+    for label in labels(encoded.table):
+        if label.rule == "own":  # Nearly every row has its own.
+            continue
+        firsts: dict[object, int] = {}
+        leaders = np.array([firsts.setdefault(cell, at) for at, cell in enumerate(label.cells)])
+        if not _FEWEST_IDS <= len(firsts) <= _MOST_ID_SHARE * n_rows:
+            continue
+        leaders = np.where(label.blank_rows(), np.arange(n_rows), leaders)
+        values = (_as_numbers(*pair, n_rows) for pair in pairs)
+        own = [at for at, it in enumerate(values) if np.array_equal(it, it[leaders], True)]
+        if own and 2 * len(np.unique(hashes_of(encoded, own))) >= len(firsts):
+            return own
+    return []
 
 
 def _as_numbers(code: Code, column: Column | None, n_rows: int) -> Floats:

@@ -7,9 +7,10 @@ from math import floor, log10
 import numpy as np
 from numpy.typing import ArrayLike
 
+from som_sheets.text import HALF_UP
+
 _DAY_ZERO = date(1899, 12, 30)
 _MOST_DIGITS = 10  # that a table's cell or half a legend holds
-_HALF_UP = 1 + 1e-14  # Sheets shows 62.5 as 63, where Python would write 62.
 _YEARS = (1900, 2100)  # Numbers that could all be years get no thousands mark.
 
 
@@ -55,7 +56,7 @@ class Digits:
         return others.get(self.kind, number)
 
     def text(self, value: float) -> str:
-        value *= _HALF_UP
+        value *= HALF_UP
         if self.kind == "date":
             days = min(max(floor(value), (date.min - _DAY_ZERO).days), (date.max - _DAY_ZERO).days)
             return str(_DAY_ZERO + timedelta(days))
@@ -70,4 +71,4 @@ def percent(share: float) -> str:
     """Never rounds a few to none, or nearly all to all."""
     if 0 < share < 0.005:
         return "under 1%"
-    return "over 99%" if 0.995 <= share < 1 else f"{share * _HALF_UP:.0%}"
+    return "over 99%" if 0.995 <= share < 1 else f"{share * HALF_UP:.0%}"

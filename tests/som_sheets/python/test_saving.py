@@ -196,3 +196,15 @@ def test_any_text_comes_back_from_a_csv_however_it_is_cut_into_parts(notes):
     with mock.patch("som_sheets.segments.csv_export._CELLS_AT_ONCE", 30):
         som_sheets.analyze(as_polars(rows), ignore="Note").save("r.csv", force=True)
     assert [[line[0], float(line[1])] for line in lines_of("r.csv")[1:]] == rows[1:]
+
+
+def test_a_loaded_result_is_saved_again_as_a_workbook_or_a_page_but_not_over_itself():
+    result = som_sheets.analyze(as_pandas(members()))
+    result.save("r.xlsx")
+    loaded = som_sheets.load("r.xlsx")
+    loaded.save("again.xlsx")
+    loaded.save("page.html")
+    assert som_sheets.load("again.xlsx").rows.equals(loaded.rows)
+    assert "<script" in Path("page.html").read_text("utf-8")
+    with pytest.raises(som_sheets.RefusalError, match="was read for this result"):
+        loaded.save("r.xlsx", force=True)

@@ -96,3 +96,14 @@ def test_one_category_is_enough_and_equal_rows_share_a_segment():
     analysis, _ = explained(pd.DataFrame({"Plan": plans, "Left": rng.random(900) < chances}))
     assert abs(analysis.placement.predicted - chances).max() < 0.08
     assert (pd.Series(analysis.placement.segments).groupby(plans).nunique() == 1).all()
+
+
+@pytest.mark.parametrize(("n_customers", "rows_each"), [(100, 6), (60, 40), (400, 2)])
+def test_a_customer_with_many_rows_is_not_predicted_from_their_other_rows(n_customers, rows_each):
+    rng = np.random.default_rng(rows_each)
+    own = pd.DataFrame(rng.normal(size=(n_customers, 4)).round(3)).add_prefix("measure ")
+    own["Customer id"] = [f"C{at:04}" for at in range(n_customers)]
+    own["Left"] = rng.random(n_customers) < 0.4
+    frame = own.loc[own.index.repeat(rows_each)].reset_index(drop=True)
+    analysis, _ = explained(frame.assign(Visits=rng.normal(size=len(frame)).round(3)))
+    assert (analysis.outcome.verdict, analysis.outcome.score < 0.7) == ("unpredictable", True)
