@@ -14,14 +14,15 @@ function exploreResult(options) {
   const reply = /** @type {Reply & {result: {id: number}}} */ (
     postJob_(requiredConnection_(), 'explore', options)
   );
-  const draft = PropertiesService.getUserProperties().getProperty(draftKey_(reply.result.id));
-  return { ...reply, draft: draft && parseJson_(draft) };
+  const [version = 0] = draftVersions_(reply.result.id);
+  const draft = PropertiesService.getUserProperties().getProperty(draftKey_(reply.result.id, version));
+  return { ...reply, version, draft: draft && parseJson_(draft) };
 }
 
 /** @param {{result: number}} options */
 function reviseResult(options) {
   const reply = runJob_('revise', options);
-  keepDraft(options.result, null);
+  deleteDrafts_(options.result, draftVersions_(options.result));
   return reply;
 }
 
@@ -31,17 +32,40 @@ function extractRows(options) {
 }
 
 /**
- * Keeps unsaved edits for this user, since a dialog cannot stop its own closing.
+ * Keeps unsaved edits for this user, since a dialog cannot stop its own closing. Calls may overtake
+ * each other, so each version has a property of its own, and the highest counts.
  * @param {number} result
+ * @param {number} version
  * @param {object | null} draft
  */
-function keepDraft(result, draft) {
-  const properties = PropertiesService.getUserProperties();
-  if (draft) properties.setProperty(draftKey_(result), JSON.stringify(draft));
-  else properties.deleteProperty(draftKey_(result));
+function keepDraft(result, version, draft) {
+  PropertiesService.getUserProperties().setProperty(draftKey_(result, version), JSON.stringify(draft));
+  deleteDrafts_(result, draftVersions_(result).slice(1));
 }
 
-/** @param {number} result */
-function draftKey_(result) {
-  return `draft:${SpreadsheetApp.getActive().getId()}:${result}`;
+/**
+ * The highest first.
+ * @param {number} result
+ */
+function draftVersions_(result) {
+  const prefix = draftKey_(result, '');
+  const keys = Object.keys(PropertiesService.getUserProperties().getProperties());
+  return keys.filter((key) => key.startsWith(prefix)).map((key) => Number(key.slice(prefix.length)))
+    .sort((a, b) => b - a);
+}
+
+/**
+ * @param {number} result
+ * @param {number[]} versions
+ */
+function deleteDrafts_(result, versions) {
+  for (const version of versions) PropertiesService.getUserProperties().deleteProperty(draftKey_(result, version));
+}
+
+/**
+ * @param {number} result
+ * @param {number | string} version
+ */
+function draftKey_(result, version) {
+  return `draft:${SpreadsheetApp.getActive().getId()}:${result}:${version}`;
 }

@@ -218,6 +218,55 @@ def test_edits_outlast_a_failed_save_and_a_closed_dialog(explorer, view, sheets,
     assert set(view.host.user_properties) == {"serviceUrl", "serviceKey"}
 
 
+def test_the_last_edit_is_kept_while_earlier_ones_are_on_their_way(explorer, view):
+    held = []
+    view.page.route("**/*", lambda it: held.append(it) if is_draft(it.request) else it.fallback())
+    explorer.find("#map").focus()
+    view.page.keyboard.press("s")
+    for name in ("First", "Second"):
+        explorer.find("#map").press("F2")
+        view.page.keyboard.type(f"{name}\n")
+    names = explorer.names
+    assert "Second" in names
+    view.page.get_by_label("Close dialog").click()
+    assert len(held) == 2
+    for route in reversed(held):
+        route.fulfill(response=route.fetch())
+    assert open_explorer(view).names == names
+
+
+def is_draft(request):
+    return "keepDraft" in request.url + (request.post_data or "")
+
+
+def test_the_dialog_fills_a_window_whose_size_is_told_late(table, view):
+    view.page.add_init_script(
+        """const told = outerWidth || 1280;
+        window.outerWidth = 0;
+        addEventListener('DOMContentLoaded', () => { window.outerWidth = told; });"""
+    )
+    view.page.reload()
+    open_explorer(view)
+    assert view.page.locator("#modal iframe").bounding_box()["width"] > 1000
+
+
+def test_upright_names_outlast_saving_and_a_tab_of_old_ones_is_asked_about(explorer, book):
+    for _ in range(4):
+        explorer.press("More segments")
+    assert not explorer.find(".provisional").count()
+    explorer.lasso(3, 4)
+    explorer.press("New segment from selection")
+    explorer.type_name("Corner")
+    explorer.press("Make a tab")
+    expect(explorer.notice).to_contain_text("the old segments and names")
+    assert "Corner" not in [tab.title for tab in book.tabs]
+    explorer.press("Make it with the old segments")
+    expect(explorer.notice).to_contain_text("in Corner.")
+    upright = explorer.find(".segment .name:not(.provisional)").all_text_contents()
+    save(explorer)
+    assert set(upright) <= set(explorer.names)
+
+
 def test_it_works_by_keyboard_alone(explorer, table, view):
     keys = view.page.keyboard
 

@@ -127,6 +127,7 @@ def _segments(analysis: Analysis, model: Model) -> Json:
             {
                 "name": segment.name,
                 "isGiven": segment.id in model.given_names,
+                "compares": any(mention.degree for mention in segment.mentions),
                 "colour": css(colour),
                 "rule": segment.rule.text if segment.rule else "",
                 "mentions": [mention.plane for mention in segment.mentions],

@@ -147,12 +147,13 @@ def _amount(
     first, last = code.scale.scores(ends)
     stops = np.linspace(first, last, _TRACK_STOPS)
     typical = np.append(summary.per_segment, summary.overall)
+    is_count = bool((some == some.round()).all())
     return {
         "level": None,
         "statistic": summary.statistic,
         "sums": exact(sums.astype(float)),
         "scores": scores.astype(np.float32),  # standardised, by which differences are ranked
         "track": code.scale.values(stops),  # the values at even steps along a line
-        "format": number_format(typical, summary.kind, pattern),
+        "format": number_format(typical, summary.kind, pattern) | {"isCount": is_count},
         "shading": shading(summary.per_unit, "amounts", summary.logged),
     }

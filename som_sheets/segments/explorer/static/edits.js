@@ -36,6 +36,19 @@ function freeColour(used) {
   return data.palette.reduce((a, b) => (gap(b) - uses(b) > gap(a) - uses(a) ? b : a));
 }
 
+const stepWith = (parts) => data.steps.find((step) =>
+  stepParts(step).every(({ key }) => parts.some((part) => part.key === key)));
+
+/** Saving is sure to keep only a step's names, and saved ones that make no comparison with others. */
+function settleNames(parts) {
+  const step = stepWith(parts);
+  const lasting = step ? stepParts(step) : savedGrouping.segments.filter(({ compares }) => !compares);
+  for (const part of parts.filter(({ isGiven }) => !isGiven)) {
+    const same = lasting.find(({ key }) => key === part.key);
+    Object.assign(part, { name: (same ?? part).name, isProvisional: !same });
+  }
+}
+
 /** The same rows keep a name that the user gave. A colour goes to the part with most of its rows. */
 function regroup(parts) {
   const earlier = groupings.slice(0, groupingAt + 1).reverse().flatMap(({ segments }) => segments);
@@ -45,6 +58,7 @@ function regroup(parts) {
     const { name, isGiven, isProvisional } = !part.isGiven && (same.isGiven || part.isProvisional) ? same : part;
     return { ...same, name, isGiven, isProvisional, flags: part.flags, colour: null };
   });
+  settleNames(named);
   for (const part of named.toSorted((a, b) => Boolean(a.isGiven) - Boolean(b.isGiven))) {
     const { name } = part;
     for (let n = 2; named.some((it) => it !== part && it.name === part.name); n++) part.name = `${name} (${n})`;
@@ -85,8 +99,7 @@ function nextStep(direction) {
 }
 
 function takeStep(step) {
-  const ownBorders = !data.steps.some((each) =>
-    stepParts(each).every(({ key }) => state.grouping.segments.some((it) => it.key === key)));
+  const ownBorders = !stepWith(state.grouping.segments);
   update({ selection: null });
   regroup(stepParts(step));
   if (ownBorders) showNotice('', 'This step replaced the borders that you made. Undo brings them back.');

@@ -21,13 +21,14 @@ function dateText(days) {
 }
 
 /** `extra` decimals are shown where the value has them. */
-function formatted(value, { kind, decimals, grouped, prefix }, extra = 0) {
+function formatted(value, { kind, decimals, grouped, prefix, isCount }, extra = 0) {
   if (Number.isNaN(value)) return '–';
   if (kind === 'date') return dateText(Math.floor(value));
   if (kind === 'scientific') return value.toExponential(2).toUpperCase();
   const size = Math.abs(value) * (kind === 'rate' ? 100 : 1);
   const isNearEnd = kind === 'rate' && !decimals && (size < 0.5 || (size >= 99.5 && size < 100));
-  const text = digits(size, decimals, decimals + Math.max(extra, Number(isNearEnd)), grouped);
+  const least = isCount && Number.isInteger(size) ? 0 : decimals;
+  const text = digits(size, least, decimals + Math.max(extra, Number(isNearEnd)), grouped);
   const sign = value < 0 && /[1-9]/.test(text) ? '-' : '';
   return kind === 'rate' ? `${sign}${text}%` : `${sign}${prefix}${text}`;
 }

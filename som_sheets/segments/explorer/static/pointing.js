@@ -63,6 +63,9 @@ function onMapKey(event) {
     select(toggled(event.key === ' ' ? state.selection : null, cursor));
   } else if (event.key.toLowerCase() === 's') {
     pickSegment(segmentOf(cursor), event.shiftKey);
+  } else if (event.key === 'F2') {
+    const picked = pickedSegments();
+    update({ renaming: (picked.length === 1 ? picked[0] : segmentOf(cursor)).id });
   } else {
     return;
   }

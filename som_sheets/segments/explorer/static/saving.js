@@ -54,13 +54,19 @@ function save() {
 /** `choice` is one of the alternatives that an earlier refusal offered. */
 function makeTab(choice = {}) {
   const units = allUnits.filter((unit) => state.selection?.[unit] ?? true);
-  const caution = hasEdits() ? ' Its segments are the saved ones, without your edits.' : '';
   whileWorking('Making the tab…', async () => {
     const { message, isRefusal, alternatives } = await ask('extract', { ...choice, units, title: selectionName() });
     const offers = (alternatives ?? []).map(({ label, options }) =>
       element('button.offer', { onclick: () => makeTab(options) }, label));
-    showNotice(isRefusal ? 'error' : '', isRefusal ? message : message + caution, ...offers);
+    showNotice(isRefusal ? 'error' : '', message, ...offers);
   });
+}
+
+function offerTab() {
+  if (!hasEdits()) return makeTab();
+  showNotice('', 'Your edits are not saved, so the tab would have the old segments and names. Save first to get the new ones.',
+    element('button.offer', { onclick: () => makeTab() }, 'Make it with the old segments'));
+  return $('#notice .offer').focus();
 }
 
 /** Short enough for the script to keep: each run of units is a segment's letter and a count. */
@@ -68,7 +74,7 @@ function draftOf({ unitSegments, segments }) {
   const letters = Array.from(unitSegments, (id) => String.fromCharCode(64 + id)).join('');
   return {
     runs: letters.replace(/(.)\1+/g, (run, letter) => letter + run.length),
-    names: segments.map(({ name, isGiven }) => [isGiven ? name : name.slice(0, 60), Boolean(isGiven)]),
+    names: segments.map(({ name, isGiven }) => [isGiven || name.length <= 60 ? name : `${name.slice(0, 59).replace(/ \S*$/, '')}…`, Boolean(isGiven)]),
   };
 }
 
@@ -95,7 +101,7 @@ function startSaving() {
   $('#save').textContent = isInDialog ? 'Save as new result' : 'Keep edits…';
   $('#export').textContent = isInDialog ? 'Make a tab' : 'Download CSV';
   onPress('#save', save);
-  onPress('#export', isInDialog ? makeTab : downloadCsv);
+  onPress('#export', isInDialog ? offerTab : downloadCsv);
   onPress('#undo', () => travel(-1));
   onPress('#redo', () => travel(1));
   watch(['grouping', 'selection'], () => {
