@@ -9,7 +9,14 @@ from som_core.arrays import Indices
 from som_sheets.errors import RefusalError
 from som_sheets.segments.extracting.matching import matched_rows, no_match
 from som_sheets.segments.listed_rows import ListedRows, numbers, taken
-from som_sheets.segments.lists import PREDICTED, SEGMENT, SEGMENT_NAME, ListColumn, predicted_column
+from som_sheets.segments.lists import (
+    PREDICTED,
+    SEGMENT,
+    SEGMENT_NAME,
+    ListColumn,
+    column_cells,
+    predicted_column,
+)
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.layout.body import read_body
@@ -17,12 +24,14 @@ from som_sheets.tables.options import TableOptions
 from som_sheets.tables.ranges import column_index
 from som_sheets.tables.reading import read_table
 from som_sheets.tables.transactions.baskets import MOST, agreement, raw_keys
-from som_sheets.tables.transactions.customers import FEATURES, commonest_lines
+from som_sheets.tables.transactions.customers import FEATURES, RECENCY, TENURE, commonest_lines
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.numbers import pattern_for
 from som_sheets.tables.values.texts import distinct
 from som_sheets.tables.words import fold
 from som_sheets.text import counted, short
+
+_FROM_LINES = set(FEATURES) - {RECENCY, TENURE}  # Those two also move with others' purchases.
 
 
 class SourceCells(NamedTuple):
@@ -113,7 +122,26 @@ def _of_customers(rows: ListedRows, chosen: Indices, grid: Grid, layout: TableOp
         for name, column in figures.items()
         if fold(name) not in copied
     ]
-    return Extract(own, added + _results(rows, chosen))
+    changed = _changed_customers(rows, chosen, grid, layout)
+    return Extract(own, added + _results(rows, chosen), changed)
+
+
+def _changed_customers(rows: ListedRows, chosen: Indices, grid: Grid, layout: TableOptions) -> int:
+    """How many have lines that no longer roll up to their listed baskets and spend."""
+    try:
+        table = read_table(grid, layout, like=rows.model.recipe)
+    except RefusalError:
+        return len(chosen)
+    key, figures = rows.recipes[0].name, rows.copies(labels=False)
+    places = {it: at for at, it in enumerate(rows.keys(column_cells(table.columns[0]), key))}
+    listed = rows.own_keys(key)
+    found = np.array([places.get(listed[line], -1) for line in chosen.tolist()])
+    is_same = found >= 0
+    for column in table.columns:
+        if column.name in _FROM_LINES & figures.keys() and column.values is not None:
+            before = numbers(figures[column.name].cells)[chosen]
+            is_same &= np.isclose(before, column.values[found], atol=0.005, equal_nan=True)
+    return int(np.count_nonzero(~is_same))
 
 
 def _styled(column: ListColumn, *, is_date: bool) -> ListColumn:

@@ -15,6 +15,7 @@ from som_sheets.segments.encoding import CategoryCode, Code, NumberCode
 from som_sheets.segments.model import Model
 from som_sheets.segments.placing.baseline import Baseline, Tally, sample
 from som_sheets.segments.placing.changes import Drift, Shift
+from som_sheets.tables.transactions.customers import RECENCY, TENURE
 
 _FALSE_ALARMS = 0.001  # for a table, over all its columns
 _LEAST_PSI = 0.1  # the customary limit of "no real change"
@@ -40,7 +41,11 @@ def drift_of(
     bins = np.array([[unusual, rows - unusual], [is_unusual.sum(), (~is_unusual).sum()]], float)
     is_more = after > max(2 * before, before + _MORE_UNUSUAL) and _differ(bins, _z(1))
     is_more &= bool(shifts) or rows >= _ROWS_FOR_A_UNIT * len(model.codebook)
-    return Drift(shifts, before if counts else None, after, is_more) if shifts or is_more else None
+    if not (shifts or is_more):
+        return None
+    is_timing = all(it.column in (RECENCY, TENURE) and it.measure != "blank" for it in shifts)
+    is_timing &= bool(model.recipe.roll_up) and not is_more
+    return Drift(shifts, before if counts else None, after, is_more, is_timing)
 
 
 def _psi(bins: Floats) -> float:

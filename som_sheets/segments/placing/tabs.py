@@ -33,6 +33,10 @@ _NARROWEST, _WIDEST = 62, 105
 _MOVED, _LOST, _GAINED, _STAYED = 0x6FA8DC, 0xF0A35E, 0x7FC29B, 0xE8EAED
 _FIGURES = LEFT + 2  # the first column of them
 _MOST_SHIFTS = 20
+_TWO_KINDS_OF_LAPSED = (
+    "The Lapsed tab lists those with no purchase in the whole period; those who bought in it, but "
+    "not lately, are in the Rows tab, in any segments with “lapsed” in their names."
+)
 
 
 def change_tabs(placed: PlacedTable, model: Model) -> list[NewTab]:
@@ -63,6 +67,8 @@ def _page(placed: PlacedTable, model: Model) -> Page:
         for at, sentence in enumerate(sentences):
             page.lines(sentence, replace(BODY, bold=not at))
         page.picture.ground(top._replace(rows=page.rows(8).end_row - top.row), PANEL)
+    if changes.lapsed:
+        page.lines(_TWO_KINDS_OF_LAPSED, Style(ink=MUTED, size=9, valign="middle"))
     if moves:
         noun = "customers" if placed.table.reconciliation else "rows"
         page.section(
@@ -87,15 +93,23 @@ def _gone(moves: Moves) -> dict[str, Indices]:
     return {header: sizes for header, sizes in both.items() if sizes.any()}
 
 
+def _in_whole_words(name: str, font: Font, width: int, lines: int) -> str:
+    """Shortened at its end if need be. The segment's number stands beside it."""
+    words = name.split()
+    starts = (" ".join(words[:count]).rstrip(",") + "…" for count in range(len(words) - 1, 0, -1))
+    fitting = (it for it in (" ".join(words), *starts) if font.lines(it, width) <= lines)
+    return next(fitting, font.fit(name, width, lines))
+
+
 def _draw_moves(page: Page, moves: Moves, model: Model) -> None:
     picture, names, gone = page.picture, model.segment_names, _gone(moves)
     count, colours, width = len(names), _colours(model), page.widths[_FIGURES]
     sizes = np.column_stack([moves.counts, *gone.values()])
     sizes = np.vstack([sizes, np.pad(moves.new, (0, len(gone)))])
     small, font = Font(8), Font(9)
-    heads = [small.fit(name, width, 4) for name in names]
+    heads = [_in_whole_words(name, small, width, 6) for name in names]
     top = page.rows(20, max(small.height(head, width) for head in heads) + 4)
-    labels = [font.fit(name, _NAME, 3) for name in names]
+    labels = [_in_whole_words(name, font, _NAME, 3) for name in names]
     body = page.rows(*(max(26, font.height(it, _NAME)) for it in [*labels, NEW, "Now"]))
     whole = Box(top.row, LEFT, body.end_row - top.row, 3 + sizes.shape[1])
 
@@ -140,10 +154,12 @@ def _fills(sizes: Indices, count: int, has_lapsed: bool) -> list[list[int | None
 
 
 def _draw_drift(page: Page, drift: Drift) -> None:
-    page.section("Drift from the mapped rows")
+    is_news = drift.is_timing_only
+    page.section("When customers bought" if is_news else "Drift from the mapped rows")
+    style, ground = (BODY, PANEL) if is_news else (replace(BODY, ink=CAUTION), CAUTION_PANEL)
     top = page.rows(5)
-    page.lines(wording.drift_sentence(drift, with_columns=False), replace(BODY, ink=CAUTION))
-    page.picture.ground(top._replace(rows=page.rows(5).end_row - top.row), CAUTION_PANEL)
+    page.lines(wording.drift_sentence(drift, with_columns=False), style)
+    page.picture.ground(top._replace(rows=page.rows(5).end_row - top.row), ground)
     if not (shifts := drift.shifts[:_MOST_SHIFTS]):
         return
     page.rows(8)

@@ -18,6 +18,14 @@ from som_sheets.tables.values.calendar import date_text
 from som_sheets.text import counted, quoted, short
 
 _LARGEST_MOVES, _NAMED_SHIFTS = 3, 4
+_ALARM = (
+    "These rows no longer resemble the mapped ones.",
+    "Check the units and the source, or map the table again.",
+)
+_NEWS = (
+    "The time since customers bought has changed, as it does when some stay away or come back.",
+    "Otherwise they resemble the mapped ones.",
+)
 _NOT_COMPARED = "so no previous segments are given."
 _DOUBTS: dict[Doubt, str] = {
     "gone": f"The rows of {{title}} are gone or have lost their ids, {_NOT_COMPARED}",
@@ -40,7 +48,8 @@ def change_notices(changes: Changes) -> list[str]:
 
 
 def drift_sentence(drift: Drift, *, with_columns: bool = True) -> str:
-    parts = ["These rows no longer resemble the mapped ones."]
+    opening, closing = _NEWS if drift.is_timing_only else _ALARM
+    parts = [opening]
     if drift.is_more_unusual:
         against = "" if drift.unusual_before is None else f", against {drift.unusual_before:.0%}"
         parts.append(f"{drift.unusual_after:.0%} are unusual{against}.")
@@ -51,7 +60,7 @@ def drift_sentence(drift: Drift, *, with_columns: bool = True) -> str:
         ]
         more = len(drift.shifts) - len(named)
         parts.append(f"Moved: {'; '.join(named + [f'{more:,} more'] * bool(more))}.")
-    return " ".join([*parts, "Check the units and the source, or map the table again."])
+    return " ".join([*parts, closing])
 
 
 def measure_of(shift: Shift) -> str:

@@ -53,9 +53,10 @@ def perform(run: Run, request: ExtractRequest) -> ExtractReply:
     new = extract_tab(found, lambda row, at: formats.get((row, at)), range(top, box.end_row))
     (tab,) = publish(run.sheet, _title(request, model), [new])
     noun = "customer" if model.recipe.roll_up else "row"
-    changed = (
-        f"Changed since the table was mapped: {counted(found.changed, 'row')}. The list has the "
-        "present values, and the segments of the mapped ones."
+    changed = f"Changed since the table was mapped: {counted(found.changed, noun)}. " + (
+        "Their lines now give other baskets or spend. The list has the mapped figures and segments."
+        if model.recipe.roll_up
+        else "The list has the present values, and the segments of the mapped ones."
     )
     return ExtractReply(
         message=f"Listed {counted(len(chosen), noun)} of {source.title} in {tab.title}.",

@@ -137,6 +137,12 @@ def test_after_a_roll_up_each_customer_has_one_line(service):
     assert got[["Email", "Town", "Total spend"]].to_numpy().tolist() == expected.to_numpy().tolist()
     assert not {"Order", "Item", "Date", "Amount"} & set(got)
 
+    assert not service.run("extract", segments=[1])["notices"]
+    own = [row for row in source.values.rows if row[1] == got["Customer"].iloc[0]]
+    source.values.rows.remove(own[len(own) // 2])
+    (notice,) = service.run("extract", segments=[1])["notices"]
+    assert "mapped: 1 customer. Their lines" in notice
+
 
 def test_the_list_is_the_users_own_and_can_be_mapped_again(service):
     mapped(service, customers(), outcome="Left", segments=3)

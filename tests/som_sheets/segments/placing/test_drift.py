@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import som_sheets
+from tests.som_sheets.segments.placing.shop import sales
 
 
 def population(n_rows, seed):
@@ -101,3 +102,18 @@ def test_a_result_without_a_baseline_sees_large_changes():
     drift = result.place(new).drift.set_index("column")
     assert set(drift.index) == {"Spend", "Plan", "Score"}
     assert drift["after"]["Spend"] / drift["before"]["Spend"] == pytest.approx(100, rel=0.25)
+
+
+@pytest.mark.parametrize("factor", [1, 100])
+def test_a_change_in_recency_alone_is_news_and_no_alarm(factor):
+    lines = sales(customers=600)
+    result = som_sheets.analyze(lines, group_by="Customer")
+    first, last = lines["Date"].min(), lines["Date"].max()
+    earlier = (first + (lines["Date"] - first) * 0.9).dt.floor("D")
+    is_kept = lines["Customer"].astype(int) % 10 == 0
+    dates = earlier.mask(is_kept | (lines["Date"] == last), lines["Date"])
+    placed = result.place(lines.assign(Date=dates, Amount=lines["Amount"] * factor))
+    told = " ".join(placed.notices)
+    assert "Days since last purchase" in set(placed.drift["column"])
+    assert ("The time since customers bought" in told) == (factor == 1)
+    assert ("Check the units" in told) == (factor != 1)
