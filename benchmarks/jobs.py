@@ -26,9 +26,9 @@ def compared(what: str, ours: float, other: float, against: str, target: str) ->
     return what, duration(ours), f"{against}: {duration(other)}", f"{ours / other:.2f}×", target
 
 
-def mapping_time(stack: Stack, book: Workbook, token: str) -> float:
+def mapping_time(stack: Stack, book: Workbook, token: str, **options: str) -> float:
     del book.tabs[1:]
-    return stack.timed(lambda: stack.post(book, token, "analyze"))[0]
+    return stack.timed(lambda: stack.post(book, token, "analyze", **options))[0]
 
 
 def against_json_floor(stack: Stack) -> Iterator[Row]:
@@ -78,6 +78,8 @@ def mapping(stack: Stack) -> Iterator[Row]:
     )
     yield compared(what, large, script, "an analyst's script", "at most 0.2×")
     yield compared(what, large, small, "10,000 rows", "at most 12×")
+    guided = min(mapping_time(stack, book, token, outcome="plan") for _ in range(3))
+    yield compared(f"{what} with an outcome", guided, large, "without one", "at most 2×")
     yield "Its peak memory", f"{stack.worker_megabytes('VmHWM'):.0f} MB", "", "", "under 600 MB"
     yield compared(
         "Map 400,000 × 12", own_time(400_000, 2), own_time(40_000, 3), "40,000 rows", "at most 12×"

@@ -204,7 +204,8 @@ def test_transactions_are_suggested_for_a_roll_up_and_listed_as_customers(servic
     assert reply["table"]["rows_mapped"] == len(columns["Customer"]) == 40
     (total,) = [cells for name, cells in columns.items() if name.lower() == "total spend"]
     assert sum(total) == pytest.approx(sum(row[2] * row[3] for row in rows[1:]))
-    assert listed(service, service.run("place", **source)) == columns
+    placed = listed(service, service.run("place", **source))
+    assert placed == columns | {"Previous segment": columns["Segment"]}
 
 
 def test_inspect_tells_roles_and_transforms_and_writes_nothing(service):

@@ -59,7 +59,7 @@ def test_two_trains_on_one_map_do_not_mix(sheets, book, post, urls, nth):
     rival = []
     sheets.inject(Fault(nth=nth, before=lambda: rival.append(post(urls[1], "train", steps=7))))
     slower = post(urls[0], "train", steps=500)
-    if nth == 1:  # It had not read anything yet, so it goes on from the other run.
+    if nth <= 2:  # It had not begun to train, so it reads again and goes on from the other run.
         last = slower.json()
         assert last["steps"] == 507
     else:

@@ -5,6 +5,7 @@ import pytest
 from local_sheets import Fault, by_hand
 from local_sheets.a1 import Area
 from local_sheets.cells import CellError, NumberFormat
+from sheets_adapter import SheetsError
 from tests.som_sheets.tables.tables import (
     beside_a_measure,
     entries,
@@ -228,10 +229,12 @@ def test_times_are_hours(second):
     assert entries(second([time(6), time(13, 30), "9:15"])) == pytest.approx([6, 13.5, 9.25])
 
 
-def test_rows_that_move_between_the_requests_are_refused(read, sheets):
+def test_rows_that_move_between_the_requests_stop_the_reading(read, sheets):
     tab = read.tab(beside_a_measure("v", [date(2025, 1, day) for day in range(1, 9)]))
     sheets.inject(Fault(nth=3, before=lambda: by_hand.sort_rows(read.book, tab, 0)))
-    assert read.refusal(tab).code == "changed"
+    with pytest.raises(SheetsError) as caught:
+        read(tab)
+    assert caught.value.code == "changed"
 
 
 @pytest.mark.parametrize(

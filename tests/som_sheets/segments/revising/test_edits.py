@@ -13,6 +13,7 @@ from som_sheets.segments import wording
 from som_sheets.segments.lists import rows_list
 from som_sheets.segments.model import Model
 from som_sheets.segments.place import place
+from som_sheets.segments.placing.earlier import Earlier
 from som_sheets.segments.revising.edits import revised, steps, tree
 from som_sheets.segments.revising.options import Edits
 from tests.som_sheets.segments.revising.made import mapped, members, shoppers
@@ -90,7 +91,7 @@ def test_a_split_is_about_as_good_as_scikit_learn_finds(seed):
 def test_placing_the_mapped_rows_gives_the_revised_ones(result):
     analysis, model = edit(edit(result, merge=[[1, 4]], split=[2], rename={"3": "=1+1"}), split=[1])
     stored = saved.from_cells(Model, dict(enumerate(saved.to_cells(model))), "")
-    placed = place(analysis.table, stored, "")
+    placed = place(analysis.table, stored, Earlier("", None))
     expected = rows(analysis.table, analysis.placement, model)
     assert rows(placed.table, placed.placement, stored).equals(expected)
     assert "=1+1" in set(expected["Segment name"])
