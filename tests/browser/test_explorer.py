@@ -247,7 +247,7 @@ def test_the_dialog_fills_a_window_whose_size_is_told_late(table, view):
     )
     view.page.reload()
     open_explorer(view)
-    assert view.page.locator("#modal iframe").bounding_box()["width"] > 1000
+    view.page.wait_for_function("document.querySelector('#modal iframe').offsetWidth > 1000")
 
 
 def test_upright_names_outlast_saving_and_a_tab_of_old_ones_is_asked_about(explorer, book):
