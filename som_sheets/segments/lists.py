@@ -211,7 +211,8 @@ def _wanted_values(table: Table, room: int, has_key: bool) -> list[Column]:
     shown = [column for column in table.columns if column.role not in ("label", "ignore")]
     shown.sort(key=lambda column: not column.is_outcome)
     cells = len(shown) * len(table.source_rows)
-    if table.reconciliation or (cells <= _MOST_COPIED_CELLS and len(shown) <= _MOST_COPIED_COLUMNS):
+    fits = cells <= _MOST_COPIED_CELLS and len(shown) <= min(room, _MOST_COPIED_COLUMNS)
+    if table.reconciliation or fits:
         return shown
     brief = [it for it in shown if not (has_key or it.is_outcome) and _text_bytes(it) <= _PROSE]
     brief.sort(key=lambda column: column.holds == "category")

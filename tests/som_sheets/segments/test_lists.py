@@ -67,3 +67,8 @@ def test_a_loaded_result_keeps_groups_rules_and_predictions(tmp_path):
     pd.testing.assert_frame_equal(loaded.segments, result.segments[list(loaded.segments)])
     assert loaded.rows.Predicted.tolist() == result.rows.Predicted.tolist()
     assert result.outcome.r2 > 0
+
+
+def test_copied_values_never_take_rows_past_its_limit_of_cells(monkeypatch):
+    monkeypatch.setattr(lists, "_MOST_CELLS", 9 * 200)
+    assert som_sheets.analyze(shop().iloc[:, :2]).rows.shape == (200, 9)
