@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from som_core.arrays import Flags, Floats, Indices
+from som_core.segments.groups import group_means
 
 MOST_FEATURES = 1000  # Comparing all pairs costs their square.
 
@@ -142,18 +143,11 @@ def _only_share_groups(rows: Floats, axis: Floats, starts: Indices) -> bool:
     modes = _modes(np.nan_to_num(rows - means) @ axis / (known @ axis**2))
     if not modes.any():
         return False
-    within = _pairwise_covariance(_within(rows, modes))[0]
+    within = _pairwise_covariance(rows - group_means(rows, modes)[modes])[0]
     if within.trace() < 1e-6:  # The columns repeat a few values.
         return False
     pairs = _associations(within, starts)[np.triu_indices(len(starts), 1)]
     return bool(pairs.mean() < _RELATED_WITHIN_MODES)
-
-
-def _within(rows: Floats, groups: Indices) -> Floats:
-    """Each row less its group's mean."""
-    members = np.equal.outer(np.arange(groups.max() + 1), groups).astype(float)
-    means = members @ np.nan_to_num(rows) / np.maximum(members @ ~np.isnan(rows), 1)
-    return np.asarray(rows - means[groups])
 
 
 def _modes(scores: Floats) -> Indices:

@@ -5,10 +5,8 @@ from som_core.segments.dividing import Division, GroupingMethod, divide
 from som_core.segments.selection import ClusterVerdict
 from som_core.segments.stability import RERUNS
 
-TRAINED_SHARE = 0.8
 __all__ = [
     "RERUNS",
-    "TRAINED_SHARE",
     "Borders",
     "ClusterVerdict",
     "Division",

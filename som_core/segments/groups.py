@@ -5,11 +5,6 @@ import numpy as np
 from som_core.arrays import Floats, Indices
 
 
-def group_sums(data: Floats, groups: Indices, count: int) -> Floats:
-    """(count, n_features): the sum of each group's rows."""
-    return np.column_stack([np.bincount(groups, column, count) for column in data.T])
-
-
 def group_means(rows: Floats, groups: Indices) -> Floats:
     """(n_groups, n_features), over the values that are not NaN; 0 where there is none."""
     members = one_hot(groups, int(groups.max()) + 1).T
