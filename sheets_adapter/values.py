@@ -60,6 +60,8 @@ def read_blocks(
     sheet: Spreadsheet, parts: Sequence[tuple[Tab, Box]], *, serials: bool, most_bytes: int
 ) -> list[list[EncodedColumn]] | None:
     """The same for boxes in any tabs."""
+    if not parts:
+        return []
     reply = sheet.client.get_bytes(
         "/values:batchGet",
         most_bytes,

@@ -1,7 +1,9 @@
 """A Rows tab as it is read back. Its user may have sorted it, added to it or spoilt it."""
 
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -11,45 +13,87 @@ from som_sheets.segments.lists import Cell, ListColumn
 from som_sheets.segments.model import Model
 from som_sheets.segments.placing.baseline import checks_of
 from som_sheets.tables.recipe import ColumnRecipe
+from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.keys import is_counter, keys_of
-from som_sheets.tables.words import fold, names_a_key
+from som_sheets.tables.words import names_a_key
 
-_NEEDED = lists.SOURCE_ROW, lists.SEGMENT, lists.UNIT_ROW, lists.UNIT_COLUMN
-_OURS = {*map(fold, (lists.SOURCE_ROW, *lists.RESULT_HEADERS, lists.GROUP, lists.PREDICTED))}
+HEADER_ROWS = 20  # A user may have put remarks above the header.
+PLACE_HEADERS = lists.SOURCE_ROW, lists.UNIT_ROW, lists.UNIT_COLUMN
+
+_ALWAYS_OURS = lists.SOURCE_ROW, *lists.RESULT_HEADERS
+_SOMETIMES_OURS = lists.GROUP, lists.PREDICTED, lists.PREVIOUS, lists.SOURCE_TABLE
 _DISTINCT_SHARE = 0.9  # of a label's cells, for it to be a key
 _MISTYPED_SHARE = 0.1
 
 
+def find_headers(columns: Sequence[Sequence[Cell]]) -> tuple[int, dict[str, int]]:
+    """The header's row, and each header's first column."""
+    tops = [list(cells[:HEADER_ROWS]) for cells in columns]
+    rows = (cells.index(lists.SOURCE_ROW) for cells in tops if lists.SOURCE_ROW in cells)
+    if (row := min(rows, default=None)) is None:
+        return 0, {}
+    headers = [(str(cells[row]), at) for at, cells in enumerate(tops) if row < len(cells)]
+    return row, dict(reversed(headers))
+
+
+def list_columns(columns: Sequence[Sequence[Cell]]) -> list[ListColumn]:
+    """From a tab's columns, whose empty cells at the end may be cut."""
+    row, places = find_headers(columns)
+    height = max(map(len, columns), default=0)
+    return [
+        ListColumn(header, [*columns[at][row + 1 :], *[""] * (height - len(columns[at]))])
+        for header, at in places.items()
+    ]
+
+
+def mapped_columns(model: Model) -> list[ColumnRecipe]:
+    recipes = model.recipe.rolled_columns or model.recipe.columns
+    return [it for it in recipes if it.role != "ignore"]
+
+
+def copy_headers(model: Model, present: Collection[str]) -> dict[str, str]:
+    """By name, the header of each mapped column that a list has. Our own headers go first."""
+    names = [it.name for it in mapped_columns(model)]
+    ours = [*_ALWAYS_OURS, *[lists.GROUP] * bool(model.segment_groups)]
+    ours += [lists.PREDICTED] * bool(model.guide)
+    found: dict[str, str] = {}
+    for reserved in ours, _ALWAYS_OURS + _SOMETIMES_OURS:
+        pairs = zip(names, lists.free_headers(names, reserved), strict=True)
+        found |= {name: header for name, header in pairs if header in present}
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class ListedRows:
-    """The lines that still have a source row, a segment and a unit of the map."""
+    """The lines that still have a source row and a unit of the map."""
 
     model: Model
     by_header: Mapping[str, ListColumn]
     source_rows: Indices
     units: Indices
-    segments: Indices  # as the tab has them
+    segments: Indices  # as the tab has them; 0 for what is no segment
     _keys: dict[str, tuple[list[str], bool]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, columns: Sequence[ListColumn], model: Model) -> "ListedRows | None":
         """None if the list has lost its headers or all its lines."""
         by_header = {column.header: column for column in reversed(columns)}
-        if not by_header.keys() >= set(_NEEDED):
+        if not by_header.keys() >= set(PLACE_HEADERS):
             return None
-        rows, segments, downs, acrosses = (numbers(by_header[it].cells) for it in _NEEDED)
-        places = {tuple(at): unit for unit, at in enumerate(lists.unit_places(model).tolist())}
-        pairs = zip(downs.tolist(), acrosses.tolist(), strict=True)
-        units = np.array([places.get(pair, -1) for pair in pairs], np.intp)
-        is_segment = np.isin(segments, np.arange(len(model.segment_names)) + 1)
-        kept = np.flatnonzero((units >= 0) & is_segment & (rows >= 1) & (rows < 2**31))
-        if not len(kept):
-            return None
-        if len(kept) < len(units):
-            by_header = {header: taken(column, kept) for header, column in by_header.items()}
-        return cls(
-            model, by_header, rows[kept].astype(np.intp), units[kept], segments[kept].astype(int)
-        )
+        rows, *places = (numbers(by_header[it].cells) for it in PLACE_HEADERS)
+        units, segments = _units_at(model, *places), np.zeros(len(rows), np.intp)
+        if column := by_header.get(lists.SEGMENT):
+            segments = _counts(numbers(column.cells), len(model.segment_names))
+        every = cls(model, by_header, _counts(rows, 2**31), units, segments)
+        kept = np.flatnonzero((units >= 0) & (every.source_rows > 0))
+        return every.take(kept) if len(kept) else None
+
+    def take(self, lines: Indices) -> "ListedRows":
+        if np.array_equal(lines, np.arange(len(self))):
+            return self
+        columns = {header: taken(column, lines) for header, column in self.by_header.items()}
+        arrays = self.source_rows[lines], self.units[lines], self.segments[lines]
+        return ListedRows(self.model, columns, *arrays)
 
     def __len__(self) -> int:
         return len(self.units)
@@ -59,18 +103,17 @@ class ListedRows:
         """Of the columns that were mapped."""
         return self.model.recipe.rolled_columns or self.model.recipe.columns
 
+    @cached_property
+    def _copy_headers(self) -> dict[str, str]:
+        return copy_headers(self.model, self.by_header)
+
     def column(self, name: str) -> ListColumn | None:
         """The copy of a mapped column, which has another header if one of ours has its name."""
-        if fold(name) in _OURS:
-            is_free = {lists.GROUP: not self.model.segment_groups}
-            is_free[lists.PREDICTED] = not self.model.guide
-            renamed = self.by_header.get(f"{name} (source)")
-            return renamed or (self.by_header.get(name) if is_free.get(name) else None)
-        return self.by_header.get(name)
+        return self.by_header[self._copy_headers[name]] if name in self._copy_headers else None
 
     def copies(self, *, labels: bool) -> dict[str, ListColumn]:
         """By name: the labels that the list has, or its other mapped columns."""
-        used = (it for it in self.recipes if it.role != "ignore" and (it.role == "label") == labels)
+        used = (it for it in mapped_columns(self.model) if (it.role == "label") == labels)
         return {it.name: column for it in used if (column := self.column(it.name))}
 
     def own_keys(self, label: str) -> list[str]:
@@ -117,9 +160,36 @@ class ListedRows:
 
 def numbers(cells: Sequence[Cell]) -> Floats:
     """NaN for all that is no number."""
-    return np.array([it if type(it) in (int, float) else np.nan for it in cells], float)
+    if isinstance(cells, Cells):
+        return cells.numbers
+    try:
+        return np.frombuffer(array("d", cells))  # type: ignore[type-var]
+    except TypeError:
+        return np.array([it if type(it) in (int, float) else np.nan for it in cells], float)
 
 
 def taken(column: ListColumn, lines: Indices) -> ListColumn:
     cells = np.fromiter(column.cells, object, len(column.cells))
     return column._replace(cells=cells[lines].tolist())
+
+
+def lines_of(rows: Indices, listed_rows: Indices | Floats) -> Indices:
+    """The line that lists each of the source rows, or -1."""
+    order = np.append(np.argsort(listed_rows, kind="stable"), -1)
+    lines = order[np.searchsorted(listed_rows, rows, sorter=order[:-1])]
+    return np.where(np.append(listed_rows, -1)[lines] == rows, lines, -1)
+
+
+def _counts(values: Floats, most: int) -> Indices:
+    """0 for all but the whole numbers from 1 to `most`."""
+    is_count = (values >= 1) & (values <= most) & (values == np.floor(values))
+    return np.where(is_count, values, 0).astype(np.intp)
+
+
+def _units_at(model: Model, downs: Floats, acrosses: Floats) -> Indices:
+    """-1 where the map has no such place."""
+    known = lists.unit_places(model)
+    height, width = known.max(axis=0)
+    grid = np.full((height + 1, width + 1), -1)
+    grid[tuple(known.T)] = np.arange(len(known))
+    return grid[_counts(downs, height), _counts(acrosses, width)]

@@ -1,14 +1,18 @@
-"""A Rows tab as columns, in one request."""
+"""A result's or a placement's tabs as columns of cells."""
+
+from collections.abc import Sequence
 
 from sheets_adapter import Box, Spreadsheet, Tab
-from sheets_adapter.values import read_columns
-from som_sheets.segments.listed_rows import ListedRows
-from som_sheets.segments.lists import ListColumn
+from sheets_adapter.values import EncodedColumn, Stored, read_blocks
+from som_sheets.segments.listed_rows import ListedRows, list_columns
+from som_sheets.segments.lists import sampled
 from som_sheets.segments.model import Model
-from som_sheets.segments.revising.saved_lists import HEADER_ROWS, find_headers
 from som_sheets.segments.titles import KINDS, ROWS
+from som_sheets.tables import limits
 
-_MOST_BYTES = 120_000_000  # more than any that is written
+_MOST_BYTES = 200_000_000  # more than any result has
+
+Columns = list[list[Stored]]
 
 
 def rows_tab(sheet: Spreadsheet, group: int | None) -> Tab | None:
@@ -16,16 +20,27 @@ def rows_tab(sheet: Spreadsheet, group: int | None) -> Tab | None:
 
 
 def listed_rows(sheet: Spreadsheet, tab: Tab | None, model: Model) -> ListedRows | None:
-    """None if the tab is gone, or no longer a list of rows."""
+    """One request. None if the tab is gone, or no longer a list of rows."""
     if tab is None:
         return None
-    whole = Box(0, 0, tab.rows, tab.columns)
-    blocks = read_columns(sheet, tab, [whole], serials=True, most_bytes=_MOST_BYTES)
-    columns = [each.decode() for each in (blocks[0] if blocks else ())]
-    top, places = find_headers([cells[:HEADER_ROWS] for cells in columns])
-    height = max(map(len, columns), default=0)
-    lists = [
-        ListColumn(header, [*columns[at][top + 1 :], *[""] * (height - len(columns[at]))])
-        for header, at in places.items()
-    ]
-    return ListedRows.of(lists, model)
+    (columns,) = read_cells(sheet, [(tab, Box(0, 0, tab.rows, tab.columns))], serials=True)
+    return ListedRows.of(list_columns(columns), model)
+
+
+def read_cells(
+    sheet: Spreadsheet, parts: Sequence[tuple[Tab, Box]], *, serials: bool = False
+) -> list[Columns]:
+    blocks = read_blocks(sheet, parts, serials=serials, most_bytes=_MOST_BYTES)
+    if blocks is None:
+        raise limits.too_large("This result’s tabs have grown too large to read.")
+    return [list(map(_decoded, block)) for block in blocks]
+
+
+def _decoded(column: EncodedColumn) -> list[Stored]:
+    """A text that repeats, such as a segment's name, is kept once."""
+    cells = column.decode()
+    texts = [cell for cell in sampled(cells) if type(cell) is str]
+    if 2 * len(set(texts)) >= len(texts):
+        return cells
+    known: dict[Stored, Stored] = {}
+    return [known.setdefault(cell, cell) if type(cell) is str else cell for cell in cells]

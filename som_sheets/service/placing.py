@@ -7,6 +7,7 @@ from som_sheets.errors import Alternative, RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.segments.model import Model
 from som_sheets.segments.titles import KINDS, MODEL_KIND, ROWS
+from som_sheets.service.mapped_tables import users_tabs
 from som_sheets.service.schemas import PlaceRequest, TableRequest
 from som_sheets.service.sheet_source import read_grid
 from som_sheets.tables.transactions.history import History
@@ -29,10 +30,6 @@ def read_history(
         )
         history.append(History(read_grid(run, asked), asked))
     return history
-
-
-def users_tabs(tabs: Sequence[Tab]) -> list[Tab]:
-    return [tab for tab in tabs if not (tab.kind or tab.abandoned_at) and tab.rows]
 
 
 def _users_tab(run: Run, wanted: str | int) -> Tab:

@@ -1,35 +1,32 @@
 """A spreadsheet's result as it is reopened, in three reads: tabs, hidden tabs, lists."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sheets_adapter import Box, Tab
 from sheets_adapter.errors import stale_read
-from sheets_adapter.values import Stored, read_blocks
+from sheets_adapter.values import Stored
 from som_sheets import saved
-from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.jobs.schemas import JobRequest
 from som_sheets.segments import titles
+from som_sheets.segments.listed_rows import (
+    HEADER_ROWS,
+    PLACE_HEADERS,
+    ListedRows,
+    copy_headers,
+    find_headers,
+    lines_of,
+    list_columns,
+)
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.segments.result import Analysis
-from som_sheets.segments.revising.reopening import SavedResult, needed_headers, reopened
-from som_sheets.segments.revising.saved_lists import HEADER_ROWS, Lines, ListCells, find_headers
+from som_sheets.segments.revising.reopening import SavedResult, reopened
 from som_sheets.segments.revising.snapshot import read_snapshot
 from som_sheets.service.jobs.results import ResultTabs, find_result, results
-from som_sheets.service.schemas import TableRequest
-from som_sheets.service.sheet_source import read_grid
-from som_sheets.tables import limits
-from som_sheets.tables.grid import Grid
-from som_sheets.tables.options import TableOptions
-from som_sheets.tables.words import fold
+from som_sheets.service.list_source import read_cells
 
-_MOST_BYTES = 200_000_000  # more than any result has
 _MOST_RANGES = 12  # that an address has room for
-_MOST_SEARCHED = 12  # tabs, for the table that was mapped
-
-Columns = list[list[Stored]]
 
 
 class Reopened(NamedTuple):
@@ -51,10 +48,10 @@ def reopen(run: Run, request: JobRequest, wanted: str | int | None) -> Reopened:
 def _has_every_line(found: SavedResult) -> bool:
     if not found.snapshot:
         return False
-    needed = needed_headers(found.model, found.snapshot)
-    if not needed or not found.rows.keys() >= set(needed):
-        return not needed
-    return bool((Lines.of(found.rows).find(found.snapshot.table.source_rows) >= 0).all())
+    labels, rows = found.snapshot.label_checks.keys(), found.rows
+    if not (rows and rows.copies(labels=True).keys() >= labels):
+        return not labels
+    return bool((lines_of(found.snapshot.table.source_rows, rows.source_rows) >= 0).all())
 
 
 def chosen_result(run: Run, request: JobRequest, wanted: str | int | None) -> ResultTabs:
@@ -72,7 +69,7 @@ def read_result(run: Run, result: ResultTabs, *, with_left_out: bool = True) -> 
     )
     parts = [(tab, Box(0, 0, tab.rows, 1)) for tab in (result.model, hidden) if tab]
     parts += [(rows, _top(rows))] if rows else []
-    blocks = dict(zip((tab.kind for tab, _ in parts), _read(run, parts), strict=True))
+    blocks = dict(zip((tab.kind for tab, _ in parts), read_cells(run.sheet, parts), strict=True))
 
     def first_column(tab: Tab | None) -> dict[int, Stored]:
         return dict(enumerate(next(iter(blocks.pop(tab.kind)), []))) if tab else {}
@@ -81,27 +78,28 @@ def read_result(run: Run, result: ResultTabs, *, with_left_out: bool = True) -> 
     snapshot = read_snapshot(first_column(hidden), model)
     top, places = find_headers(blocks[rows.kind]) if rows else (0, {})
     if snapshot:
-        places = {it: places[it] for it in needed_headers(model, snapshot) if it in places}
+        copies = copy_headers(model, places)
+        labels = [copies[name] for name in snapshot.label_checks if name in copies]
+        places = {it: places[it] for it in (*PLACE_HEADERS, *labels) if labels and it in places}
 
     boxes = _boxes(rows, top, sorted(places.values())) if rows else []
     parts = [(rows, box) for box in boxes if rows]
     if left_out and with_left_out:
         parts.append((left_out, Box(0, 0, left_out.rows, left_out.columns)))
-    found = _read(run, parts, serials=not snapshot)
+    found = read_cells(run.sheet, parts, serials=not snapshot)
     columns = {
         at: cells
         for box, block in zip(boxes, found, strict=False)
         for at, cells in enumerate(block, box.column)
     }
-    listed = {header: columns.get(at, []) for header, at in places.items()}
-    if any(cells[:1] != [header] for header, cells in listed.items()):
+    if any(columns.get(at, [])[:1] != [header] for header, at in places.items()):
         raise stale_read()
     return SavedResult(
         result.shown.title.removesuffix(f" {titles.REPORT}"),
         model,
         snapshot,
-        {header: cells[1:] for header, cells in listed.items()},
-        _by_header(found[-1]) if len(found) > len(boxes) else {},
+        ListedRows.of(list_columns([columns[at] for at in places.values()]), model),
+        list_columns(found[-1]) if len(found) > len(boxes) else [],
     )
 
 
@@ -116,40 +114,3 @@ def _boxes(tab: Tab, top: int, places: Sequence[int]) -> list[Box]:
     if len(firsts) > _MOST_RANGES:
         firsts, lasts = firsts[:1], lasts[-1:]
     return [Box(top, a, tab.rows - top, b - a + 1) for a, b in zip(firsts, lasts, strict=True)]
-
-
-def _by_header(columns: Columns) -> ListCells:
-    row, places = find_headers([cells[:HEADER_ROWS] for cells in columns])
-    return {header: columns[at][row + 1 :] for header, at in places.items()}
-
-
-def _read(run: Run, parts: Sequence[tuple[Tab, Box]], *, serials: bool = False) -> list[Columns]:
-    blocks = read_blocks(run.sheet, parts, serials=serials, most_bytes=_MOST_BYTES) if parts else []
-    if blocks is None:
-        raise limits.too_large("This result’s tabs have grown too large to read.")
-    return [[column.decode() for column in block] for block in blocks]
-
-
-def possible_sources(
-    run: Run, request: TableRequest, result: ResultTabs, model: Model
-) -> Iterator[tuple[Grid, TableOptions]]:
-    """The tab that is named or was mapped, and then those that have the result's headers."""
-    theirs = [tab for tab in run.sheet.tabs if not (tab.kind or tab.abandoned_at) and tab.rows]
-    first = [tab for tab in theirs if tab is run.named_tab(request)]
-    first += [tab for tab in theirs if tab.id == result.model.source_id and tab not in first]
-
-    def with_headers() -> Iterator[Tab]:
-        others = [tab for tab in theirs if tab not in first][:_MOST_SEARCHED]
-        names = {fold(each.name) for each in model.recipe.columns}
-        for tab, top in zip(others, _read(run, [(it, _top(it)) for it in others]), strict=True):
-            found = {fold(str(cell)) for cells in top for cell in cells}
-            if 2 * len(names & found) > len(names) or not model.recipe.has_header:
-                yield tab
-
-    saved_options = model.settings.options if model.settings else {}
-    layout = {it: getattr(request, it) or saved_options.get(it) for it in ("range", "header_row")}
-    for tabs in first, with_headers():
-        for tab in tabs:
-            asked = request.model_copy(update=layout | {"tab": None, "tab_id": tab.id})
-            with suppress(RefusalError):
-                yield read_grid(run, asked), asked

@@ -59,7 +59,7 @@ def chosen_lines(rows: ListedRows, units: Sequence[int], segments: Sequence[int]
         if any(not first <= each <= last for each in given):
             message = f"This result’s {option} are numbered from {first} to {last}."
             raise RefusalError("invalid_request", message, options=[option])
-    chosen = np.flatnonzero(np.isin(rows.units, units) | np.isin(rows.segments, segments))
+    chosen = np.flatnonzero(np.isin(rows.units, units) | np.isin(_segments(rows), segments))
     if not len(chosen):
         message = "The selection has no rows. Choose units or segments that have some."
         raise RefusalError("empty_selection", message, options=["units", "segments"])
@@ -149,8 +149,13 @@ def _styled(column: ListColumn, *, is_date: bool) -> ListColumn:
     return column._replace(pattern=pattern, is_date=is_date)
 
 
+def _segments(rows: ListedRows) -> Indices:
+    """A line whose segment was cleared or spoilt has that of its unit."""
+    return np.where(rows.segments > 0, rows.segments, rows.model.unit_segments[rows.units])
+
+
 def _results(rows: ListedRows, chosen: Indices) -> list[ListColumn]:
-    segments, names = rows.segments[chosen].tolist(), rows.model.segment_names
+    segments, names = _segments(rows)[chosen].tolist(), rows.model.segment_names
     columns = [
         ListColumn(SEGMENT, segments),
         ListColumn(SEGMENT_NAME, [names[segment - 1] for segment in segments]),

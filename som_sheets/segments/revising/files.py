@@ -9,8 +9,8 @@ from som_sheets.errors import RefusalError
 from som_sheets.output import shown
 from som_sheets.segments import titles
 from som_sheets.segments.files import SavedModel
+from som_sheets.segments.listed_rows import ListedRows, list_columns
 from som_sheets.segments.revising.reopening import SavedResult
-from som_sheets.segments.revising.saved_lists import HEADER_ROWS, ListCells, find_headers
 from som_sheets.segments.revising.snapshot import read_snapshot
 from som_sheets.tables.files import FileOptions, read_file, sheet_titles
 from som_sheets.tables.grid import Grid
@@ -29,15 +29,9 @@ def saved_result(path: Path, found: SavedModel) -> SavedResult:
         shown(path.name),
         found.model,
         read_snapshot(column, found.model),
-        _by_header(sheet(titles.ROWS)),
-        _by_header(sheet(titles.LEFT_OUT)),
+        ListedRows.of(list_columns(list(map(_with_days, sheet(titles.ROWS)))), found.model),
+        list_columns(list(map(_with_days, sheet(titles.LEFT_OUT)))),
     )
-
-
-def _by_header(columns: list[Cells]) -> ListCells:
-    row, places = find_headers([cells[:HEADER_ROWS] for cells in columns])
-    below = {header: columns[at].take(slice(row + 1, None)) for header, at in places.items()}
-    return {header: _with_days(cells) for header, cells in below.items()}
 
 
 def _with_days(cells: Cells) -> Cells:

@@ -14,8 +14,8 @@ from som_sheets.errors import RefusalError
 from som_sheets.segments import lists
 from som_sheets.segments.encode import encode_with
 from som_sheets.segments.encoding import NumberCode, by_name
+from som_sheets.segments.listed_rows import ListedRows, lines_of, mapped_columns, numbers
 from som_sheets.segments.model import Model, distances_to
-from som_sheets.segments.revising.saved_lists import Lines, copy_headers
 from som_sheets.segments.revising.snapshot import no_source
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.model import Column, LeftOut, Table
@@ -34,15 +34,16 @@ _ROUNDING = 0.006  # Rows gives distances to two decimals.
 _NEAR_TIES = 0.001  # the share of rows that may now find another unit, as near as their own
 
 
-def listed_table(title: str, model: Model, lines: Lines, left_out: list[LeftOut]) -> Table:
+def listed_table(title: str, lines: ListedRows, left_out: list[LeftOut]) -> Table:
     """With the columns that Rows holds. The reading of the source is not known."""
-    rows, roll_up = lines.source_rows, model.recipe.roll_up
+    model, rows = lines.model, lines.source_rows
+    roll_up = model.recipe.roll_up
     unknown = LineTotal(code="all", what="", lines=0, amount=None)
     return Table(
         title=f"the rows of {title}",
         header_row=None,
         area=Range(int(rows[0]) - 1, 0, int(rows[-1]), len(model.recipe.columns)),
-        columns=list(_listed_columns(model, lines)),
+        columns=list(_listed_columns(lines)),
         source_rows=rows,
         rows_read=len(rows) + sum(len(each.rows) for each in left_out),
         left_out=left_out,
@@ -56,16 +57,14 @@ def listed_table(title: str, model: Model, lines: Lines, left_out: list[LeftOut]
     )
 
 
-def _listed_columns(model: Model, lines: Lines) -> Iterator[Column]:
-    recipe = model.recipe
-    used = [each for each in recipe.rolled_columns or recipe.columns if each.role != "ignore"]
-    headers = copy_headers(model, [each.name for each in used])
+def _listed_columns(lines: ListedRows) -> Iterator[Column]:
+    recipe = lines.model.recipe
     places = {each.name: at for at, each in enumerate(recipe.columns)}
-    for saved in used:
+    for saved in mapped_columns(lines.model):
         if recipe.roll_up and (saved.name, saved.holds) == (recipe.outcome, "category"):
             continue  # Which of its levels is the event was settled on the lines.
-        if headers[saved.name] in lines.cells:
-            cells = Cells.of(lines.values(headers[saved.name], lines.source_rows))
+        if copy := lines.column(saved.name):
+            cells = Cells.of_objects(copy.cells)
             source = SourceColumn(saved.name, places.get(saved.name, 0), cells, lines.source_rows)
             if column := _column(source, saved):
                 letter = column.letter if not recipe.roll_up else ""
@@ -91,29 +90,30 @@ def has_values(table: Table, model: Model) -> bool:
     return by_name(table.columns).keys() >= set(map(fold, needed))
 
 
-def verified(table: Table, model: Model, lines: Lines) -> tuple[Table, Indices] | None:
+def verified(table: Table, lines: ListedRows) -> tuple[Table, Indices] | None:
     """The mapped rows and their units. The table may have gained rows, and Rows lost lines."""
+    model = lines.model
     if not has_values(table, model) or (model.guide and not table.outcome):
         return None
     table = encode_with(model.encoding, table).table
     if not _is_whole(table, model):
-        is_new = lines.find(table.source_rows) < 0
+        is_new = lines_of(table.source_rows, lines.source_rows) < 0
         if is_new.all() or not is_new.any():
             return None
         table = table.without(is_new, "added since the table was mapped")
         if not _is_whole(table, model):
             return None
-    encoded, at = encode_with(model.encoding, table), lines.find(table.source_rows)
-    rows, units = np.flatnonzero(at >= 0), lines.units(model)[at[at >= 0]]
-    if len(rows) < len(lines.places) or (units < 0).any():
+    encoded, at = encode_with(model.encoding, table), lines_of(table.source_rows, lines.source_rows)
+    rows, units = np.flatnonzero(at >= 0), lines.units[at[at >= 0]]
+    if len(rows) < len(lines):
         return None
     winners = model.place(encoded).winners
     if np.count_nonzero(winners[rows] != units) > _NEAR_TIES * len(rows):
         return None
     winners[rows] = units
-    if lists.DISTANCE in lines.cells:
+    if lists.DISTANCE in lines.by_header:
         distances = distances_to(model.codebook, units, encoded.features[rows])
-        listed = lines.numbers(lists.DISTANCE)[at[rows]]
+        listed = numbers(lines.by_header[lists.DISTANCE].cells)[at[rows]]
         if not np.allclose(distances, listed, rtol=1e-5, atol=_ROUNDING):
             return None
     sizes = np.bincount(model.unit_segments[winners], minlength=len(model.segment_names) + 1)

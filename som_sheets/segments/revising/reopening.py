@@ -12,24 +12,21 @@ from som_sheets.segments import lists
 from som_sheets.segments.describe import described
 from som_sheets.segments.encode import encode_with
 from som_sheets.segments.fit import FittedMap, fitted_at, fitted_with
+from som_sheets.segments.listed_rows import ListedRows, numbers
 from som_sheets.segments.measures import Measures
 from som_sheets.segments.model import Model
 from som_sheets.segments.result import Analysis
 from som_sheets.segments.revising import recovery
 from som_sheets.segments.revising.edits import revised_on
 from som_sheets.segments.revising.from_units import analysis_of_units
-from som_sheets.segments.revising.options import Edits
-from som_sheets.segments.revising.saved_lists import (
-    PLACE_HEADERS,
-    Lines,
-    ListCells,
-    copy_headers,
+from som_sheets.segments.revising.labels import (
+    in_source_order,
     listed_left_out,
-    row_lines,
     spoilt,
     with_labels,
     with_left_out_labels,
 )
+from som_sheets.segments.revising.options import Edits
 from som_sheets.segments.revising.snapshot import Snapshot
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.model import Table
@@ -45,14 +42,8 @@ class SavedResult(NamedTuple):
     title: str
     model: Model
     snapshot: Snapshot | None  # None in format 1, and where it is missing or damaged
-    rows: ListCells
-    left_out: ListCells
-
-
-def needed_headers(model: Model, snapshot: Snapshot) -> list[str]:
-    """Of Rows. Without a snapshot, all are needed."""
-    names = list(snapshot.label_checks)
-    return [*PLACE_HEADERS, *copy_headers(model, names).values()] if names else []
+    rows: ListedRows | None  # With a snapshot, only its labels are needed.
+    left_out: list[lists.ListColumn]
 
 
 def reopened(saved: SavedResult) -> tuple[Analysis, Model]:
@@ -61,13 +52,12 @@ def reopened(saved: SavedResult) -> tuple[Analysis, Model]:
     if fitted := _fitted(saved, ()):
         analysis, named = described(fitted, model, dict(enumerate(model.names, 1)))
         return analysis, named.model_copy(update={"measures": _measures(fitted, model)})
-    lines = _required_lines(saved)
-    winners = lines.units(model)
-    if (winners < 0).any() or len(set(model.unit_segments[winners])) < len(model.segment_names):
-        raise spoilt("has lost some rows’ units")
-    has_distances = lists.DISTANCE in lines.cells
-    distances = lines.numbers(lists.DISTANCE) if has_distances else np.zeros(len(winners))
-    table = recovery.listed_table(saved.title, model, lines, [])
+    rows = _required_rows(saved)
+    winners, listed = rows.units, rows.by_header.get(lists.DISTANCE)
+    if len(set(model.unit_segments[winners])) < len(model.segment_names):
+        raise spoilt("has lost all the lines of a segment")
+    distances = numbers(listed.cells) if listed else np.zeros(len(winners))
+    table = recovery.listed_table(saved.title, rows, [])
     return analysis_of_units(table, model, winners, np.nan_to_num(distances)), model
 
 
@@ -91,8 +81,7 @@ def _measures(fitted: FittedMap, model: Model) -> Measures:
 def _fitted(saved: SavedResult, sources: Sources) -> FittedMap | None:
     model, measures = saved.model, saved.model.measures or Measures()
     if snapshot := saved.snapshot:
-        lines = row_lines(saved.rows) if needed_headers(model, snapshot) else None
-        table, winners = with_labels(snapshot, model, lines), snapshot.winners
+        table, winners = with_labels(snapshot, saved.rows), snapshot.winners
         table = with_left_out_labels(table, snapshot.left_out_label, saved.left_out)
     elif found := _recovered(saved, sources):
         table, winners = found
@@ -103,20 +92,20 @@ def _fitted(saved: SavedResult, sources: Sources) -> FittedMap | None:
 
 
 def _recovered(saved: SavedResult, sources: Sources) -> tuple[Table, Indices] | None:
-    model, lines = saved.model, _required_lines(saved)
-    listed = recovery.listed_table(saved.title, model, lines, listed_left_out(saved.left_out))
-    if found := recovery.verified(listed, model, lines):
+    model, rows = saved.model, _required_rows(saved)
+    listed = recovery.listed_table(saved.title, rows, listed_left_out(saved.left_out))
+    if found := recovery.verified(listed, rows):
         return found
     for grid, options in sources:
         with suppress(RefusalError):
-            if found := recovery.verified(read_table(grid, options, model.recipe), model, lines):
+            if found := recovery.verified(read_table(grid, options, model.recipe), rows):
                 return found
     return None
 
 
-def _required_lines(saved: SavedResult) -> Lines:
-    if lines := row_lines(saved.rows):
-        return lines
+def _required_rows(saved: SavedResult) -> ListedRows:
+    if saved.rows:
+        return in_source_order(saved.rows)
     raise RefusalError(
         "no_rows",
         "This result’s rows are not known: its Rows tab is gone or has lost its headers, and it "

@@ -1,11 +1,9 @@
 """Extract: a new tab of some of a result's rows, with all their source columns."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from sheets_adapter import Box, Tab, publish
-from sheets_adapter.values import read_number_formats, read_top_rows
+from sheets_adapter.values import read_number_formats
 from som_core.arrays import Indices
 from som_sheets.drawing.state import read_state
 from som_sheets.errors import Alternative, RefusalError
@@ -14,19 +12,15 @@ from som_sheets.jobs.schemas import TabName
 from som_sheets.segments.extracting.columns import Extract, chosen_lines, extract
 from som_sheets.segments.extracting.tab import extract_tab
 from som_sheets.segments.listed_rows import ListedRows
-from som_sheets.segments.lists import SEGMENT_NAME
 from som_sheets.segments.model import REMEDY, Model
 from som_sheets.service.extract_schemas import ExtractReply, ExtractRequest
 from som_sheets.service.list_source import listed_rows, rows_tab
+from som_sheets.service.mapped_tables import layouts, tabs_with_headers
 from som_sheets.service.saved_results import chosen_result
-from som_sheets.service.schemas import TableRequest
 from som_sheets.service.sheet_source import read_grid
-from som_sheets.tables.words import fold
 from som_sheets.text import counted, printable, short
 
-_LAYOUT = {"range", "header_row"}
 _MOST_FORMATS = 100_000  # cells whose number formats are read
-_MOST_SEARCHED, _HEADER_ROWS = 12, 20
 _LONGEST_TITLE = 90  # Google allows 100 characters, and a number may follow.
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\]")  # A download as xlsx cannot keep them.
 
@@ -72,34 +66,17 @@ def _extracted(
 ) -> Extract:
     """From the first place where the table is found whole."""
     refusals = []
-    for layout in _layouts(rows.model):
-        asked = TableRequest(spreadsheet_id=request.spreadsheet_id, tab_id=source.id, **layout)
+    for asked in layouts(request, source, rows.model):
         try:
             return extract(rows, chosen, read_grid(run, asked), asked)
         except RefusalError as refusal:
-            refusals.append(refusal)
+            refusals.append(refusal.with_traceback(None))  # which holds the whole table
     raise refusals[0]
-
-
-def _layouts(model: Model) -> Iterator[dict[str, Any]]:
-    """As it was mapped, and then as the tab is found now: a table may outgrow its range."""
-    saved = model.settings.options if model.settings else {}
-    if layout := {name: it for name, it in saved.items() if name in _LAYOUT}:
-        yield layout
-    yield {}
 
 
 def _found_source(run: Run, model: Model, active: Tab | None) -> Tab:
     """Where the result does not know its table: the one tab that has most of its headers."""
-    theirs = [it for it in run.sheet.tabs if not (it.kind or it.hidden) and it.rows]
-    theirs = sorted(theirs, key=lambda tab: tab is not active)[:_MOST_SEARCHED]
-    wanted = {fold(column.name) for column in model.recipe.columns}
-    found = []
-    for tab, top in zip(theirs, read_top_rows(run.sheet, theirs, _HEADER_ROWS), strict=True):
-        cells = {fold(str(cell)) for row in top for cell in row}
-        has_headers = 2 * len(cells & wanted) > len(wanted) or (top and not model.recipe.has_header)
-        if has_headers and fold(SEGMENT_NAME) not in cells - wanted:  # no earlier extract
-            found.append(tab)
+    found = [tab for tab in tabs_with_headers(run.sheet, model, active) if not tab.hidden]
     if len(found) == 1:
         return found[0]
     raise RefusalError(

@@ -22,8 +22,9 @@ from som_sheets.service.fitting import Fitted, fitted
 from som_sheets.service.jobs.inspect import inspect_reply
 from som_sheets.service.jobs.results import ResultTabs, find_result, results
 from som_sheets.service.last_run import PARTS, Settings, recall
+from som_sheets.service.mapped_tables import users_tabs
 from som_sheets.service.outcomes import outcome_choices, suggested_outcome
-from som_sheets.service.placing import offering_history, placements, read_history, users_tabs
+from som_sheets.service.placing import offering_history, placements, read_history
 from som_sheets.service.schemas import ColumnUse, PrepareReply, PrepareRequest, TableRequest
 from som_sheets.service.sheet_source import read_grid, source_tab
 from som_sheets.tables.decisions import Restatement
