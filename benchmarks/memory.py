@@ -1,21 +1,25 @@
 """The service's peak memory on tables at the limits: `python -m benchmarks.memory [WORD ...]`.
 
-Each table gets a new service, which maps, revises and places it. WORDs choose tables by name.
-Fails if one needs more than 900 MB. Needs Linux, and about 2 GB for the test spreadsheet.
+Each table gets a new service, which runs the jobs in turn: it maps, explores, extracts all rows,
+revises, and places the table on its own Rows tab. WORDs choose tables by name.
+Fails if a job needs more than 900 MB. Needs Linux, and about 2 GB for the test spreadsheet.
 """
 
 import re
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from benchmarks.stack import running, wide_table
 from benchmarks.timing import duration, hardware, markdown_table
+from local_sheets import Fault
 from som_sheets.service.sheet_source import MAX_TEXT_BYTES
 
 MOST_MEGABYTES = 900
+JOBS = "analyze", "explore", "extract", "revise", "place"
 Rows = list[list[Any]]
 _WORDS = re.findall(r"\w+", "good bad quick slow price parcel staff never again would buy box late")
 
@@ -48,6 +52,13 @@ def numbers_and_reviews() -> Rows:
     numbers = np.random.default_rng(0).normal(size=(9, 500_000)).tolist()
     columns = {f"measure {at}": cells for at, cells in enumerate(numbers)}
     return table_of({**columns, "review": texts(500_000, MAX_TEXT_BYTES // 500_000 - 5)})
+
+
+def long_keys() -> Rows:
+    """As long as Rows still lists them, so that Place and extract match rows by them."""
+    numbers = wide_table(500_000, 10)
+    keys = ["key", *texts(500_000, 55)]
+    return [[key, *row[1:]] for key, row in zip(keys, numbers, strict=True)]
 
 
 def long_levels() -> Rows:
@@ -87,6 +98,7 @@ TABLES: dict[str, tuple[Callable[[], Rows], dict[str, Any]]] = {
     "500,000 × 10, long numbers and all the text allowed": (numbers_and_reviews, {}),
     "The same, the text allowed as labels": (numbers_and_reviews, {"label": ["J"]}),
     "The same, the text allowed as 500,000 customers": (numbers_and_reviews, {"group_by": "J"}),
+    "500,000 × 10 with long keys": (long_keys, {"label": ["A"]}),
     "100,000 reviews as the levels of an overlay": (lambda: reviews(100_000), {"overlay": ["C"]}),
     "200 long cells": (lambda: table_of({**ratings(200), "text": texts(200, 50_000)}), {}),
     "200 long labels": (
@@ -113,34 +125,49 @@ TABLES: dict[str, tuple[Callable[[], Rows], dict[str, Any]]] = {
 }
 
 
-def measure(rows: Rows, options: dict[str, Any]) -> tuple[str, float, float]:
-    """What became of the table, the service's CPU time to map it, and its peak."""
+def measure(rows: Rows, options: dict[str, Any]) -> tuple[str, float, dict[str, float]]:
+    """What became of the table, the service's CPU time to map it, and each job's peak."""
     with running() as stack:
         book, token = stack.new_book(rows)
         del rows
         began = stack.worker_cpu_seconds()
         reply = stack.send(book, token, "analyze", **options).json()
-        seconds = stack.worker_cpu_seconds() - began
-        if "error" not in reply:
-            source, made = book.tabs.pop(0), len(book.tabs)  # to make room for a second list
-            reply |= stack.send(book, token, "revise", split=[1]).json()
-            book.tabs[:] = [source, book.tabs[0], book.tabs[made - 2]]  # Report and Model
-            reply |= stack.send(book, token, "place").json()
-        outcome = (
-            f"refused: {reply['error']['code']}"
-            if "error" in reply
-            else "mapped, revised and placed"
-        )
-        return outcome, seconds, stack.worker_megabytes("VmHWM")
+        seconds, peaks = stack.worker_cpu_seconds() - began, [stack.worker_megabytes("VmHWM")]
+        mapped, refusals = list(book.tabs), []
+        later: dict[str, dict[str, Any]] = {
+            "explore": {},
+            "extract": {"segments": [each["id"] for each in reply.get("segments", [])]},
+            "revise": {"split": [1]},
+            "place": {},
+        }
+        if "error" in reply:
+            later, refusals = {}, [f"analyze: {reply['error']['code']}"]
+
+        def make_room() -> None:
+            """For a second long list, once the job has read all that it needs."""
+            del book.tabs[1:]
+
+        for job, asked in later.items():
+            Path(f"/proc/{stack.worker}/clear_refs").write_text("5")  # Linux resets the peak.
+            stack.sheets.inject(Fault(on="write", before=make_room))
+            if error := stack.send(book, token, job, **asked).json().get("error"):
+                refusals.append(f"{job}: {error['code']}")
+            peaks.append(stack.worker_megabytes("VmHWM"))
+            stack.sheets.clear_faults()
+            book.tabs[:] = mapped
+        return ", ".join(refusals), seconds, dict(zip(JOBS, peaks, strict=False))
 
 
 def main(*words: str) -> None:
     chosen = [name for name in TABLES if not words or any(word in name for word in words)]
     found = {name: measure(TABLES[name][0](), TABLES[name][1]) for name in chosen}
-    lines = [(name, it, duration(cpu), f"{peak:.0f} MB") for name, (it, cpu, peak) in found.items()]
-    print(markdown_table(("Table", "Outcome", "CPU time to map", "Peak"), lines))
-    print(f"\n{hardware()}")
-    assert max(peak for _, _, peak in found.values()) <= MOST_MEGABYTES
+    lines = [
+        (name, duration(cpu), *(f"{peaks[it]:.0f}" if it in peaks else "" for it in JOBS), refused)
+        for name, (refused, cpu, peaks) in found.items()
+    ]
+    print(markdown_table(("Table", "CPU time to map", *JOBS, "Refused"), lines))
+    print(f"\nPeaks are in MB. {hardware()}")
+    assert max(max(peaks.values()) for _, _, peaks in found.values()) <= MOST_MEGABYTES
 
 
 if __name__ == "__main__":

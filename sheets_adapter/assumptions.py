@@ -183,7 +183,7 @@ class _Scratch:
         for column, (kind, pattern) in enumerate(_NUMBER_FORMATS, box.column):
             picture.style(Box(_STYLES, column), Style(number=pattern, number_type=kind))
         self._draw(picture)
-        return list(read_number_formats(self.sheet, self.tab, box).values()) == _NUMBER_FORMATS
+        return read_number_formats(self.sheet, self.tab, box) == [_NUMBER_FORMATS]
 
     def takes_properties(self) -> bool:
         tab, title = self.companion, f"{self.companion.title} shown"

@@ -4,20 +4,20 @@ Google has no read of one revision. So all bands but the last are read a second 
 collect): if they are the same, the bands show the tab as it was when the last one was read.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
+import numpy as np
+
 from sheets_adapter.errors import stale_read
-from sheets_adapter.geometry import Box
-from sheets_adapter.spreadsheet import Spreadsheet
-from sheets_adapter.tabs import Tab
-from sheets_adapter.values import EncodedColumn, Stored, read_columns
+from sheets_adapter.spreadsheet import Spreadsheet, per_address
+from sheets_adapter.values import EncodedColumn, Part, Stored, read_blocks
 
 BAND_CELLS = 3_000_000  # empty ones included: 100,000 rows of the usual 26 columns are one band
 
-_Band = dict[int, Box]  # its part of each box, by the box's index
+_Band = list[tuple[int, Part]]  # its rows of each part, with the part's index
 
 
 class BandedColumn(NamedTuple):
@@ -38,16 +38,16 @@ class BandedColumn(NamedTuple):
 
 
 def read_in_bands(
-    sheet: Spreadsheet, tab: Tab, boxes: Sequence[Box], *, serials: bool, most_bytes: int
+    sheet: Spreadsheet, parts: Sequence[Part], *, serials: bool, most_bytes: int
 ) -> list[list[BandedColumn]] | None:
-    """What `read_columns` gives. It takes 2n - 1 requests for n bands."""
+    """What `read_blocks` gives. It takes 2n - 1 requests for n bands, however many tabs."""
 
     def read(band: _Band, room: int) -> list[list[EncodedColumn]] | None:
-        return read_columns(sheet, tab, list(band.values()), serials=serials, most_bytes=room)
+        return read_blocks(sheet, [part for _, part in band], serials=serials, most_bytes=room)
 
     found: list[tuple[_Band, list[list[EncodedColumn]]]] = []
     room = most_bytes
-    for band in _bands(boxes):
+    for band in _bands(parts):
         if (blocks := read(band, room)) is None:
             return None
         found.append((band, blocks))
@@ -55,28 +55,28 @@ def read_in_bands(
     if any(read(band, most_bytes) != blocks for band, blocks in found[:-1]):
         raise stale_read()
 
-    joined: list[list[BandedColumn]] = [[] for _ in boxes]
+    joined: list[list[BandedColumn]] = [[] for _ in parts]
     for band, blocks in found:
-        for (index, part), block in zip(band.items(), blocks, strict=True):
+        for (index, (_, box)), block in zip(band, blocks, strict=True):
             columns = joined[index]
             columns += [BandedColumn([]) for _ in block[len(columns) :]]
             for column, encoded in zip(columns, block, strict=False):
-                column.parts.append((part.row - boxes[index].row, encoded))
+                column.parts.append((box.row - parts[index][1].row, encoded))
     return joined
 
 
-def _bands(boxes: Sequence[Box]) -> list[_Band]:
-    """The largest box is cut evenly, and the others at the same rows."""
-    count = ceil(sum(box.rows * box.columns for box in boxes) / BAND_CELLS)
-    largest = max(boxes, key=lambda box: box.rows * box.columns)
-    cuts = {largest.row + largest.rows * number // count for number in range(1, count)}
-    edges = sorted({0, *cuts, max(box.end_row for box in boxes)})
-    bands = (
-        {
-            index: box._replace(row=first, rows=end - first)
-            for index, box in enumerate(boxes)
+def _bands(parts: Sequence[Part]) -> Iterator[_Band]:
+    """All parts are cut at the same rows, so that the bands have equally many cells."""
+    widths = np.zeros(max((box.end_row for _, box in parts), default=0) + 1, np.int64)
+    for _, box in parts:
+        widths[box.row + 1 : box.end_row + 1] += box.columns
+    above = widths.cumsum()
+    cuts = above.searchsorted(np.linspace(0, above[-1], ceil(above[-1] / BAND_CELLS) + 1))
+    for top, bottom in pairwise(cuts.tolist()):
+        band = [
+            (index, (tab, box._replace(row=first, rows=end - first)))
+            for index, (tab, box) in enumerate(parts)
             if (first := max(top, box.row)) < (end := min(bottom, box.end_row))
-        }
-        for top, bottom in pairwise(edges)
-    )
-    return list(filter(None, bands))
+        ]
+        ranges = [tab.range(box) for _, (tab, box) in band]
+        yield from (band[some] for some in per_address(ranges))

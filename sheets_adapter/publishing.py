@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from math import ceil
 
 from sheets_adapter.bodies import MAX_BODY_BYTES, Json, in_parts, packed, size_of
 from sheets_adapter.drawing import draw
@@ -22,6 +23,7 @@ from sheets_adapter.tabs import (
 
 _ROOM_FOR_DRAWING = MAX_BODY_BYTES - 10_000  # The rest is for making and naming tabs.
 _LEAST_CELL_BYTES = 39  # what updateCells spends on a one-digit number
+_CELLS_AT_ONCE, _RANGE_BYTES = 100_000, 100_000
 _SPARE_ROWS, _SPARE_COLUMNS = 20, 3  # for the user's own remarks
 _LATE_LANDING_SECONDS = 180  # Google works on a request for at most this long.
 
@@ -88,7 +90,7 @@ def _tables_as_cells(new_tabs: Sequence[NewTab], room: int) -> list[bytes] | Non
     requests: list[bytes] = []
     for new in tables:
         picture = Picture()
-        picture.block(0, 0, new.table)
+        picture.block(0, 0, list(new.table))
         requests += draw(picture, new.id)
     return requests if size_of(requests) <= room else None
 
@@ -121,14 +123,16 @@ def _fill_hidden(
 
 def raw_values(tables: Iterable[tuple[Tab, Sequence[Sequence[Value]]]]) -> Iterator[bytes]:
     """RAW values stay literal too, and are several times smaller than updateCells."""
-    parts = (
-        part
-        for tab, table in tables
-        if table
-        for part in in_parts(table, partial(_value_range, tab), _ROOM_FOR_DRAWING)
-    )
+    parts = (part for tab, table in tables if table for part in _value_ranges(tab, table))
     for ranges in packed(parts, _ROOM_FOR_DRAWING):
         yield b'{"valueInputOption":"RAW","data":[' + b",".join(ranges) + b"]}"
+
+
+def _value_ranges(tab: Tab, table: Sequence[Sequence[Value]]) -> Iterator[bytes]:
+    """A long table is never encoded whole. Small ranges fill a batch closely."""
+    request, step = partial(_value_range, tab), ceil(_CELLS_AT_ONCE / len(table[0]))
+    for start in range(0, len(table), step):
+        yield from in_parts(table[start : start + step], request, _RANGE_BYTES, start)
 
 
 def _value_range(tab: Tab, offset: int, rows: Sequence[Sequence[Value]]) -> Json:

@@ -1,7 +1,9 @@
 """One spreadsheet for the length of one job: its tabs, its cells, and batches that land once."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
+from urllib.parse import quote_plus
 
 from sheets_adapter.bodies import Json, batch_body
 from sheets_adapter.client import Client
@@ -15,6 +17,7 @@ _PROPERTIES = "properties(sheetId,title,hidden,gridProperties(rowCount,columnCou
 _MARKS = "developerMetadata(metadataKey,metadataValue)"
 _MERGES = ",merges,basicFilter.range"
 _REPLANS = 4
+_MOST_ADDRESS = 8000  # characters of ranges in one request
 
 
 class Entry(NamedTuple):
@@ -66,7 +69,9 @@ class Spreadsheet:
         tabs, self._unconfirmed = list(self._unconfirmed.values()), {}
         if tabs:
             fields = f"sheets({_PROPERTIES}{_MERGES * self._knows_merges})"
-            reply = self.client.get("", ranges=[tab.range() for tab in tabs], fields=fields)
+            ranges = [tab.range() for tab in tabs]
+            is_short = len(per_address(ranges)) == 1  # Otherwise all tabs are listed.
+            reply = self.client.get("", ranges=ranges if is_short else [], fields=fields)
             if not {*map(_outline, tabs)} <= {_outline(parse_tab(it)) for it in reply["sheets"]}:
                 raise stale_read()
 
@@ -122,6 +127,18 @@ class Spreadsheet:
             lambda: [delete_request(tab) for tab in tabs if self.tab(tab.id)],
             lambda: not any(self.tab(tab.id) for tab in tabs),
         )
+
+
+def per_address(ranges: Sequence[str]) -> list[slice]:
+    """The ranges in stretches that each fit into the address of one request."""
+    starts, room = [], 0
+    for at, each in enumerate(ranges):
+        size = len(f"&ranges={quote_plus(each)}")
+        if size > room:
+            starts.append(at)
+            room = _MOST_ADDRESS
+        room -= size
+    return [slice(*ends) for ends in pairwise([*starts, len(ranges)])]
 
 
 def _outline(tab: Tab) -> tuple[object, ...]:

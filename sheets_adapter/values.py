@@ -1,15 +1,18 @@
 """A tab's values as they are stored, whatever the locale and the number formats show."""
 
 from collections.abc import Sequence
+from functools import cache
+from math import inf
 from typing import NamedTuple
 
 import msgspec
 
 from sheets_adapter.geometry import Box
-from sheets_adapter.spreadsheet import Spreadsheet
+from sheets_adapter.spreadsheet import Spreadsheet, per_address
 from sheets_adapter.tabs import Tab
 
 Stored = str | float | int | bool  # "" for an empty cell
+Part = tuple[Tab, Box]
 
 
 class NumberFormat(NamedTuple):
@@ -45,21 +48,13 @@ class _Reply(msgspec.Struct, rename="camel"):
     value_ranges: list[_Range]
 
 
-def read_columns(
-    sheet: Spreadsheet, tab: Tab, boxes: Sequence[Box], *, serials: bool, most_bytes: int
+def read_blocks(
+    sheet: Spreadsheet, parts: Sequence[Part], *, serials: bool, most_bytes: int
 ) -> list[list[EncodedColumn]] | None:
-    """One request: the columns of each box, or None as soon as the reply passes `most_bytes`.
+    """One request: the columns of each part, or None as soon as the reply passes `most_bytes`.
 
     A date comes as the text that it shows or, with `serials`, as days since 1899-12-30.
     """
-    parts = [(tab, box) for box in boxes]
-    return read_blocks(sheet, parts, serials=serials, most_bytes=most_bytes)
-
-
-def read_blocks(
-    sheet: Spreadsheet, parts: Sequence[tuple[Tab, Box]], *, serials: bool, most_bytes: int
-) -> list[list[EncodedColumn]] | None:
-    """The same for boxes in any tabs."""
     if not parts:
         return []
     reply = sheet.client.get_bytes(
@@ -76,16 +71,17 @@ def read_blocks(
     return [list(map(EncodedColumn, found.values)) for found in blocks]
 
 
-def read_filtered_rows(sheet: Spreadsheet, tab: Tab) -> list[int]:
-    """One request: the rows that the tab's filter hides. Only grid data tells."""
-    reply = sheet.client.get(
-        "",
-        ranges=sheet.range_to_read(tab, Box(0, 0, tab.rows)),
-        fields="sheets.data.rowMetadata.hiddenByFilter",
-    )
-    grids = [grid for found in reply.get("sheets", []) for grid in found.get("data", [])]
-    rows = grids[0].get("rowMetadata", []) if grids else []
-    return [row for row, facts in enumerate(rows) if facts.get("hiddenByFilter")]
+def read_filtered_rows(sheet: Spreadsheet, tabs: Sequence[Tab]) -> dict[int, list[int]]:
+    """By tab id, the rows that a filter hides. Only grid data tells, in one request."""
+    ranges = [sheet.range_to_read(tab, Box(0, 0, tab.rows)) for tab in tabs if tab.has_filter]
+    fields, hidden = "sheets(properties.sheetId,data.rowMetadata.hiddenByFilter)", {}
+    for some in per_address(ranges):
+        for found in sheet.client.get("", ranges=ranges[some], fields=fields).get("sheets", []):
+            rows = (row for grid in found.get("data", []) for row in grid.get("rowMetadata", []))
+            hidden[found.get("properties", {}).get("sheetId", 0)] = [
+                row for row, facts in enumerate(rows) if facts.get("hiddenByFilter")
+            ]
+    return hidden
 
 
 def read_top_rows(sheet: Spreadsheet, tabs: Sequence[Tab], count: int) -> list[list[list[Stored]]]:
@@ -97,16 +93,31 @@ def read_top_rows(sheet: Spreadsheet, tabs: Sequence[Tab], count: int) -> list[l
     return [each.get("values", []) for each in found]
 
 
-def read_number_formats(
-    sheet: Spreadsheet, tab: Tab, box: Box
-) -> dict[tuple[int, int], NumberFormat]:
-    """One request: by row and column, of the cells that have one."""
+class _Grid(msgspec.Struct, rename="camel"):
+    row_data: list[msgspec.Raw] = msgspec.field(default_factory=list)
+
+
+class _Sheet(msgspec.Struct):
+    data: list[_Grid] = msgspec.field(default_factory=list)
+
+
+class _Sheets(msgspec.Struct):
+    sheets: list[_Sheet] = msgspec.field(default_factory=list)
+
+
+def read_number_formats(sheet: Spreadsheet, tab: Tab, box: Box) -> list[list[NumberFormat | None]]:
+    """One request: the box's rows. Most are alike, so each distinct one is decoded once."""
+    shared = cache(NumberFormat)
+
+    @cache
+    def decoded(row: bytes) -> list[NumberFormat | None]:
+        cells = msgspec.json.decode(row).get("values", [])
+        found = [cell.get("userEnteredFormat", {}).get("numberFormat", {}) for cell in cells]
+        found += [{}] * (box.columns - len(found))
+        return [shared(it["type"], it.get("pattern", "")) if "type" in it else None for it in found]
+
     fields = "sheets.data.rowData.values.userEnteredFormat.numberFormat"
-    reply = sheet.client.get("", ranges=sheet.range_to_read(tab, box), fields=fields)
-    grids = [grid for found in reply.get("sheets", []) for grid in found.get("data", [])]
-    return {
-        (row, column): NumberFormat(number["type"], number.get("pattern", ""))
-        for row, cells in enumerate(grids[0].get("rowData", []) if grids else [], box.row)
-        for column, cell in enumerate(cells.get("values", []), box.column)
-        if "type" in (number := cell.get("userEnteredFormat", {}).get("numberFormat", {}))
-    }
+    reply = sheet.client.get_bytes("", inf, ranges=sheet.range_to_read(tab, box), fields=fields)
+    grids = [grid for it in msgspec.json.decode(reply, type=_Sheets).sheets for grid in it.data]
+    rows = [decoded(bytes(row)) for grid in grids for row in grid.row_data]
+    return rows + [decoded(b"{}")] * (box.rows - len(rows))

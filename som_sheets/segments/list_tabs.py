@@ -1,7 +1,9 @@
 """The Rows and Left out tabs: lists with a frozen header and a filter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
+from typing import overload
 
 from sheets_adapter import Box, NewTab, Picture, Style, Value
 from som_sheets.segments.lists import (
@@ -27,6 +29,8 @@ _HEADER = Style(fill=0xF1F3F4, bold=True, valign="top", wrap="wrap")
 _CENTRED = {SOURCE_ROW, *RESULT_HEADERS, GROUP, PREDICTED, PREVIOUS} - {SEGMENT_NAME}
 _WIDEST = 420
 
+_Line = Sequence[Value]
+
 
 def list_tabs(
     table: Table, placement: Placement, model: Model, notes: Sequence[str] = ()
@@ -46,12 +50,12 @@ def list_tabs(
 def _left_out(table: Table) -> NewTab:
     picture, lines = drawn_list(left_out_list(table))
     if len(lines) <= _MOST_DRAWN_LINES:  # As part of the drawing, it costs no request of its own.
-        picture.block(0, 0, lines)
+        picture.block(0, 0, list(lines))
         lines = []
     return NewTab("left-out", picture, LEFT_OUT, gridlines=True, frozen_rows=1, table=lines)
 
 
-def drawn_list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Value]]]:
+def drawn_list(columns: Sequence[ListColumn]) -> tuple[Picture, Sequence[_Line]]:
     """The list's look, and its lines."""
     count = len(columns[0].cells)
     picture = Picture(filter=Box(0, 0, count + 1, len(columns)))
@@ -67,8 +71,34 @@ def drawn_list(columns: Sequence[ListColumn]) -> tuple[Picture, list[Sequence[Va
         if pattern:
             picture.style(Box(1, left, count, span), Style(number=pattern))
         left += span
-    header = [column.header for column in columns]
-    return picture, [header, *zip(*(column.cells for column in columns), strict=True)]
+    return picture, _Lines(columns)
+
+
+@dataclass(frozen=True)
+class _Lines(Sequence[_Line]):
+    """The header and the lines, made on demand: all at once they take more room than the cells."""
+
+    columns: Sequence[ListColumn]
+
+    def __len__(self) -> int:
+        return 1 + len(self.columns[0].cells)
+
+    def __iter__(self) -> Iterator[_Line]:
+        return iter(self[:])
+
+    @overload
+    def __getitem__(self, at: int) -> _Line: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[_Line]: ...
+    def __getitem__(self, at: int | slice) -> _Line | list[_Line]:
+        if isinstance(at, int):
+            return self[at : at + 1 or None][0]
+        start, stop, step = at.indices(len(self))
+        if start >= stop:
+            return []
+        header = [] if start else [[column.header for column in self.columns]]
+        below = slice((start or step) - 1, stop - 1, step)
+        return [*header, *zip(*(column.cells[below] for column in self.columns), strict=True)]
 
 
 def _width(column: ListColumn) -> int:

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import blake2b
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _ALWAYS_OURS = lists.SOURCE_ROW, *lists.RESULT_HEADERS
 _SOMETIMES_OURS = lists.GROUP, lists.PREDICTED, lists.PREVIOUS, lists.SOURCE_TABLE
 _DISTINCT_SHARE = 0.9  # of a label's cells, for it to be a key
 _MISTYPED_SHARE = 0.1
+_LONGEST_KEY, _KEYS_AT_ONCE = 24, 20_000
 
 
 def find_headers(columns: Sequence[Sequence[Cell]]) -> tuple[int, dict[str, int]]:
@@ -121,17 +123,20 @@ class ListedRows:
 
     def keys(self, cells: Sequence[Cell], label: str) -> list[str]:
         """Of another table's column of that name, by the case rule of the mapped one."""
-        return keys_of(cells, keeps_case=self._keyed(label)[1])
+        return short_keys(cells, keeps_case=self._keyed(label)[1])
 
     def _keyed(self, label: str) -> tuple[list[str], bool]:
         """Case counts where it did in mapping, or tells ids such as aB3 and Ab3 apart."""
         if label not in self._keys:
             column = self.column(label)
-            cased = keys_of(column.cells if column else (), keeps_case=True)
-            folded, recipe = list(map(str.casefold, cased)), self.model.recipe
+            cells, recipe = column.cells if column else (), self.model.recipe
             keeps_case = any(it.keeps_case for it in recipe.columns if it.name == label)
-            keeps_case |= not recipe.roll_up and len(set(folded)) < len(set(cased)) == len(self)
-            self._keys[label] = cased if keeps_case else folded, keeps_case
+            keys = short_keys(cells, keeps_case=keeps_case)
+            if not (keeps_case or recipe.roll_up) and len(set(keys)) < len(self):
+                cased = short_keys(cells, keeps_case=True)
+                if len(set(cased)) == len(self):
+                    keys, keeps_case = cased, True
+            self._keys[label] = keys, keeps_case
         return self._keys[label]
 
     def is_mixed_up(self, label: str) -> bool:
@@ -156,6 +161,17 @@ class ListedRows:
             if (distinct := len(set(keys) - {""})) >= _DISTINCT_SHARE * len(self):
                 merits[name] = not is_counter(keys), distinct, names_a_key(name)
         return sorted(merits, key=merits.__getitem__, reverse=True)
+
+
+def short_keys(cells: Sequence[Cell], *, keeps_case: bool = False) -> list[str]:
+    """As `keys_of`, with a digest for a long one: two columns of those would fill the memory."""
+
+    def digest(key: str) -> str:
+        return blake2b(key.encode(errors="surrogatepass"), digest_size=15).hexdigest()
+
+    parts = (cells[at : at + _KEYS_AT_ONCE] for at in range(0, len(cells), _KEYS_AT_ONCE))
+    keys = (key for part in parts for key in keys_of(part, keeps_case=keeps_case))
+    return [key if len(key) <= _LONGEST_KEY else digest(key) for key in keys]
 
 
 def numbers(cells: Sequence[Cell]) -> Floats:

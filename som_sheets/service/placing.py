@@ -7,29 +7,28 @@ from som_sheets.errors import Alternative, RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.segments.model import Model
 from som_sheets.segments.titles import KINDS, MODEL_KIND, ROWS
-from som_sheets.service.mapped_tables import users_tabs
+from som_sheets.service.mapped_tables import layouts, users_tabs
 from som_sheets.service.schemas import PlaceRequest, TableRequest
-from som_sheets.service.sheet_source import read_grid
+from som_sheets.service.sheet_source import read_grids
+from som_sheets.tables.grid import Grid
 from som_sheets.tables.transactions.history import History
 from som_sheets.text import listed, short
 
 
-def read_history(
-    run: Run, request: PlaceRequest, model: Model, source_id: int | None
-) -> list[History]:
-    """The result's own source is read where it was mapped."""
+def read_with_history(
+    run: Run, table: TableRequest, request: PlaceRequest, model: Model, source_id: int | None
+) -> tuple[Grid, list[History]]:
+    """All tabs in the same requests. The result's own source is read where it was mapped."""
     named = request.history if isinstance(request.history, list) else [request.history]
-    saved, history = model.settings.options if model.settings else {}, []
-    for tab in {it.id: it for it in (_users_tab(run, each) for each in named)}.values():
-        layout = saved if tab.id == source_id else {}
-        asked = TableRequest(
-            spreadsheet_id=request.spreadsheet_id,
-            tab_id=tab.id,
-            range=layout.get("range"),
-            header_row=layout.get("header_row"),
-        )
-        history.append(History(read_grid(run, asked), asked))
-    return history
+    tabs = {it.id: it for it in (_users_tab(run, each) for each in named)}.values()
+    asked = [
+        next(layouts(request, tab, model))
+        if tab.id == source_id
+        else TableRequest(spreadsheet_id=request.spreadsheet_id, tab_id=tab.id)
+        for tab in tabs
+    ]
+    grid, *earlier = read_grids(run, [table, *asked])
+    return grid, list(map(History, earlier, asked))
 
 
 def _users_tab(run: Run, wanted: str | int) -> Tab:

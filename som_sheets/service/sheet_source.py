@@ -1,24 +1,25 @@
-"""A spreadsheet's tab as a grid.
+"""A spreadsheet's tabs as grids.
 
-It takes a request for the tabs, one for the values, and one to confirm that the tab is as it was
+It takes a request for the tabs, one for the values, and one to confirm that the tabs are as
 listed. Dates, a filter and a grid past the limits take one more each, and each further band two.
 """
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, repeat
+from dataclasses import replace
+from itertools import chain, islice, repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from sheets_adapter import Box, Spreadsheet, Tab
 from sheets_adapter.bands import BandedColumn, read_in_bands
 from sheets_adapter.errors import stale_read
-from sheets_adapter.values import Stored, read_filtered_rows
+from sheets_adapter.values import Part, Stored, read_filtered_rows
 from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.service.schemas import TableRequest
 from som_sheets.tables import limits
-from som_sheets.tables.arrays import Indices
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.ranges import Range, select, title_in
 from som_sheets.tables.values.cells import Cells
@@ -34,32 +35,51 @@ _MOST_RANGES = 12  # that an address has room for
 _DATE_SHARE = 0.2  # of a column's texts, for it to be read again as serials
 _SAMPLE, _WITNESS_ROWS = 100, 500
 
+_Block = Iterable[list[Stored]]  # its columns
+
+
+class _Selection(NamedTuple):
+    tab: Tab
+    box: Box
+    boxes: list[Box]  # that are read: the selection and the rows above it, where its header may be
+
 
 def read_grid(run: Run, request: TableRequest) -> Grid:
-    """The selection and the rows above it, where its header may be."""
-    sheet, tab = run.sheet, source_tab(run, request)
-    whole = Range(0, 0, tab.rows, tab.columns)
-    top, left, bottom, right = select(request.range, whole).range
-    box = Box(top, left, bottom - top, right - left)
-    _check_places(request, box, sheet.as_first_listed(tab), tab)
-    _check_size(sheet, tab, box)
-    boxes = [box._replace(row=0, rows=bottom)]
-    if top > 2 * _NEAR:
-        first = max(0, min((request.header_row or 0) - 3, top - _NEAR))
-        boxes = [box._replace(row=first, rows=_NEAR), box]
-    # Where the filter chooses the rows, it is read on both sides of them, to notice a sort.
-    hidden_before = (
-        read_filtered_rows(sheet, tab) if tab.has_filter and request.visible_only else None
-    )
-    columns = _read_cells(sheet, tab, boxes)
-    height = max(map(len, columns), default=0)
-    rows = np.concatenate([np.arange(each.row, each.end_row) + 1 for each in boxes])[:height]
-    cells = _with_serials(sheet, tab, [each.padded(height) for each in columns], rows, box)
-    filtered = read_filtered_rows(sheet, tab) if tab.has_filter else []
-    if hidden_before not in (None, filtered):
+    return read_grids(run, [request])[0]
+
+
+def read_grids(run: Run, requests: Sequence[TableRequest]) -> list[Grid]:
+    """Together, in as many requests as one takes. The limit on text holds for them all."""
+    sheet, selections = run.sheet, [_selection(run, request) for request in requests]
+    tabs = [each.tab for each in selections]
+    _check_sizes(sheet, selections)
+    # Where a filter chooses the rows, it is read on both sides of them, to notice a sort.
+    chooses = any(request.visible_only for request in requests)
+    hidden_before = read_filtered_rows(sheet, tabs) if chooses else None
+    parts = [[(each.tab, box) for box in each.boxes] for each in selections]
+    grids = list(map(_grid, selections, _read(sheet, parts, serials=False)))
+
+    dated = list(map(_date_columns, selections, grids))
+    blocks = _read(sheet, [each.parts for each in dated], serials=True)
+    grids = list(map(_with_serials, grids, dated, blocks))
+    hidden = read_filtered_rows(sheet, tabs)
+    if hidden_before not in (None, hidden):
         raise stale_read()
-    merges = [Range(each.row, each.column, each.end_row, each.end_column) for each in tab.merges]
-    return Grid(tab.title, cells, rows, left, whole, merges, [row + 1 for row in filtered])
+    return [
+        replace(grid, filtered_rows=[row + 1 for row in hidden.get(tab.id, ())])
+        for tab, grid in zip(tabs, grids, strict=True)
+    ]
+
+
+def _selection(run: Run, request: TableRequest) -> _Selection:
+    tab = source_tab(run, request)
+    top, left, bottom, right = select(request.range, Range(0, 0, tab.rows, tab.columns)).range
+    box = Box(top, left, bottom - top, right - left)
+    _check_places(request, box, run.sheet.as_first_listed(tab), tab)
+    if top <= 2 * _NEAR:
+        return _Selection(tab, box, [box._replace(row=0, rows=bottom)])
+    first = max(0, min((request.header_row or 0) - 3, top - _NEAR))
+    return _Selection(tab, box, [box._replace(row=first, rows=_NEAR), box])
 
 
 def source_tab(run: Run, request: TableRequest) -> Tab:
@@ -96,38 +116,45 @@ def _check_places(request: TableRequest, box: Box, before: Tab, now: Tab) -> Non
         )
 
 
-def _check_size(sheet: Spreadsheet, tab: Tab, box: Box) -> None:
+def _check_sizes(sheet: Spreadsheet, selections: Sequence[_Selection]) -> None:
     """A grid past the limits may be mostly empty. A few of its rows tell, in one small request."""
+    parts = [[(each.tab, probe) for probe in _probes(each.box)] for each in selections]
+    for each, own, blocks in zip(selections, parts, _read(sheet, parts, serials=True), strict=True):
+        width = 0
+        for (_, probe), block in zip(own, blocks, strict=True):
+            if not (filled := sum(any(cell != "" for cell in column) for column in block)):
+                break
+            width = max(width, filled)
+            limits.check_table(probe.end_row - each.box.row - _MARGIN - 1, width)
+
+
+def _probes(box: Box) -> list[Box]:
     rows = box.rows - _MARGIN
     if rows <= limits.MAX_ROWS and rows * box.columns <= limits.MAX_CELLS:
-        return
+        return []
     depths = {*np.linspace(0, box.rows - 1, _PROBES + 1)[1:].astype(int).tolist()}
     depths |= {limits.MAX_ROWS + _MARGIN + 1, limits.MAX_CELLS // box.columns + _MARGIN + 1}
     inside = (depth for depth in sorted(depths) if 2 <= depth < box.rows)
-    probes = [box._replace(row=box.row + depth - 2, rows=3) for depth in inside]
-    width = 0
-    for probe, block in zip(probes, _read(sheet, tab, probes, serials=True), strict=True):
-        if not (filled := sum(any(cell != "" for cell in column) for column in block)):
-            return
-        width = max(width, filled)
-        limits.check_table(probe.end_row - box.row - _MARGIN - 1, width)
+    return [box._replace(row=box.row + depth - 2, rows=3) for depth in inside]
 
 
 def _read(
-    sheet: Spreadsheet, tab: Tab, boxes: Sequence[Box], *, serials: bool
-) -> list[Iterable[list[Stored]]]:
-    """Each box's columns, decoded one by one so that only one is Python objects at a time."""
+    sheet: Spreadsheet, tables: Sequence[Sequence[Part]], *, serials: bool
+) -> list[list[_Block]]:
+    """Each table's blocks. Columns are decoded on demand, so one is Python objects at a time."""
+    parts = [part for table in tables for part in table]
+    boxes = [box for _, box in parts]
     limit = f"{MAX_TEXT_BYTES // 10**6} MB"
     too_large = limits.too_large(f"The table holds more than the limit of {limit} of text.")
     cells = min(sum(box.rows * box.columns for box in boxes), limits.MAX_CELLS)
     most_bytes = MAX_TEXT_BYTES + _NUMBER_BYTES * cells
-    blocks = read_in_bands(sheet, tab, boxes, serials=serials, most_bytes=most_bytes)
+    blocks = read_in_bands(sheet, parts, serials=serials, most_bytes=most_bytes)
     if blocks is None:
         raise too_large
     is_large = sum(column.size for block in blocks for column in block) > MAX_TEXT_BYTES
     room = MAX_TEXT_BYTES
 
-    def decoded(box: Box, block: Sequence[BandedColumn]) -> Iterable[list[Stored]]:
+    def decoded(box: Box, block: Sequence[BandedColumn]) -> _Block:
         nonlocal room
         for column in block:
             if column.size - _NUMBER_BYTES * box.rows > room:
@@ -139,45 +166,59 @@ def _read(
                 raise too_large
             yield stored
 
-    return list(map(decoded, boxes, blocks))
+    found = map(decoded, boxes, blocks)
+    return [list(islice(found, len(table))) for table in tables]
 
 
-def _read_cells(sheet: Spreadsheet, tab: Tab, boxes: Sequence[Box]) -> list[Cells]:
-    *above, block = _read(sheet, tab, boxes, serials=False)
-    if not above:
-        return list(map(Cells.of, block))
-    pairs = zip(chain(above[0], repeat([])), block, strict=False)
-    return [Cells.of([*head, *[""] * (_NEAR - len(head)), *rest]) for head, rest in pairs]
+def _grid(selection: _Selection, blocks: Sequence[_Block]) -> Grid:
+    (tab, box, boxes), (*above, block) = selection, blocks
+    if above:
+        pairs = zip(chain(above[0], repeat([])), block, strict=False)
+        block = ([*head, *[""] * (_NEAR - len(head)), *rest] for head, rest in pairs)
+    columns = list(map(Cells.of, block))
+    height = max(map(len, columns), default=0)
+    rows = np.concatenate([np.arange(each.row, each.end_row) + 1 for each in boxes])[:height]
+    merges = [Range(each.row, each.column, each.end_row, each.end_column) for each in tab.merges]
+    whole = Range(0, 0, tab.rows, tab.columns)
+    return Grid(tab.title, [it.padded(height) for it in columns], rows, box.column, whole, merges)
 
 
-def _with_serials(
-    sheet: Spreadsheet, tab: Tab, columns: list[Cells], rows: Indices, box: Box
-) -> list[Cells]:
-    """A cell that is text as shown and a number as a serial is a date, in any locale and format."""
-    start = int(np.searchsorted(rows, box.row + 1))
+class _DateColumns(NamedTuple):
+    start: int  # the selection's first row, in the grid
+    chosen: list[int]
+    witness: list[int]  # A column that is read twice shows whether the rows moved meanwhile.
+    parts: list[Part]
+
+
+def _date_columns(selection: _Selection, grid: Grid) -> _DateColumns:
+    (tab, box, _), columns = selection, grid.columns
+    start = int(np.searchsorted(grid.rows, box.row + 1))
     chosen = [at for at, cells in enumerate(columns) if _may_show_dates(cells)]
-    if not chosen or start == len(rows):
-        return columns
-    # A column that is read twice shows whether the rows moved between the requests.
+    if not chosen or not (height := len(grid.rows) - start):
+        return _DateColumns(start, [], [], [])
     others = set(range(len(columns))) - set(chosen)
     head = slice(start, start + _WITNESS_ROWS)
     witness = sorted(others, key=lambda at: len(set(columns[at][head])))[-1:]
     places = np.array(sorted(chosen + witness))
     gaps = np.flatnonzero(np.diff(places) > 1) + 1
     spans = np.split(places, gaps) if len(gaps) < _MOST_RANGES else [places]
-    height = len(rows) - start
     boxes = [Box(box.row, box.column + int(it[0]), height, int(it[-1] - it[0]) + 1) for it in spans]
-    columns = list(columns)
-    for part, block in zip(boxes, _read(sheet, tab, boxes, serials=True), strict=True):
-        for at, stored in enumerate(block, part.column - box.column):
-            if at in witness and _has_moved(columns[at], start, stored):
+    return _DateColumns(start, chosen, witness, [(tab, each) for each in boxes])
+
+
+def _with_serials(grid: Grid, dated: _DateColumns, blocks: Sequence[_Block]) -> Grid:
+    """A cell that is text as shown and a number as a serial is a date, in any locale and format."""
+    columns, start = list(grid.columns), dated.start
+    for (_, box), block in zip(dated.parts, blocks, strict=True):
+        for at, stored in enumerate(block, box.column - grid.left):
+            if at in dated.witness and _has_moved(columns[at], start, stored):
                 raise stale_read()
-            if at in chosen:
-                serials = np.full(len(rows), np.nan)
+            if at in dated.chosen:
+                serials = np.full(len(grid.rows), np.nan)
                 found = [cell if type(cell) in (int, float) else np.nan for cell in stored]
                 serials[start : start + len(found)] = found
                 columns[at] = columns[at].with_serials(serials)
-    return columns
+    return replace(grid, columns=columns)
 
 
 def _may_show_dates(cells: Cells) -> bool:

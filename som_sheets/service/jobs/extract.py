@@ -1,8 +1,9 @@
 """Extract: a new tab of some of a result's rows, with all their source columns."""
 
 import re
+from functools import partial
 
-from sheets_adapter import Box, Tab, publish
+from sheets_adapter import Tab, publish
 from sheets_adapter.values import read_number_formats
 from som_core.arrays import Indices
 from som_sheets.drawing.state import read_state
@@ -20,7 +21,6 @@ from som_sheets.service.saved_results import chosen_result
 from som_sheets.service.sheet_source import read_grid
 from som_sheets.text import counted, printable, short
 
-_MOST_FORMATS = 100_000  # cells whose number formats are read
 _LONGEST_TITLE = 90  # Google allows 100 characters, and a number may follow.
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\]")  # A download as xlsx cannot keep them.
 
@@ -36,15 +36,10 @@ def perform(run: Run, request: ExtractRequest) -> ExtractReply:
     named = active if active and not active.kind and request.tab else None
     source = named or run.sheet.tab(result.model.source_id) or _found_source(run, model, active)
     found = _extracted(run, request, rows, chosen, source)
-
-    top = min(int(column.rows.min()) for column in found.own) - 1
-    bottom = max(int(column.rows.max()) for column in found.own)
-    left, right = found.own[0].place, found.own[-1].place + 1
-    box = Box(top, left, min(bottom - top, _MOST_FORMATS // (right - left) + 1), right - left)
-    formats = read_number_formats(run.sheet, source, box)
+    del rows
+    new = extract_tab(found, partial(read_number_formats, run.sheet, source))
 
     run.begin("writing")
-    new = extract_tab(found, lambda row, at: formats.get((row, at)), range(top, box.end_row))
     (tab,) = publish(run.sheet, _title(request, model), [new])
     noun = "customer" if model.recipe.roll_up else "row"
     changed = f"Changed since the table was mapped: {counted(found.changed, noun)}. " + (

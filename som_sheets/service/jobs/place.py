@@ -12,9 +12,9 @@ from som_sheets.segments.placing.periods import recipe_for
 from som_sheets.segments.tabs import new_tabs
 from som_sheets.service.jobs.results import find_result
 from som_sheets.service.list_source import listed_rows, rows_tab
-from som_sheets.service.placing import find_placement, offering_history, read_history
+from som_sheets.service.placing import find_placement, offering_history, read_with_history
 from som_sheets.service.schemas import PlaceReply, PlaceRequest
-from som_sheets.service.sheet_source import read_grid, source_tab
+from som_sheets.service.sheet_source import source_tab
 from som_sheets.service.table_replies import place_reply
 from som_sheets.tables.reading import read_table
 
@@ -38,7 +38,7 @@ def place_on(
     if request.previous is not None:
         rows = find_placement(run.sheet.tabs, request.previous)
         previous = Earlier(rows.title, listed_rows(run.sheet, rows, model), is_result=False)
-    grid, history = read_grid(run, request), read_history(run, request, model, source_id)
+    grid, history = read_with_history(run, request, request, model, source_id)
     table = read_table(grid, request, recipe_for(model, result.rows), history)
 
     run.begin("placing")

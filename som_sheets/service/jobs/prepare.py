@@ -4,7 +4,7 @@ Unlike inspect, it sets aside the choices that do not fit the table, and it answ
 cannot be read yet with the refusal and the columns, so that the person can settle it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from sheets_adapter import Tab
@@ -24,13 +24,14 @@ from som_sheets.service.jobs.results import ResultTabs, find_result, results
 from som_sheets.service.last_run import PARTS, Settings, recall
 from som_sheets.service.mapped_tables import users_tabs
 from som_sheets.service.outcomes import outcome_choices, suggested_outcome
-from som_sheets.service.placing import offering_history, placements, read_history
+from som_sheets.service.placing import offering_history, placements, read_with_history
 from som_sheets.service.schemas import ColumnUse, PrepareReply, PrepareRequest, TableRequest
 from som_sheets.service.sheet_source import read_grid, source_tab
 from som_sheets.tables.decisions import Restatement
 from som_sheets.tables.grid import Grid
 from som_sheets.tables.model import Table
 from som_sheets.tables.options import TableOptions
+from som_sheets.tables.transactions.history import History
 
 
 def perform(run: Run, request: PrepareRequest) -> PrepareReply:
@@ -61,20 +62,26 @@ def _prepare(
         request.range = given["range"] = None
     tab = source_tab(run, request)
     (reply.source,) = TabName.of(tab)
-    grid_of = _grids(run, request, tab)
+    grids: dict[str | None, Grid] = {}  # by range: each is fetched once, however often it is read
+
+    def grid_of(layout: TableOptions) -> Grid:
+        if layout.range not in grids:
+            grids[layout.range] = read_grid(run, _located(request, tab, layout))
+        return grids[layout.range]
 
     model = read_state(Model, run.sheet.read_entries(result.model)[0], REMEDY) if result else None
     if request.recall and not model:
         reply.recalled = recall(run, runs, tab, request.range, grid_of)
     like = recipe_for(model, None) if model else None
     source_id = result.model.source_id if result else None
-    history = []
+    history: list[History] = []
     if model:
         reply.placements = TabName.of(*placements(run.sheet.tabs))
         if model.recipe.last_day is not None:
             others = (it for it in users_tabs(run.sheet.tabs) if it.id != tab.id and not it.hidden)
             reply.histories = TabName.of(*others)
-        history = read_history(run, request, model, source_id)
+        table = _located(request, tab, request)
+        grids[request.range], history = read_with_history(run, table, request, model, source_id)
 
     def read(recalled: Settings) -> Fitted:
         known = {name: it for name, it in recalled.items() if name in TableOptions.model_fields}
@@ -128,19 +135,9 @@ def _result_in_view(
     return next((each for each in sourced if each.model.group == tab.group), None)
 
 
-def _grids(run: Run, request: PrepareRequest, tab: Tab) -> Callable[[TableOptions], Grid]:
-    """Each range is fetched once, however often it is read."""
-
-    grids: dict[str | None, Grid] = {}
-
-    def grid_of(layout: TableOptions) -> Grid:
-        if layout.range not in grids:
-            where = layout.model_dump(include={"range", "header_row"})
-            asked = TableRequest(spreadsheet_id=request.spreadsheet_id, tab_id=tab.id, **where)
-            grids[layout.range] = read_grid(run, asked)
-        return grids[layout.range]
-
-    return grid_of
+def _located(request: PrepareRequest, tab: Tab, layout: TableOptions) -> TableRequest:
+    where = layout.model_dump(include={"range", "header_row"})
+    return TableRequest(spreadsheet_id=request.spreadsheet_id, tab_id=tab.id, **where)
 
 
 def _loosened(settings: Settings, found: Fitted) -> Iterator[tuple[Settings, str]]:

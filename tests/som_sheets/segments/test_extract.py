@@ -1,5 +1,6 @@
 import datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -182,3 +183,32 @@ def test_a_long_list_lands_whole_in_few_requests(service):
     assert (tab.hidden, tab.used_area().bottom) == (False, 8001)
     assert (reply["api"]["reads"], reply["api"]["writes"]) == (7, 3)
     assert tab.display(8000, 6) == service.book.tab("Data").display(8000, 6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_cell_keeps_its_own_format_in_any_band(service, monkeypatch, seed):
+    monkeypatch.setattr("som_sheets.segments.extracting.tab._BAND_CELLS", 200)
+    source, rows = mapped(service, mailing(), ignore=["Note", "Agreed", "Joined"])
+    rng = np.random.default_rng(seed)
+    formats = [("CURRENCY", '"€"0.0'), ("PERCENT", "0%"), ("NUMBER", "0000"), ("DATE", "d mmm yy")]
+    for row in rng.integers(1, 115, 40).tolist():
+        column, count = (6, 4) if row % 2 else (1, 3)
+        look = NumberFormat(*formats[rng.integers(count)])
+        by_hand.set_number_format(
+            service.book, source, Area(row, column, row + 3, column + 1), look
+        )
+    got = shown(service.tab(service.run("extract", segments=[1, 2])))
+    expected = shown(source)[rows["Segment"] <= 2].reset_index(drop=True)
+    pd.testing.assert_frame_equal(got[list(expected)], expected)
+
+
+def test_long_keys_are_told_apart_and_a_cleared_segment_loses_no_row(service):
+    table = customers()
+    for at, row in enumerate(table[1:]):
+        row[0] = f"someone.with.a.very.long.address+{at}@example.com"
+    source, rows = mapped(service, table)
+    by_hand.sort_rows(service.book, source, 1)
+    by_hand.type_into(service.book, service.book.tab("Segments Rows"), 1, 2, "called")
+    got = extracted(service, segments=[int(rows["Segment"][0])])
+    expected = rows[rows["Segment"] == rows["Segment"][0]].reset_index(drop=True)
+    assert got[["Customer", "Spend", "Segment"]].equals(expected[["Customer", "Spend", "Segment"]])
