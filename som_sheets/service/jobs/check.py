@@ -20,18 +20,30 @@ from som_sheets.text import counted
 
 _CLEAN_UP_SECONDS = 40  # Past the job's deadline, and still inside Cloud Run's.
 _FIRST_DAY = 43831  # 2020-01-01
+# The caller can put these right, and their messages say how.
+_NOT_BUGS = (
+    *("bad_token", "api_disabled", "scope_missing", "no_access", "quota"),
+    *("not_found", "office_file", "unsupported_file"),
+)
 
 
 def perform(run: Run, request: JobRequest) -> CheckReply:
-    """A failure to make the first scratch tabs is raised; any later one is a finding."""
+    """Every failure is a finding, unless the caller cannot use this spreadsheet at all."""
     run.begin("checking")
-    run.sheet.read_tabs()
     report = _SampleReport(run, request.spreadsheet_id)
     findings = _Findings()
+    to_try: dict[str, Callable[[], bool]] = {}
+
+    def start() -> bool:
+        run.sheet.read_tabs()
+        to_try.update(trials(run.sheet))
+        to_try["A sample table is read, mapped and reported"] = report.is_made
+        return True
+
     try:
-        for assumption, trial in trials(run.sheet).items():
+        findings.add("Scratch tabs are made", start, raising=_NOT_BUGS)
+        for assumption, trial in to_try.items():
             findings.add(assumption, trial)
-        findings.add("A sample table is read, mapped and reported", report.is_made)
     finally:
         findings.add("The scratch tabs are removed", lambda: _clean_up(run))
 
@@ -55,11 +67,13 @@ class _Findings:
         self.all: list[Finding] = []
         self.failures: list[str] = []  # Codes only, since a message may quote a title or an id.
 
-    def add(self, assumption: str, trial: Callable[[], bool]) -> None:
+    def add(self, assumption: str, trial: Callable[[], bool], raising: Sequence[str] = ()) -> None:
         holds, message, cause = False, "", "another answer than expected"
         try:
             holds = trial()
         except SheetsError as error:
+            if error.code in raising:
+                raise
             message, cause = error.message, f"{error.code} {error.request}".strip()
         except RefusalError as error:
             message, cause = error.message, error.code
@@ -111,6 +125,8 @@ def _clean_up(run: Run) -> bool:
     """By the ids that this run chose, so that it works even if our marks do not hold."""
     sheet = run.sheet
     sheet.client.allow(_CLEAN_UP_SECONDS)
+    if not sheet.added_ids:
+        return True
     if made := [tab for tab in sheet.read_tabs() if tab.id in sheet.added_ids]:
         sheet.delete(made)
         sheet.read_tabs()

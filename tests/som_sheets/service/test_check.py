@@ -1,6 +1,8 @@
 import re
 from dataclasses import replace
 
+import pytest
+
 from local_sheets import Fault, LocalSheets, by_hand
 from local_sheets.api import batch
 from local_sheets.errors import SheetsError
@@ -109,6 +111,32 @@ def test_tabs_that_cannot_be_removed_are_named(service, sheets):
     reply = service.run("check")
     assert failing(reply)[-1] == "The scratch tabs are removed"
     assert "SOM check" in reply["notices"][0]
+
+
+@pytest.mark.parametrize("kind", ["addSheet", "createDeveloperMetadata", "copyPaste"])
+def test_a_refused_first_tab_ends_with_a_bug_report(service, book, monkeypatch, kind):
+    def refuse(editor, request):
+        raise SheetsError("No.")
+
+    monkeypatch.setitem(batch._HANDLERS, kind, refuse)
+    reply = service.run("check")
+    assert (reply["passed"], failing(reply)) == (False, ["Scratch tabs are made"])
+    assert f"(refused {kind})" in reply["bug_report"]
+    assert titles(book) == ["Sheet1"]
+
+
+@pytest.mark.parametrize("on", ["read", "write"])
+def test_so_does_an_api_that_is_down_from_the_start(service, sheets, on):
+    sheets.inject(Fault(503, on=on, always=True))
+    reply = service.run("check")
+    assert (failing(reply), reply["notices"]) == (["Scratch tabs are made"], [])
+    assert "(sheets_unavailable)" in reply["bug_report"]
+
+
+@pytest.mark.parametrize(("kind", "code"), [("expired", "bad_token"), (429, "quota")])
+def test_a_token_or_a_quota_gets_its_own_advice(service, sheets, kind, code):
+    sheets.inject(Fault(kind, on="write", always=True))
+    assert service.post("check").json["error"]["code"] == code
 
 
 def test_a_viewer_is_told_so(sheets, book):
