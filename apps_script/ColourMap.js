@@ -43,7 +43,7 @@ function menuOptions() {
 
 /** @param {Options} options */
 function initializeMap(options) {
-  return runJob_('initialize', { ...mapOf_(options), if_different: 'new' });
+  return runJob_('initialize', { ...mapOf_(options) });
 }
 
 /** @param {Options} options */

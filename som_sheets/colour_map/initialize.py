@@ -1,7 +1,8 @@
 """Initialize: random colours on the active map's tab, or on a new one."""
 
 from sheets_adapter import Spreadsheet, Tab
-from som_sheets.colour_map.edits import cell_names, parse_colour
+from som_sheets.colour_map.edits import cell_names, colour_in, parse_colour
+from som_sheets.colour_map.geometry import Geometry
 from som_sheets.colour_map.reply import reply_for
 from som_sheets.colour_map.scene import Scene
 from som_sheets.colour_map.schemas import ColourMapReply, InitializeRequest
@@ -20,7 +21,7 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
     run.sheet.read_tabs()
     active, old, notices = run.named_tab(request), None, []
     if active and active.kind == MAP_KIND:
-        old, reason = _restartable(run.sheet, active, request)
+        old, reason = _restartable(run.sheet, active)
         if not old:
             notices.append(f"{active.title} was left as it is, because {reason}.")
     if old and old.state.shape != state.shape:
@@ -30,26 +31,33 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
     scene = Scene(state, stages=[state.colours])
 
     run.begin("writing")
+    message = f"Filled the {state.shape} with random colours, seed {state.seed}."
     if old:
+        if old.state.steps:
+            trained = f"of seed {old.state.seed}, trained for {counted(old.state.steps, 'step')}"
+            if old.state.matches(request):
+                message += f" It replaces the map {trained}."
+            else:
+                notices.append(f"The {old.state.shape} {trained}, is kept in {_copy(old).title}.")
         old.save(scene)
     tab, view = (old.tab, old.view) if old else publish_map(run.sheet, scene)
-    message = f"Filled the {state.shape} with random colours, seed {state.seed}."
-    if old and old.state.steps:
-        steps = counted(old.state.steps, "step")
-        message += f" It replaces the map of seed {old.state.seed}, trained for {steps}."
     return reply_for(f"{message} Now choose Train.", tab, view, scene, notices)
 
 
-def _restartable(
-    sheet: Spreadsheet, tab: Tab, request: InitializeRequest
-) -> tuple[MapTab | None, str]:
+def _copy(old: MapTab) -> Tab:
+    """On a new tab, with the colours typed into it, so that it can go on from there."""
+    cells, changed = Geometry(old.state.shape).unit_cells(), old.edits.changed
+    typed = {unit: colour_in(changed[at].value) for unit, at in enumerate(cells) if at in changed}
+    colours = {unit: colour for unit, colour in typed.items() if colour is not None}
+    return publish_map(old.sheet, Scene(old.state.recoloured(colours)))[0]
+
+
+def _restartable(sheet: Spreadsheet, tab: Tab) -> tuple[MapTab | None, str]:
     """The map, or else the reason why starting again on its tab could erase the user's work."""
     try:
         old = MapTab(sheet, tab)
     except RefusalError:
         return None, "its saved state cannot be read"
-    if request.if_different == "new" and old.state.steps and not old.state.matches(request):
-        return None, "it is trained, and the options describe another map"
     edits = old.edits
     if edits.moved_caption():
         return None, "rows or columns have been inserted or deleted there"

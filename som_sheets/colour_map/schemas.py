@@ -19,12 +19,7 @@ class MapOptions(ShapeOptions):
 
 
 class InitializeRequest(MapOptions, JobRequest):
-    if_different: Literal["replace", "new"] = Field(
-        "replace",
-        title="If different",
-        description="If the tab's map is trained and differs from these options: replace it, or "
-        "make the new one on a new tab.",
-    )
+    """A trained map that these options do not describe moves to a new tab."""
 
 
 class LearnRequest(JobRequest):

@@ -45,7 +45,7 @@ def test_each_job_gets_only_its_own_saved_options(host, server):
     where = {"spreadsheet_id": host.book.id, "tab_id": 0}
     saved_map = {"map": {"rows": 5, "seed": 0}, "if_different": "keep"}
     assert [request.json for request in server.requests] == [
-        where | {"rows": 5, "seed": 0, "if_different": "new"},
+        where | {"rows": 5, "seed": 0},
         where | {"steps": 9, "animate": False} | saved_map,
         where | saved_map,
     ]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from local_sheets import by_hand
+from local_sheets import Fault, by_hand
 from local_sheets.a1 import Area
 from tests.reference import levels
 from tests.som_sheets.colour_map.cells import codes, contents, fills, position, type_into, value
@@ -70,9 +70,9 @@ def test_a_tab_of_the_users_is_left_alone_even_with_our_title(service, book):
 def test_a_smaller_map_leaves_nothing_of_the_old_and_keeps_its_cells(service, book):
     tab = service.tab(service.run("initialize", rows=20, columns=20))
     service.run("step", tab_id=tab.id)
-    grid, tab_count = tab.grid, len(book.tabs)
+    grid = tab.grid
     service.run("initialize", tab_id=tab.id, rows=5, columns=5, seed=3)
-    assert (tab.grid, len(book.tabs)) == (grid, tab_count)  # so no formula turns into #REF!
+    assert tab.grid == grid  # so no formula turns into #REF!
 
     fresh = service.tab(service.run("initialize", rows=5, columns=5, seed=3))
     expected = contents(fresh)
@@ -175,17 +175,37 @@ def test_text_over_a_caption_or_a_figure_counts_after_later_runs_too(service, bo
     assert service.tab(service.run("initialize", tab_id=tab.id)) is not tab
 
 
-def test_only_on_request_is_a_trained_map_kept_from_other_options(service):
+@pytest.mark.parametrize("shape", ["rectangular", "hexagonal", "ring"])
+@pytest.mark.parametrize("other", [{"rows": 6}, {"seed": 2}, {"recipe": "classic"}])
+def test_a_trained_map_that_other_options_replace_goes_on_in_a_new_tab(service, book, shape, other):
+    def trained():
+        tab = service.tab(service.run("initialize", **options))
+        service.run("train", steps=30)
+        type_into(book, tab, "C3", "orange")
+        return tab
+
+    options = {"shape": shape, "rows": 4, "seed": 1}
+    tab = trained()
+    reply = service.run("initialize", tab_id=tab.id, **options | other)
+    assert service.tab(reply) is tab
+    assert "trained for 30 steps, is kept in Colour map 2." in reply["notices"][0]
+    assert service.tab(service.run("step")) is tab
+
+    kept = service.run("train", tab="Colour map 2", steps=20)
+    assert kept["colours"] == service.run("train", tab_id=trained().id, steps=20)["colours"]
+
+
+def test_no_copy_is_kept_of_an_untrained_map_or_for_the_same_options(service, book):
     tab = service.tab(service.run("initialize"))
+    service.run("initialize", tab_id=tab.id, rows=5)
+    service.run("step")
+    assert "It replaces" in service.run("initialize", tab_id=tab.id, rows=5)["message"]
+    assert len(book.tabs) == 3
 
-    def is_replaced(**options):
-        return service.tab(service.run("initialize", tab_id=tab.id, **options)) is tab
 
-    assert is_replaced(rows=5, if_different="new")  # not trained
-    for options, expected in [
-        ({"rows": 6, "if_different": "new"}, False),
-        ({"rows": 5, "if_different": "new"}, True),
-        ({"rows": 6}, True),
-    ]:
-        service.run("step", tab_id=tab.id)
-        assert is_replaced(**options) == expected
+def test_a_trained_map_stays_if_its_copy_cannot_be_made(service, sheets):
+    tab = service.tab(service.run("train", steps=5))
+    before = contents(tab)
+    sheets.inject(Fault("scope", on="write"))
+    assert service.post("initialize", tab_id=tab.id, rows=5).status_code == 403
+    assert contents(tab) == before
