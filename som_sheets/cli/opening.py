@@ -1,5 +1,6 @@
 """A file as the tabs of a test spreadsheet."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ def open_file(
     decimal_mark: DecimalMark | None = None,
 ) -> Opened:
     """Put the file in place of a new book's empty tab. The options are for a text file."""
+    book.title = _copy_title(plain(path.stem))
     try:
         if is_workbook(path):
             return _open_workbook(book, path)
@@ -40,12 +42,21 @@ def open_file(
         raise RefusalError("unreadable_file", f"The file cannot be opened. {error}") from None
 
 
+def _copy_title(stem: str) -> str:
+    """A download takes the title for its name, which must never be that of the original."""
+    if copy := re.fullmatch(r"SOM copy(?: (\d+))? of (.*)", stem):
+        return f"SOM copy {int(copy[1] or 1) + 1} of {copy[2]}"
+    return f"SOM copy of {stem}"
+
+
 def _open_workbook(book: Workbook, path: Path) -> Opened:
     check_workbook(path)
     active_id, left_out = load_xlsx(book, path)
     mark_our_tabs(book.tabs)
-    notice = f"The file's {listed(left_out, most=9)} are not shown, and a download will lack them."
-    return Opened(active_id, [notice] if left_out else [])
+    notice = "This is a copy with only the values, formulas, notes and basic formats"
+    if left_out:
+        notice += f". The file's {listed(left_out, most=len(left_out))} are not shown"
+    return Opened(active_id, [f"{notice}. Keep the original: a download holds only what is here."])
 
 
 def _open_text(

@@ -26,7 +26,7 @@ def open_command(file: Path | None, port: int, no_browser: bool, **reading: Any)
     FILE is a csv, tsv, txt or xlsx to open. It is never changed.
     """
     sheets = LocalSheets(port=port)
-    book = sheets.create(plain(file.stem) if file else "SOM Sheets")
+    book = sheets.create("SOM Sheets")
     host = menu_for(sheets, book)
     if file:
         from som_sheets.cli.opening import open_file

@@ -169,6 +169,17 @@ def test_too_many_colours_for_excel_are_rounded_in_empty_cells_only():
     assert (errors[1], max(errors)) == (0, 1)
 
 
+def test_codes_stay_exact_even_when_their_own_fills_are_rounded(monkeypatch):
+    monkeypatch.setattr(format_limit, "_ROOM", 100)
+    book = Workbook("Test")
+    codes = [[f"#{row:02x}{column:02x}80" for column in range(20)] for row in range(20)]
+    book.tabs[0].values.write(0, 0, codes)
+    book.tabs[0].formats.rows = [[Format(fill=code) for code in row] for row in codes]
+    again = loaded(to_xlsx(book)).tabs[0]
+    assert again.fill(1, 1) != codes[1][1]
+    assert again.values.rows[:20] == codes
+
+
 def test_too_many_formats_of_other_kinds_are_refused(monkeypatch):
     monkeypatch.setattr(format_limit, "_ROOM", 20)
     book = Workbook("Test")

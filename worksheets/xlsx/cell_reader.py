@@ -24,8 +24,8 @@ from worksheets.cells import (
     stored_number,
     trimmed,
 )
-from worksheets.xlsx import MAX_AREA, XlsxError
-from worksheets.xlsx.package import rich_text, unescaped
+from worksheets.xlsx import MAX_AREA, XlsxError, unread
+from worksheets.xlsx.package import children, rich_text, unescaped
 
 _DAYS_TO_1904 = 1462
 _column_of = cache(column_index)
@@ -40,6 +40,7 @@ class CellReader:
     counts_from_1904: bool
     is_calculated: bool  # False if the file's writer could not calculate formulas
     room: int  # for cells; the empty ones before a row's last count too
+    left_out: set[str]  # gains the kinds of things that were not read
 
     def __post_init__(self) -> None:
         self._shared_formulas: dict[str | None, Translator] = {}
@@ -84,6 +85,8 @@ class CellReader:
                 result = self._result(cell.get("t"), child.text or "", format)
             elif child.tag.endswith("}is"):
                 result = rich_text(child)
+                if len(child) > 1 and children(child, "r"):
+                    self.left_out.add(unread.RICH_TEXT)
             elif child.tag.endswith("}f"):
                 formula = self._formula(child, row, column)
         if not formula or formula[1:] in ERROR_TYPES:
@@ -113,6 +116,8 @@ class CellReader:
     def _formula(self, element: Element, row: int, column: int) -> str | None:
         """A shared formula is written out in its first cell only; the others shift it."""
         text = element.text and "=" + unescaped(element.text)
+        if element.get("t") in ("array", "dataTable"):
+            self.left_out.add(unread.ARRAY_FORMULAS)
         if element.get("t") != "shared":
             return text
         try:

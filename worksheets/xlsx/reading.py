@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from worksheets.sheet import Sheet
 from worksheets.text_fit import wrapped_row_heights
-from worksheets.xlsx import XlsxError, identity
+from worksheets.xlsx import XlsxError, identity, unread
 from worksheets.xlsx.cell_reader import CellReader
 from worksheets.xlsx.package import Package, attributes, children, is_true, rich_text, unescaped
 from worksheets.xlsx.sheet_reader import SheetReader
@@ -20,14 +20,6 @@ from worksheets.xlsx.style_sheet import StyleSheet
 
 MAX_SHEETS = 1000
 
-# What a Sheet has no place for, by the tag in a worksheet that tells of it.
-_UNREAD = {
-    "drawing": "charts and pictures",
-    "conditionalFormatting": "conditional formats",
-    "dataValidations": "validation rules",
-    "tableParts": "table styles and names",
-    "hyperlinks": "links",
-}
 _DAMAGE = (ArithmeticError, BadZipFile, EOFError, LookupError, ParseError, RuntimeError, ValueError)
 
 
@@ -41,18 +33,20 @@ def read_xlsx(path: Path, max_cells: int) -> Contents:
     """Raises XlsxError for a file that is damaged, or that holds more than `max_cells`."""
     try:
         with ZipFile(path) as archive:
-            return _read(Package(archive), max_cells)
+            return _read(Package(archive), max_cells, set(unread.in_parts(archive.namelist())))
     except (*_DAMAGE, zlib.error):
         raise XlsxError("The file is a damaged workbook, or an archive that is not xlsx.") from None
 
 
-def _read(package: Package, max_cells: int) -> Contents:
+def _read(package: Package, max_cells: int, left_out: set[str]) -> Contents:
     part = package.linked("", "officeDocument") or ""
     book, links = package.tree(part), package.links(part)
     if len(children(book, "sheets/sheet")) > MAX_SHEETS:
         raise XlsxError(f"The workbook is past the limit of {MAX_SHEETS:,} sheets.")
-    styles = StyleSheet(*(package.tree(package.linked(part, kind)) for kind in ("styles", "theme")))
-    strings = _shared_strings(package, package.linked(part, "sharedStrings"), max_cells)
+    looks, theme = (package.tree(package.linked(part, kind)) for kind in ("styles", "theme"))
+    styles = StyleSheet(looks, theme)
+    left_out.update(unread.in_styles(looks))
+    strings = _shared_strings(package, package.linked(part, "sharedStrings"), max_cells, left_out)
     cells = CellReader(
         strings,
         styles.formats,
@@ -60,19 +54,19 @@ def _read(package: Package, max_cells: int) -> Contents:
         # Libraries ask for a calculation. So do our files, but they share no strings.
         is_calculated=not (strings and is_true(attributes(book, "calcPr").get("fullCalcOnLoad"))),
         room=max_cells,
+        left_out=left_out,
     )
     sheets: dict[int, Sheet] = {}
-    left_out: set[str] = set()
     for index, entry in enumerate(children(book, "sheets/sheet")):
         link = links[next((value for key, value in entry.items() if key.endswith("}id")), "")]
         if link.kind != "worksheet":
-            left_out.add(_UNREAD["drawing"])
+            left_out.add(unread.CHARTS)
             continue
         is_hidden = entry.get("state", "visible") != "visible"
         sheets[index] = sheet = Sheet(index, unescaped(entry.attrib["name"]), hidden=is_hidden)
         root = SheetReader(sheet, styles, cells).read(package, link.part)
         sheet.row_heights |= wrapped_row_heights(sheet)
-        left_out.update(things for tag, things in _UNREAD.items() if children(root, tag))
+        left_out.update(unread.in_sheet(root))
 
     names = children(book, "definedNames/definedName")
     identity.restore(sheets, _by_sheet(names))
@@ -85,11 +79,13 @@ def _read(package: Package, max_cells: int) -> Contents:
     return Contents(list(sheets.values()), active, sorted(left_out))
 
 
-def _shared_strings(package: Package, part: str | None, most: int) -> list[str]:
+def _shared_strings(package: Package, part: str | None, most: int, left_out: set[str]) -> list[str]:
     strings: list[str] = []
     for item in package.stream(part, "si") if part else ():
         if item.tag.endswith("}si"):
             strings.append(rich_text(item))
+            if len(item) > 1 and children(item, "r"):
+                left_out.add(unread.RICH_TEXT)
         if len(strings) > most:
             raise XlsxError(f"The workbook is past the limit of {most:,} cells.")
     return strings

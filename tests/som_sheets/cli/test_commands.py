@@ -160,7 +160,9 @@ def test_open_serves_the_view_and_tells_how_to_reach_its_sheet(tmp_path):
 def test_open_imports_a_file(tmp_path):
     (tmp_path / "stock.csv").write_text("item;price\nnut;1,5\n")
     with listening("open", str(tmp_path / "stock.csv"), "--no-browser") as (_, url):
-        workbook = openpyxl.load_workbook(io.BytesIO(requests.get(f"{url}/view/download").content))
+        download = requests.get(f"{url}/view/download")
+    assert '"SOM copy of stock.xlsx"' in download.headers["Content-Disposition"]
+    workbook = openpyxl.load_workbook(io.BytesIO(download.content))
     assert list(workbook["stock"].values) == [("item", "price"), ("nut", 1.5)]
 
 

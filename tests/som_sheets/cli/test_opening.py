@@ -3,6 +3,7 @@
 import base64
 import csv
 import io
+import random
 import shutil
 import subprocess
 import zipfile
@@ -200,6 +201,49 @@ def test_what_a_tab_cannot_hold_is_named(book, tmp_path):
     active_id, (notice,) = open_file(book, tmp_path / "rich.xlsx")
     assert book.tab(active_id).title == "Second"
     assert "conditional formats and named ranges are not shown" in notice
+
+
+LOOKS = {
+    "underlines": {"underline": 1},
+    "strike-throughs": {"font_strikeout": True},
+    "raised or lowered text": {"font_script": 1},
+    "fonts": {"font_name": "Georgia"},
+    "indents": {"indent": 2},
+    "rotated text": {"rotation": 45},
+}
+THINGS = {
+    "formats of parts of a text": lambda sheet, bold: sheet.write_rich_string("A9", "a", bold, "b"),
+    "ranges of array formulas": lambda sheet, _: sheet.write_array_formula("A10:B10", "{=A1:B1}"),
+    "protections": lambda sheet, _: sheet.protect(),
+    "headers and footers": lambda sheet, _: sheet.set_header("Draft"),
+    "sparklines": lambda sheet, _: sheet.add_sparkline("F1", {"range": "A1:E1"}),
+}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_notice_names_just_what_the_file_has(book, tmp_path, seed):
+    kinds = [*LOOKS, *THINGS]
+    chosen = set(random.Random(seed).sample(kinds, seed))
+    options = {"constant_memory": seed % 2, "default_format_properties": {"font_name": "Arial"}}
+    with xlsxwriter.Workbook(tmp_path / "rich.xlsx", options) as workbook:
+        sheet = workbook.add_worksheet()
+        for row, kind in enumerate(kind for kind in kinds if kind in chosen):
+            if kind in LOOKS:
+                sheet.write(row, 0, "text", workbook.add_format(LOOKS[kind]))
+            else:
+                THINGS[kind](sheet, workbook.add_format({"bold": True}))
+    (notice,) = open_file(book, tmp_path / "rich.xlsx").notices
+    assert {kind for kind in kinds if kind in notice} == chosen
+    assert "Keep the original" in notice
+
+
+def test_a_download_never_takes_the_name_of_a_file_that_it_came_from(book, tmp_path):
+    names = ["budget"]
+    for _ in range(3):
+        (path := tmp_path / f"{names[-1]}.xlsx").write_bytes(to_xlsx(book))
+        assert "not shown" not in open_file(book, path).notices[0]
+        names.append(book.title)
+    assert names[1:] == ["SOM copy of budget", "SOM copy 2 of budget", "SOM copy 3 of budget"]
 
 
 def test_a_vast_or_a_damaged_workbook_is_refused(book, tmp_path):
