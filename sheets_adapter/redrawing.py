@@ -3,14 +3,16 @@
 Every redraw replaces the companion by one with a new id, and every frame writes to the old id.
 Google has no revision check, but this makes one: a batch that was planned against an earlier
 state (a rival run, a late frame, a resent write) names a tab that is gone and fails whole.
+So does one that names the tab's last cell after rows or columns have been deleted.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from sheets_adapter.bodies import batch_body
+from sheets_adapter.bodies import batch_body, encode
 from sheets_adapter.drawing import draw
-from sheets_adapter.errors import failure
+from sheets_adapter.errors import SheetsError, failure
+from sheets_adapter.geometry import Box
 from sheets_adapter.picture import Picture
 from sheets_adapter.publishing import planned
 from sheets_adapter.spreadsheet import Spreadsheet
@@ -20,7 +22,6 @@ from sheets_adapter.tabs import (
     add_request,
     delete_request,
     mark_finished,
-    update_request,
 )
 
 
@@ -37,11 +38,14 @@ def redraw(
     next_companion = replace(planned(successor, tab.id), title=companion.title)
     spreadsheet.added_ids.add(successor.id)
 
+    guard = last_cell_guard(spreadsheet.tab(tab.id) or tab)
+
     def plan() -> Iterator[bytes]:
         current = spreadsheet.tab(tab.id)
         if not current or not spreadsheet.tab(companion.id):
             raise failure("changed")
-        yield from _grown(current, picture)
+        yield from guard  # Only the first plan has it, so that the guard itself blocks no run.
+        yield from grown(current, picture)
         yield delete_request(companion)
         yield add_request(next_companion, successor)
         yield mark_finished(next_companion)
@@ -50,9 +54,9 @@ def redraw(
     spreadsheet.commit(plan, lambda: spreadsheet.tab(successor.id) is not None, check)
     if not spreadsheet.tab(successor.id):  # Further writes are planned against the list.
         rows, columns = map(max, picture.extent(), (tab.rows, tab.columns))
-        grown = replace(spreadsheet.tab(tab.id) or tab, rows=rows, columns=columns)
+        larger = replace(spreadsheet.tab(tab.id) or tab, rows=rows, columns=columns)
         others = [other for other in spreadsheet.tabs if other.id not in (tab.id, companion.id)]
-        spreadsheet.tabs = [*others, grown, next_companion]
+        spreadsheet.tabs = [*others, larger, next_companion]
     return next_companion
 
 
@@ -65,20 +69,39 @@ def show_frame(
     check: Callable[[], object],
 ) -> None:
     """Draw a whole intermediate state, with one brief attempt."""
-    tab = spreadsheet.tab(tab.id) or tab
-    requests = [
-        *_grown(tab, picture),
-        *draw(picture, tab.id),
-        *_grown(companion, state),
-        *draw(state, companion.id),
-    ]
-    check()
-    spreadsheet.client.post_briefly(":batchUpdate", batch_body(requests))
+
+    def send(is_guarded: bool) -> None:
+        current = spreadsheet.tab(tab.id) or tab
+        requests = [
+            *(last_cell_guard(current) if is_guarded else ()),
+            *grown(current, picture),
+            *draw(picture, tab.id),
+            *grown(companion, state),
+            *draw(state, companion.id),
+        ]
+        check()
+        spreadsheet.client.post_briefly(":batchUpdate", batch_body(requests))
+
+    try:
+        send(is_guarded=True)
+    except SheetsError as error:
+        if error.code != "refused":
+            raise
+        spreadsheet.read_tabs()  # The tab may have become smaller.
+        send(is_guarded=False)
 
 
-def _grown(tab: Tab, picture: Picture) -> Iterator[bytes]:
-    """A tab never shrinks: that would turn formulas that point at the lost cells into #REF!."""
-    rows, columns = map(max, picture.extent(), (tab.rows, tab.columns))
-    if (rows, columns) != (tab.rows, tab.columns):
-        grid = {"rowCount": rows, "columnCount": columns}
-        yield update_request(tab.id, "gridProperties(rowCount,columnCount)", gridProperties=grid)
+def last_cell_guard(tab: Tab) -> Iterator[bytes]:
+    """Changes nothing, but is refused if the tab is smaller than it was listed."""
+    picture = Picture()
+    picture.replace(Box(tab.rows - 1, tab.columns - 1), "#0", "#0")
+    return draw(picture, tab.id)
+
+
+def grown(tab: Tab, picture: Picture) -> Iterator[bytes]:
+    """By appending, since setting a size would cut off what was added after the tab was listed."""
+    rows, columns = picture.extent()
+    for dimension, length in ("ROWS", rows - tab.rows), ("COLUMNS", columns - tab.columns):
+        if length > 0:
+            more = {"sheetId": tab.id, "dimension": dimension, "length": length}
+            yield encode({"appendDimension": more})

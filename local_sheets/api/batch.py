@@ -13,6 +13,7 @@ _HANDLERS: dict[str, Callable[[Editor, Json], Json | None]] = {
     "deleteSheet": sheet_requests.delete_sheet,
     "updateSheetProperties": sheet_requests.update_sheet_properties,
     "updateDimensionProperties": sheet_requests.update_dimension_properties,
+    "appendDimension": sheet_requests.append_dimension,
     "createDeveloperMetadata": sheet_requests.create_developer_metadata,
     "setBasicFilter": sheet_requests.set_basic_filter,
     "updateCells": cell_requests.update_cells,
@@ -21,6 +22,7 @@ _HANDLERS: dict[str, Callable[[Editor, Json], Json | None]] = {
     "mergeCells": cell_requests.merge_cells,
     "unmergeCells": cell_requests.unmerge_cells,
     "copyPaste": cell_requests.copy_paste,
+    "findReplace": cell_requests.find_replace,
 }
 
 

@@ -87,6 +87,14 @@ def _set_appearance(book: Workbook, tab: Tab, properties: Json, names: list[str]
         raise SheetsError("You can't freeze rows or columns that hold only part of a merged cell.")
 
 
+def append_dimension(editor: Editor, request: Json) -> None:
+    tab, length = editor.tab(request), request.get("length", 0)
+    if length < 1:
+        raise unknown("how to append less than one row or column")
+    down, across = (length, 0) if required(request, "dimension") == "ROWS" else (0, length)
+    grid.resize(editor.book, tab, tab.row_count + down, tab.column_count + across)
+
+
 def update_dimension_properties(editor: Editor, request: Json) -> None:
     span, properties = required(request, "range"), required(request, "properties")
     word = "Row" if required(span, "dimension") == "ROWS" else "Column"

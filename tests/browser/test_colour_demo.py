@@ -193,8 +193,8 @@ def test_the_sidebars_initialize_keeps_a_trained_map_of_another_shape(view, book
     view.run("Options…")
     view.sidebar.get_by_label("Shape").select_option("hexagonal")
     view.sidebar.get_by_role("button", name="Initialize").click()
-    expect(view.sidebar.locator("#status")).to_contain_text("Colour map was left as it is")
-    view.open_tab("Colour map")
+    expect(view.sidebar.locator("#status")).to_contain_text("is kept in Colour map 2")
+    view.open_tab("Colour map 2")
     assert shown_colours(view) == trained
 
 
