@@ -1,14 +1,17 @@
 """Each line's customer, value and status, as the plan reads them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.decisions import DecisionLog
+from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.transactions.arithmetic import total_lines
 from som_sheets.tables.transactions.baskets import MOST, Baskets
-from som_sheets.tables.transactions.ledger import Lines
+from som_sheets.tables.transactions.ledger import Ledger, Lines, settle
 from som_sheets.tables.transactions.money import Figures, is_converted, numbers_of
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import Verdict
@@ -18,7 +21,9 @@ from som_sheets.tables.values.reporting import report_merges
 from som_sheets.text import counted, listed, short
 
 
-def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], bool]:
+def lines_of(
+    plan: Plan, log: DecisionLog, settings: Sequence[StatusSetting] = ()
+) -> tuple[Lines, list[StatusColumn], bool]:
     """Also the statuses as they were judged, and whether purchases have a minus sign."""
     parts, reading, like, statuses = plan.parts, plan.reading, plan.request.like, plan.statuses
     customer = plan.columns[parts.group_by]
@@ -41,7 +46,7 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
     amounts = np.where(quantities < 0, -np.abs(amounts), amounts)
     is_sold = ~having("return", "refunded", "no_sale") & (amounts > 0)
     statuses = [_by_figures(each, is_sold, customers, amounts, refunds) for each in statuses]
-    for setting in plan.request.options.statuses:
+    for setting in (*plan.request.options.statuses, *settings):
         statuses = with_setting(statuses, setting, plan.request.names)
     is_note = having("return")
     is_turned = is_note & (documents.sum(amounts * is_note) > 0)[documents.of_line]
@@ -49,15 +54,17 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
     is_bare_refund = (refunds > 0) & ~(np.abs(amounts) > 0)
     amounts = np.where(is_bare_refund, -refunds, amounts)
     is_total = np.zeros_like(is_note)
-    if reading and (not like or like.method) and reading.column not in plan.method.per_basket:
+    if reading and plan.has_method and reading.column not in plan.method.per_basket:
         counting = np.where(having("refunded", "no_sale"), 0, np.nan_to_num(amounts))
         is_total = total_lines(counting, documents, is_known=plan.method.has_total_lines)
+    baskets = Baskets.of(plan.baskets.of_line, customers)
+    days = plan.columns[parts.date].values if parts.date else np.full(len(customers), np.nan)
     lines = Lines(
         customers,
-        Baskets.of(plan.baskets.of_line, customers),
+        baskets,
         amounts,
         quantities,
-        plan.columns[parts.date].values if parts.date else np.full(len(customers), np.nan),
+        np.where(np.isnan(days), -baskets.max(-days)[baskets.of_line], days),
         refunds,
         is_return=(amounts < 0) | (quantities < 0) | is_note,
         is_refunded=having("refunded"),
@@ -70,6 +77,10 @@ def lines_of(plan: Plan, log: DecisionLog) -> tuple[Lines, list[StatusColumn], b
         if each.is_currency and reading and not is_converted(reading.column):
             _require_one_currency(each, lines)
     return lines, statuses, is_negative
+
+
+def settled(plan: Plan, lines: Lines, is_outside: Flags | None = None) -> Ledger:
+    return settle(lines, is_outside, takes_returns_off=plan.has_method and bool(plan.reading))
 
 
 def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:

@@ -67,6 +67,11 @@ class Plan:
     def reading(self) -> Reading | None:
         return Reading.of(self.parts, self.method)
 
+    @property
+    def has_method(self) -> bool:
+        """A result in format 1 has none, and its lines are read as they were then."""
+        return not self.request.like or self.request.like.method is not None
+
 
 def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -> dict[str, str]:
     """The columns that the request or the saved result names for a roll-up."""
@@ -139,13 +144,14 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
 
     others = [filled[name] for name in columns if name not in (*ignored, *parts.values())]
     others = [it for it in others if not _is_own_outcome(it, filled[parts["group_by"]], request)]
+    customers = raw_keys(filled[parts["group_by"]])
     if is_current:
-        statuses = status_columns(others, saved.verdicts, names)
+        statuses = status_columns(others, saved.verdicts, names, customers)
     else:
         judged = [as_first_saved(it) for it in others if found[it].role == "category"]
         statuses = list(filter(None, judged))
 
-    customers, numbers = raw_keys(filled[parts["group_by"]]), _numbers(columns, free, parts)
+    numbers = _numbers(columns, free, parts)
     days = np.floor(filled[parts["date"]].values) if "date" in parts else np.zeros(len(customers))
     total = saved.basket_total and _saved_column(saved.basket_total, names)
     if not like and "basket" not in parts and baskets.sizes.max() == 1:

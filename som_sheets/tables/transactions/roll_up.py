@@ -1,7 +1,6 @@
 """From one row for each line of a purchase to one row for each customer."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -11,12 +10,13 @@ from som_sheets.tables.model import Column, LeftOut, Table
 from som_sheets.tables.recipe import ColumnRecipe
 from som_sheets.tables.transactions.baskets import variety
 from som_sheets.tables.transactions.customers import customer_columns, features, per_customer
-from som_sheets.tables.transactions.ledger import Ledger, Lines, settle
-from som_sheets.tables.transactions.lines import lines_of
+from som_sheets.tables.transactions.ledger import Ledger, Lines
+from som_sheets.tables.transactions.lines import lines_of, settled
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import LineTotal, PartCode, Reconciliation, StatusTotal
 from som_sheets.tables.transactions.statuses import StatusColumn, counts
 from som_sheets.tables.transactions.timing import timing_of
+from som_sheets.tables.transactions.unknown_statuses import require_known_statuses
 from som_sheets.text import counted, listed, short
 
 _MOST_LISTED = 12  # statuses
@@ -34,17 +34,17 @@ _PARTS: dict[PartCode, tuple[str, str]] = {
 
 
 def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
-    like = plan.request.like
     lines, statuses, is_negative = lines_of(plan, log)
-    has_method = not like or like.method is not None
-    settled_in = partial(settle, lines, takes_returns_off=has_method and plan.reading is not None)
-    ledger = settled_in()
-    timing = timing_of(lines, ledger.kept, plan, log)
-    lapsed: list[Column] = []
+    ledger = settled(plan, lines)
+    of_table = np.searchsorted([it.offset for it in table.added], table.source_rows)
+    timing = timing_of(lines, ledger.kept, of_table, plan, log)
     if timing.is_outside.any():
-        ledger = settled_in(timing.is_outside)
+        ledger = settled(plan, lines, timing.is_outside)
+    require_known_statuses(plan, statuses, ledger, timing.is_outside)
+    lapsed: list[Column] = []
+    if timing.is_before.any():
         is_active = np.isin(lines.customers, lines.customers[ledger.kept])
-        if (earlier := settled_in(is_active | ~timing.is_before)).kept.any():
+        if (earlier := settled(plan, lines, is_active | ~timing.is_before)).kept.any():
             lapsed = _customers(table, plan, lines, earlier, timing.last_day)[0]
     columns, firsts = _customers(table, plan, lines, ledger, timing.last_day)
     deciding = {each.source.name for each in statuses if len(each.verdicts) > 1}
@@ -63,6 +63,9 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
     leading = table.source.rows.copy()
     leading[np.searchsorted(leading, rows[is_member])] = first_rows[lines.customers[is_member]]
     unused = {_PARTS[code][1]: part for code, part in ledger.parts.items() if code in _PARTS}
+    is_undated = timing.is_outside & np.isnan(lines.days)
+    unused[_PARTS["outside"][1]] = timing.is_outside & ~is_undated
+    unused["a line with no date, which may be from outside the period"] = is_undated
     unused["a line of a customer who returned everything"] = is_used & ~is_member
     left_out = [LeftOut(why, rows[it]) for why, it in unused.items() if it.any()]
 
@@ -72,11 +75,17 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
         it.model_copy(update=case) if it.name == customer.name else it for it in recipe.columns
     ]
     judged = {
-        field: {it.source.name: it.verdicts for it in statuses if it.lists_charges == lists_charges}
+        field: {
+            each.source.name: {
+                it: was for it, was in each.verdicts.items() if it not in each.unknown
+            }
+            for each in statuses
+            if each.lists_charges == lists_charges
+        }
         for field, lists_charges in (("verdicts", False), ("charges", True))
     }
-    settled = judged | {"has_total_lines": bool(lines.is_total.any())}
-    recipe.method = plan.method.model_copy(update=settled) if has_method else None
+    found = judged | {"has_total_lines": bool(lines.is_total.any())}
+    recipe.method = plan.method.model_copy(update=found) if plan.has_method else None
     recipe.roll_up, recipe.last_day, recipe.period = plan.parts, timing.last_day, timing.period
     recipe.amount_style.is_negative = is_negative
     recipe.amount_style.per_basket = plan.parts.amount in plan.method.per_basket
@@ -111,7 +120,7 @@ def _customers(
     groups, firsts = np.argsort(np.argsort(firsts))[groups], kept[np.sort(firsts)]
     computed = features(lines, ledger, groups, plan.parts, last_day)
     heads = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
-    once = () if like and not like.method else (*plan.fills, *plan.method.per_basket)
+    once = (*plan.fills, *plan.method.per_basket) if plan.has_method else ()
     label, others, parts = [], [], plan.parts.model_dump().values()
     for column in table.columns:
         if (fill := plan.fills.get(column.name)) is not None and column.role != "ignore":

@@ -12,13 +12,14 @@ from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.roles.choices import Names
-from som_sheets.tables.transactions.baskets import raw_keys, variety
+from som_sheets.tables.transactions.baskets import agreement, raw_keys, variety
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.text import listed, short
 
 _MOST_STATUSES = 40
+_FOUND_INSIDE = "stands", "succeeded", "failed", "cancelled", "refunded", "refund"
 # All that results without a `Method` knew, as whole values under such headers.
 _FIRST_HEADERS = (
     r"status|typ\b|状態|状态|区分|\b(state|type|statut|etat|estado|stato|tipo|статус)\b"
@@ -38,6 +39,7 @@ class StatusColumn:
     is_currency: bool = False
     charges: frozenset[str] = frozenset()  # those of its statuses that are shipping or tax, folded
     lists_charges: bool = False  # It is a column of items, and only shipping and tax have keys.
+    unknown: frozenset[str] = frozenset()  # statuses of orders that nothing has judged yet
 
     def lines(self, *verdicts: Verdict) -> Flags:
         return np.array([*(it in verdicts for it in self.verdicts.values()), False])[self.keys]
@@ -50,7 +52,8 @@ class StatusColumn:
     def judging(self, verdicts: Mapping[str, Verdict]) -> "StatusColumn":
         folded = {words.fold(status): verdict for status, verdict in verdicts.items()}
         changed = {it: folded.get(words.fold(it), was) for it, was in self.verdicts.items()}
-        return replace(self, verdicts=changed)
+        unknown = frozenset(it for it in self.unknown if words.fold(it) not in folded)
+        return replace(self, verdicts=changed, unknown=unknown)
 
 
 def counts(verdict: Verdict) -> bool:
@@ -70,8 +73,8 @@ def _says(text: str, name: str, *, negated: bool = False) -> bool:
     )
 
 
-def judge(status: str, beside: Sequence[str] = ()) -> Verdict:
-    """`beside` are the statuses of its column. A status with no known word counts as a sale."""
+def judge(status: str, beside: Sequence[str] = ()) -> Verdict | None:
+    """`beside` are the statuses of its column. A status with no known word has no verdict."""
     text = words.spaced(status)
 
     def is_beside(*lists: str) -> bool:
@@ -89,33 +92,90 @@ def judge(status: str, beside: Sequence[str] = ()) -> Verdict:
         (is_refund, "refunded"),
         (has_failed or is_cancelled or _pattern("unmade").fullmatch(text), "no_sale"),
         (_pattern("payment").fullmatch(text) and is_beside("invoice"), "no_sale"),
+        (_pattern("offer").fullmatch(text) and is_beside("sale", "invoice"), "no_sale"),
         (_pattern("credit").fullmatch(text) and is_beside("invoice", "debit"), "return"),
+        (_pattern(*_FOUND_INSIDE).search(text), "sale"),  # Any word of no sale is negated here.
+        (_pattern("sale", "invoice", "debit", "payment").fullmatch(text), "sale"),
     )
-    return next((verdict for applies, verdict in rules if applies), "sale")
+    return next((verdict for applies, verdict in rules if applies), None)
 
 
-def status_column(column: SourceColumn, saved: Mapping[str, Verdict]) -> StatusColumn | None:
+def status_column(
+    column: SourceColumn, saved: Mapping[str, Verdict], customers: Indices | None = None
+) -> StatusColumn | None:
     """It is told by its header or by its values."""
     name = column.name
     if flags := _flags(column):
         return StatusColumn(column, *flags, saved).judging(saved)
-    if column.kind != "text" or not 0 < variety(raw_keys(column)) <= _MOST_STATUSES:
+    is_named = words.STATUS.within(name)
+    is_coded = is_named and column.kind == "number" and not np.nansum(column.values % 1)
+    is_coded = is_coded and (words.STATUS.ends(name) or not words.MEASURE.within(name))
+    if (
+        not (column.kind == "text" or is_coded)
+        or not 0 < variety(raw_keys(column)) <= _MOST_STATUSES
+    ):
         return None
     statuses = column.spellings.merged.names
     found = StatusColumn(column, column.keys, dict.fromkeys(statuses, "sale"), saved)
     if words.CURRENCY.within(name) or all(re.fullmatch(CURRENCY, it.upper()) for it in statuses):
         return replace(found, is_currency=True).judging(saved)
-    is_named = words.STATUS.within(name)
     is_other = words.NAME.within(name) or words.PRODUCT.ends(name) or words.REMARK.within(name)
-    if words.CUSTOMER.within(name) or (is_other and not is_named):
+    if words.CUSTOMER.within(name) or words.NOT_OF_SALE.within(name) or (is_other and not is_named):
         return None
     beside = [] if words.METHOD.within(name) else [*statuses, *saved]  # Credit may be a card.
-    verdicts = {status: judge(status, beside) for status in statuses}
+    verdicts = {status: it for status in statuses if (it := judge(status, beside))}
     is_telling = any(
         verdict == "return" or (verdict != "sale" and not _may_name_goods(words.spaced(status)))
         for status, verdict in verdicts.items()
     )
-    return found.judging(verdicts).judging(saved) if is_named or is_telling or saved else None
+    is_telling |= bool(set(saved.values()) - {"sale"})
+    found = found.judging(verdicts).judging(saved)
+    if customers is not None and _is_of_orders(found, verdicts, customers, is_telling=is_telling):
+        return replace(found, unknown=_unknown(found, verdicts))
+    return found if is_named or is_telling or saved else None
+
+
+def _is_of_orders(
+    column: StatusColumn, known: Mapping[str, Verdict], customers: Indices, *, is_telling: bool
+) -> bool:
+    """Whether it plainly tells what became of orders or payments, unlike Marital status."""
+    name, tokens = column.source.name, set(words.tokens(column.source.name))
+    if words.STATUS.within(name) and any(
+        it.within(name) for it in (words.BASKET, words.PAID, words.OF_SALE)
+    ):
+        return True
+    keys = column.keys[column.keys >= 0]
+    # Two letters prove nothing: OK is also a state.
+    is_worded = [it in known and (len(it) > 2 or not it.isascii()) for it in column.verdicts]
+    is_worded_mostly = bool(np.array(is_worded)[keys].mean() > 1 / 2)
+    tokens -= words.KEY.words | words.NAME.words | words.LINE.words | words.BASKET.words
+    is_bare = bool(tokens) and tokens <= words.STATUS.words | words.STAGE.words
+    if is_telling:
+        return is_worded_mostly or (is_bare and words.STATUS.within(name))
+    if not is_bare or any(map(_is_standing, column.verdicts)):
+        return False
+    is_worded_mostly |= any(map(judge, column.saved)) and words.STATUS.within(name)
+    return is_worded_mostly or (tokens == {"status"} and agreement(customers, column.keys + 1) < 1)
+
+
+def _is_standing(status: str) -> bool:
+    return bool(_pattern("standing").search(words.spaced(status)))
+
+
+def _unknown(column: StatusColumn, known: Mapping[str, Verdict]) -> frozenset[str]:
+    """Where no status is known as a sale, the commonest is one, since the table is of sales."""
+    saved = set(map(words.fold, column.saved))
+    sizes = {
+        status: np.count_nonzero(column.keys == key)
+        for key, status in enumerate(column.verdicts)
+        if not (status in known or words.fold(status) in saved or _is_standing(status))
+    }
+    has_sales = "sale" in [it for status, it in column.verdicts.items() if status not in sizes]
+    if sizes and not (has_sales or "sale" in column.saved.values()):
+        usual = max(sorted(sizes), key=sizes.__getitem__)
+        if sizes[usual] >= np.count_nonzero(column.keys < 0):
+            del sizes[usual]
+    return frozenset(sizes)
 
 
 def _may_name_goods(text: str) -> bool:
@@ -130,7 +190,7 @@ def _flags(column: SourceColumn) -> tuple[Indices, dict[str, Verdict]] | None:
     fillers = words.FLAG.words | words.DATE.words | words.EVENT.words | words.BASKET.words
     if not fillers.issuperset(words.tokens(header.replace(word[0], " "))):
         return None
-    verdict = judge(word[0])
+    verdict = judge(word[0]) or "sale"
     if column.kind == "date" and verdict == "no_sale":  # A refund's date may be that of a part.
         marked = ~column.blank
     elif column.kind == "number" and np.isin(column.values[~column.blank], (0, 1)).all():
@@ -143,11 +203,15 @@ def _flags(column: SourceColumn) -> tuple[Indices, dict[str, Verdict]] | None:
 
 
 def status_columns(
-    columns: Sequence[SourceColumn], saved: Mapping[str, Mapping[str, Verdict]], names: Names
+    columns: Sequence[SourceColumn],
+    saved: Mapping[str, Mapping[str, Verdict]],
+    names: Names,
+    customers: Indices,
 ) -> list[StatusColumn]:
     """With the verdicts of a saved result. A column under a new header is known by its statuses."""
     verdicts = {names.by_name(name): it for name, it in saved.items()}
-    found = [each for it in columns if (each := status_column(it, verdicts.get(it.name, {})))]
+    judged_columns = (status_column(it, verdicts.get(it.name, {}), customers) for it in columns)
+    found = list(filter(None, judged_columns))
     for name, judged in saved.items():
         if names.by_name(name):
             continue
@@ -201,8 +265,8 @@ def with_setting(
             if having
             else f'No line has the status "{short(setting.status)}". Inspect lists them.',
         )
-    changed = [each for each, verdict in having.items() if counts(verdict) != setting.counts]
-    is_charge = any(words.fold(setting.status) in each.charges for each in having)
-    skipped: Verdict = "charge" if is_charge else "no_sale"
-    change: dict[str, Verdict] = {setting.status: "sale" if setting.counts else skipped}
-    return [each.judging(change) if each in changed else each for each in columns]
+    ((column, verdict),) = having.items()
+    if counts(verdict) != setting.counts:
+        is_charge = words.fold(setting.status) in column.charges
+        verdict = "sale" if setting.counts else "charge" if is_charge else "no_sale"
+    return [it.judging({setting.status: verdict}) if it is column else it for it in columns]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from som_sheets.tables.arrays import Flags
+from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.transactions.ledger import Lines
 from som_sheets.tables.transactions.period import (
@@ -28,8 +28,8 @@ class Timing(NamedTuple):
     window: Window | None = None  # where a saved period is followed
 
 
-def timing_of(lines: Lines, kept: Flags, plan: Plan, log: DecisionLog) -> Timing:
-    """`kept` are the purchases of any period. A line with no date counts in every period."""
+def timing_of(lines: Lines, kept: Flags, of_table: Indices, plan: Plan, log: DecisionLog) -> Timing:
+    """`kept` are the purchases of any period. `of_table` numbers the tables of the lines."""
     like, none = plan.request.like, np.zeros(len(kept), bool)
     all_days, days = basket_days(lines, kept), np.floor(lines.days)
     if not len(all_days) or not plan.parts.date:
@@ -47,9 +47,19 @@ def timing_of(lines: Lines, kept: Flags, plan: Plan, log: DecisionLog) -> Timing
     is_before = cuts & (days < window.first_day)
     is_after = cuts & (days > window.last_day) & ~lines.is_return  # A return follows its sale.
     _report(window, log)
-    if cuts and (undated := int((kept & np.isnan(days)).sum())):
-        log.warn(f"Counted in the period although they have no date: {counted(undated, 'line')}.")
-    return Timing(window.last_day, is_before | is_after, is_before, window=window)
+    # A line with no date lies somewhere among the purchases of its own table.
+    is_dated = kept & (days >= usual[0]) & (days <= usual[-1])
+    is_inside = np.isin(of_table, of_table[is_dated])
+    is_inside &= ~np.isin(of_table, of_table[is_dated & (is_before | is_after)])
+    is_unplaced = cuts & np.isnan(days) & ~is_inside
+    if count := int((is_unplaced & kept).sum()):
+        log.warn(
+            f"Left out {counted(count, 'line')} with no date, from a table that does not lie "
+            "wholly inside the period."
+        )
+    is_outside = is_before | is_after | is_unplaced
+    is_before |= is_unplaced & np.isin(lines.customers, lines.customers[is_before])
+    return Timing(window.last_day, is_outside, is_before, window=window)
 
 
 def _report(window: Window, log: DecisionLog) -> None:

@@ -145,7 +145,7 @@ REFUND, FLOW, SIDE_AMOUNT, PERCENT = map(Words, ("refund", "flow", "side_amount"
 INCLUDING, EXCLUDING, METHOD, FLAG = map(Words, ("including", "excluding", "method", "flag"))
 SUBTOTAL, REVENUE, CARRIAGE, CHARGE = map(Words, ("subtotal", "revenue", "carriage", "charge"))
 CURRENCY, CONVERTED, NOBODY, PER = map(Words, ("currency", "converted", "nobody", "per"))
-RATE = Words("rate")
+RATE, STAGE, OF_SALE, NOT_OF_SALE = map(Words, ("rate", "stage", "of_sale", "not_of_sale"))
 
 # Whole cells, in the form that `plain` gives.
 BLANK, NO_NUMBER, TICK = (frozenset(_PHRASES[name]) for name in ("blank", "no_number", "tick"))
@@ -157,19 +157,20 @@ ANSWERS = YES.union(NO, SEX, *SCALES)
 def spaced(text: str) -> str:
     """The words of a value, such as "wc-PartlyRefunded", with single spaces between them."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:_LONGEST_TEXT])
-    return " ".join(re.findall(r"[^\W_]+", plain(parted)))
+    return " ".join(re.findall(r"[^\W_]+", plain(parted).replace("ё", "е")))  # noqa: RUF001
 
 
 def phrases(name: str) -> str:
     """A pattern for one list of statuses in `spaced` text, where a phrase may also run together."""
 
-    def pattern(phrase: str) -> str:
-        if phrase[0] >= _UNSPACED_FROM:
+    def pattern(entry: str) -> str:
+        if (phrase := spaced(entry))[0] >= _UNSPACED_FROM:
             return phrase
         start = "" if len(phrase) >= _LONG_PHRASE else r"\b"
-        return start + phrase.replace(" ", " ?") + ("" if name == "negation" else r"s?(?![a-z])")
+        end = r"\w*" if entry.endswith("*") else "" if name == "negation" else r"s?(?![a-z])"
+        return start + phrase.replace(" ", " ?") + end
 
-    listed = sorted(map(spaced, _PHRASES[name]), key=lambda phrase: (-len(phrase), phrase))
+    listed = sorted(_PHRASES[name], key=lambda phrase: (-len(phrase), phrase))
     return f"(?:{'|'.join(map(pattern, listed))})"
 
 

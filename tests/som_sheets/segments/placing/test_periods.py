@@ -220,3 +220,34 @@ def test_a_history_with_returns_and_guests_adds_up_as_one_table_does():
     )
     pd.testing.assert_frame_equal(got, expected)
     assert set(added.lapsed["CustomerID"]) == set(whole.lapsed["CustomerID"])
+
+
+def undated(lines, chosen):
+    return lines.assign(Date=lines["Date"].mask(chosen))
+
+
+def test_a_line_with_no_date_has_that_of_its_basket(result):
+    chosen = LINES["Order"].duplicated() & (np.arange(len(LINES)) % 2 == 0)
+    assert_rolled_up(result.place(undated(LINES, chosen)).rows, window(LINES, YEAR))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_basket_with_no_date_counts_only_if_its_table_lies_inside_the_period(seed):
+    lines = sales(seed)
+    is_lost = lines["Order"].isin(lines["Order"].drop_duplicates()[5:-5:9])
+    is_old, shown = lines["Date"] < "2026", undated(lines, is_lost)
+    result = som_sheets.analyze(shown[is_old], group_by="Customer")
+    again = result.place(shown[is_old]).rows.drop(columns="Previous segment")
+    pd.testing.assert_frame_equal(again, result.rows)
+
+    inside = shown.loc[window(lines[~is_lost], shown[is_old]).index]
+    placed = result.place(shown)
+    assert_rolled_up(placed.rows, inside)
+    assert set(placed.left_out.index[placed.left_out["Reason"].str.contains("no date")]) == set(
+        lines.index[is_lost]
+    )
+    assert set(lines[is_old]["Customer"]) - set(inside["Customer"]) == set(
+        placed.lapsed["Customer"]
+    )
+    placed = result.place(shown[~is_old], history=shown[is_old])
+    assert_rolled_up(placed.rows, pd.concat([inside, shown[is_lost & ~is_old]]))
