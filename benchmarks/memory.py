@@ -145,7 +145,7 @@ def measure(rows: Rows, options: dict[str, Any]) -> tuple[str, float, dict[str, 
 
         def make_room() -> None:
             """For a second long list, once the job has read all that it needs."""
-            del book.tabs[1:]
+            book.tabs[:] = mapped[1:2]  # Report
 
         for job, asked in later.items():
             Path(f"/proc/{stack.worker}/clear_refs").write_text("5")  # Linux resets the peak.

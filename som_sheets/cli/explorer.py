@@ -28,7 +28,7 @@ edits_option = click.option(
 def read_edits(path: Path) -> dict[str, Any]:
     try:
         found = json.loads(content_of(path) or b"")
-        return {field: found[field] for field in ("map_id", "unit_segments", "names")}
+        return {field: found[field] for field in ("map_id", "unit_segments", "names", "colours")}
     except (ValueError, KeyError, TypeError, RecursionError):
         message = f"{shown(path)} holds no edits. Give the file that Keep edits… saved."
         raise click.UsageError(message) from None

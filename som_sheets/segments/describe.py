@@ -134,6 +134,7 @@ def described(
         rerun_counts=measures.rerun_counts,
         related=() if fitted.guided else encoding.related,
         revision=measures.revision,
+        colours=model.segment_colours,
     )
     return analysis, model
 

@@ -54,6 +54,7 @@ class Model(Message):
     segment_rules: list[str] = Field(default_factory=list)  # "" for no rule; none in format 1
     segment_groups: list[int | None] = Field(default_factory=list)  # None where it spans several
     segment_mentions: list[list[Mention]] = Field(default_factory=list)
+    segment_colours: list[int] = Field(default_factory=list)  # after a revision
     given_names: list[int] = Field(default_factory=list)  # the segments that a user named
     borders: SavedBorders | None = None  # Without them, a row has its nearest unit's segment.
     unusual_distance: float = Field(gt=0, allow_inf_nan=False)
@@ -83,6 +84,7 @@ class Model(Message):
             and 1 <= segments.min() <= segments.max() <= len(self.segment_names)
             and {len(self.segment_rules), len(self.segment_groups), len(self.segment_mentions)}
             <= {0, len(self.segment_names)}
+            and len(self.segment_colours) in (0, len(self.segment_names))
             and (self.unit_groups is not None or None not in self.segment_groups)
         ):
             raise ValueError("the parts of the model do not fit together")

@@ -258,6 +258,7 @@ class Analysis:
     rerun_counts: Sequence[int] = ()  # how many segments each of them chose
     related: Sequence[Sequence[str]] = ()  # columns that measure one thing, and count as one
     revision: Sequence[Decision] = ()  # of a revised result: from which, and how
+    colours: Sequence[int] = ()  # of a revised result's segments; others follow from the groups
     # False for an old result whose rows' values were not saved. Its table then has only labels,
     # and `planes` are worked out from the units and their hits. It cannot be revised as it is.
     has_values: bool = True

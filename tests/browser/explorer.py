@@ -74,6 +74,11 @@ class Explorer:
         return self.find(".segment .name").all_text_contents()
 
     @property
+    def colours(self):
+        read = "(bars) => bars.map((it) => it.style.getPropertyValue('--colour'))"
+        return [int(it[1:], 16) for it in self.find(".segment .bar").evaluate_all(read)]
+
+    @property
     def sizes(self):
         texts = self.find(".segment small > :first-child").all_text_contents()
         return [int(text.split()[0].replace(",", "")) for text in texts]

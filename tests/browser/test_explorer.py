@@ -196,6 +196,33 @@ def test_steps_and_splits_are_those_of_revise(explorer, service):
     assert explorer.sizes == revised(split=[3])[0]
 
 
+def test_steps_keep_other_segments_and_saving_keeps_the_colours(explorer, view, book):
+    def shown():
+        return list(zip(explorer.names, explorer.sizes, explorer.colours, strict=True))
+
+    explorer.lasso(3, 4)
+    explorer.press("New segment from selection")
+    explorer.type_name("Corner")
+    start = shown()
+    for there, back in ("Fewer segments", "More segments"), ("More segments", "Fewer segments"):
+        for _ in range(3):
+            before = {it[1:] for it in shown()}
+            explorer.press(there)
+            assert len(before ^ {it[1:] for it in shown()}) == 3
+        for _ in range(3):
+            explorer.press(back)
+        assert shown() == start
+    explorer.press("More segments")
+    corner, edited = start[[it[0] for it in start].index("Corner")], shown()
+    assert corner in edited
+
+    view.page.get_by_label("Close dialog").click()
+    explorer = open_explorer(view)
+    save(explorer)
+    assert corner in shown()
+    assert [it[1:] for it in shown()] == [it[1:] for it in edited]
+
+
 def test_edits_outlast_a_failed_save_and_a_closed_dialog(explorer, view, sheets, book):
     explorer.press("More segments")
     explorer.pick(2)

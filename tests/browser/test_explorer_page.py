@@ -10,8 +10,13 @@ from sklearn.neighbors import NearestNeighbors
 
 import som_sheets
 from som_sheets.segments.csv_export import _field
+from som_sheets.segments.report.scales import segment_colours
+from som_sheets.segments.revising.edits import revised
+from som_sheets.segments.revising.options import Edits
+from som_sheets.segments.revising.regrouping import Regrouper
 from tests.browser.explorer import NUMBERS, ODD_NAMES, SIZE, Explorer, customers, number
 from tests.som_sheets.cli.test_commands import invoke
+from tests.som_sheets.segments.revising.made import members, shoppers
 
 
 @pytest.fixture(scope="module")
@@ -81,14 +86,72 @@ def test_offline_edits_last_through_revise(show, result, tmp_path):
     assert not explorer.page.evaluate(warns)
 
     result.save(tmp_path / "result.xlsx")
-    done = invoke("revise", tmp_path / "result.xlsx", "--edits", edits, "--json")
+    out = tmp_path / "revised.xlsx"
+    done = invoke("revise", tmp_path / "result.xlsx", "--edits", edits, "--out", out, "--json")
     segments = json.loads(done.stdout)["segments"]
     assert [each["rows"] for each in segments] == explorer.sizes
     assert segments[explorer.names.index("It's $(mine)")]["name"] == "It's $(mine)"
+    assert som_sheets.load(out)._model.segment_colours == explorer.colours
 
     som_sheets.analyze(customers(), **SIZE).save(tmp_path / "other.xlsx")
     refused = invoke("revise", tmp_path / "other.xlsx", "--edits", edits, "--json")
     assert json.loads(refused.stdout)["error"]["code"] == "other_map"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_steps_and_new_colours_are_pythons_after_any_edits(show, seed):
+    rng = np.random.default_rng(seed)
+    options = [{"outcome": "Left"}, {"overlay": ["Left"]}][seed % 2]
+    result = som_sheets.analyze(shoppers(seed=seed), segments=[4, 13][seed // 2], **options, **SIZE)
+    explorer, units = show(result), Regrouper(result._model, result._done.hits).units
+
+    def saved():
+        if not explorer.find("#save").is_enabled():
+            return result._done, result._model
+        edits = json.loads(download(explorer, "Keep edits…").read_text())
+        analysis, model = revised(result._done, result._model, Edits(**edits), "")
+        assert [each.rows for each in analysis.segments] == explorer.sizes
+        assert segment_colours(analysis) == explorer.colours
+        return analysis, model
+
+    for _ in range(3):
+        corner = rng.integers(1, 5, 2) + np.array([[0, 0], [0, 3], [2, 3], [2, 0]]) - 0.3
+        explorer.drag(*corner)
+        explorer.press("New segment from selection")
+        explorer.type_name(f"Mine {rng.integers(10**6)}")
+        before = saved()
+        explorer.press("Fewer segments")
+        expected, _ = revised(*before, Edits(segments=len(before[0].segments) - 1), "")
+        after, _ = saved()
+        assert members(after).keys() == members(expected).keys()
+        assert coloured(after) == coloured(expected)
+        assert {it for it in members(expected).values() if "Mine" in it} <= set(explorer.names)
+        explorer.press("Undo")
+
+        gains = {}
+        for id_ in range(1, len(before[0].segments) + 1):
+            explorer.pick(id_)
+            if explorer.find("#split").is_enabled():
+                explorer.press("Split")
+                parts = json.loads(download(explorer, "Keep edits…").read_text())["unit_segments"]
+                own = np.flatnonzero(before[0].unit_segments == id_)
+                is_first = np.array(parts)[own] == parts[own[0]]
+                spans_groups = bool(before[0].segments[id_ - 1].other_groups)
+                gains[spans_groups, units.gain(own[is_first], own[~is_first])] = parts
+                explorer.press("Undo")
+        explorer.press("More segments")
+        expected, _ = revised(*before, Edits(unit_segments=gains[max(gains)]), "")
+        assert coloured(saved()[0]) == coloured(expected)
+
+
+def coloured(analysis):
+    return dict(zip(members(analysis), segment_colours(analysis), strict=True))
+
+
+def test_a_csv_has_the_columns_that_get_no_map(show):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 230))).add_prefix("gene ")
+    listed = pd.read_csv(download(show(som_sheets.analyze(table)), "Download CSV"))
+    pd.testing.assert_frame_equal(listed.iloc[:, 3:], table)
 
 
 def test_the_most_similar_rows_are_the_nearest_neighbours(show):

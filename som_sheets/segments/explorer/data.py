@@ -13,8 +13,9 @@ from som_sheets.segments.explorer.shading import css, number_format, ramps, shad
 from som_sheets.segments.model import Model
 from som_sheets.segments.naming.trade import feature_values
 from som_sheets.segments.options import MAX_SEGMENTS
-from som_sheets.segments.report.scales import hues, segment_colours
+from som_sheets.segments.report.scales import segment_colours
 from som_sheets.segments.result import Analysis
+from som_sheets.segments.revising.colours import CLEAR_GAP, palette
 from som_sheets.segments.revising.edits import steps, tree
 from som_sheets.segments.rows import labels
 from som_sheets.tables.model import Column, Table
@@ -24,8 +25,11 @@ _MOST_COLUMNS, _FEWEST_COLUMNS = 200, 6
 _BYTES_PER_SUM = 10  # of one measure on one unit
 
 
-def page_data(analysis: Analysis, model: Model, most_bytes: int) -> Json:
-    """Within about `most_bytes` before compression: the least telling columns go first."""
+def page_data(analysis: Analysis, model: Model, most_bytes: int, *, for_csv: bool = True) -> Json:
+    """Within about `most_bytes` before compression: the least telling columns go first.
+
+    With `for_csv`, columns that get no map have their cells too.
+    """
     table, placement, hits = analysis.table, analysis.placement, analysis.hits
     sources: list[tuple[Json, Column, Any]] = []  # what can have cells, the most needed first
 
@@ -45,6 +49,11 @@ def page_data(analysis: Analysis, model: Model, most_bytes: int) -> Json:
         room -= len(columns[-1]["measures"]) * len(hits) * _BYTES_PER_SUM
         if each.column:
             sources.append((columns[-1], each.column, None if each.plane is None else each.code))
+
+    listed = {column for _, column, _ in sources}
+    rest = [it for it in table.columns if it.role not in ("label", "ignore") and it not in listed]
+    unmapped: list[Json] = [{"name": column.name} for column in rest if for_csv]
+    sources += [(it, column, None) for it, column in zip(unmapped, rest, strict=False)]
 
     for entry, column, code in sources:
         if room >= len(placement.winners) and size_of(cells := cells_of(column, code)) <= room:
@@ -69,8 +78,8 @@ def page_data(analysis: Analysis, model: Model, most_bytes: int) -> Json:
         "labels": [it for it in names if "cells" in it],
         "columns": columns,
         "trainedColumns": len(analysis.planes),
-        "allColumns": len(analysis.planes) + len(analysis.overlays),
-        "isCut": any("cells" not in entry for entry, _, _ in sources),
+        "unmapped": [it for it in unmapped if "cells" in it],
+        "lacking": [entry["name"] for entry, _, _ in sources if "cells" not in entry],
         "outcome": outcome,
         "spend": _spend(analysis),
         **_segments(analysis, model),
@@ -121,6 +130,7 @@ def _spend(analysis: Analysis) -> Json | None:
 
 
 def _segments(analysis: Analysis, model: Model) -> Json:
+    children, points, groups = tree(analysis, model)
     return {
         "unitSegments": narrow(analysis.unit_segments),
         "segments": [
@@ -138,8 +148,12 @@ def _segments(analysis: Analysis, model: Model) -> Json:
             {"unitSegments": narrow(step.unit_segments), "names": step.names}
             for step in steps(analysis, model).values()
         ],
-        "tree": narrow(tree(analysis, model)),
+        "tree": narrow(children),
+        "points": points.astype(np.float32),
+        "groups": narrow(groups),
+        "edges": narrow(analysis.lattice.edges),
         "mapId": model.map_id,
-        "palette": list(map(css, hues(MAX_SEGMENTS).tolist())),
+        "palette": list(map(css, palette())),
+        "clearGap": CLEAR_GAP,
         "mostSegments": MAX_SEGMENTS,
     }

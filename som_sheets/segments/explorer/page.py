@@ -15,7 +15,8 @@ _STATIC = Path(__file__).with_name("static")
 _STYLES = ("page", "segments", "map", "details", "rows")
 # They share one scope, in this order.
 _SCRIPTS = (
-    *("elements", "formats", "data", "state", "figures", "similar", "edits"),
+    *("elements", "formats", "data", "state", "figures", "similar"),
+    *("colours", "edits", "steps"),
     *("shapes", "colourings", "painting", "layout", "map", "pointing", "planes"),
     *("segments", "tracks", "details", "customer", "search", "rows", "csv", "saving", "main"),
 )
@@ -30,7 +31,8 @@ def save_page(path: str | os.PathLike[str], analysis: Analysis, model: Model) ->
 
 
 def served_page(analysis: Analysis, model: Model, result_name: str) -> str:
-    return _document(page_data(analysis, model, _SERVED_BYTES) | {"resultName": result_name})
+    data = page_data(analysis, model, _SERVED_BYTES, for_csv=False)
+    return _document(data | {"resultName": result_name})
 
 
 def notebook_frame(analysis: Analysis, model: Model, sentences: list[str]) -> str:

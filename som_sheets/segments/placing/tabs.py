@@ -20,8 +20,8 @@ from som_sheets.segments.report.scales import (
     CAUTION_PANEL,
     PANEL,
     RULE,
-    group_colours,
     paler,
+    saved_colours,
 )
 from som_sheets.segments.report.tables import HEADER, draw_chips
 from som_sheets.segments.result import PlacedTable
@@ -82,12 +82,6 @@ def _page(placed: PlacedTable, model: Model) -> Page:
     return page
 
 
-def _colours(model: Model) -> list[int]:
-    """As in the report."""
-    groups = model.groups
-    return group_colours([1 if None in groups or not group else group for group in groups])
-
-
 def _gone(moves: Moves) -> dict[str, Indices]:
     both = {LAPSED: moves.lapsed, NOT_PLACED: moves.absent}
     return {header: sizes for header, sizes in both.items() if sizes.any()}
@@ -103,7 +97,7 @@ def _in_whole_words(name: str, font: Font, width: int, lines: int) -> str:
 
 def _draw_moves(page: Page, moves: Moves, model: Model) -> None:
     picture, names, gone = page.picture, model.segment_names, _gone(moves)
-    count, colours, width = len(names), _colours(model), page.widths[_FIGURES]
+    count, colours, width = len(names), saved_colours(model), page.widths[_FIGURES]
     sizes = np.column_stack([moves.counts, *gone.values()])
     sizes = np.vstack([sizes, np.pad(moves.new, (0, len(gone)))])
     small, font = Font(8), Font(9)

@@ -1,6 +1,6 @@
 """The report's colours. On every ramp darker means more, so it also reads without hue."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from som_core.arrays import Floats, Indices
 from som_sheets.drawing.colours import Colours, pack, unpack
+from som_sheets.segments.model import Model
 from som_sheets.segments.result import Analysis
 
 INK = 0x202124
@@ -68,13 +69,18 @@ def paler(colours: ArrayLike, by: float) -> Colours:
 
 
 def segment_colours(analysis: Analysis) -> list[int]:
-    groups = [segment.group for segment in analysis.segments]
-    return group_colours(groups if analysis.has_nested_segments else [1] * len(groups))
+    groups = [None if each.other_groups else each.group for each in analysis.segments]
+    return list(analysis.colours) or _group_colours(groups)
 
 
-def group_colours(segment_groups: list[int]) -> list[int]:
+def saved_colours(model: Model) -> list[int]:
+    """Those of its report."""
+    return model.segment_colours or _group_colours(model.groups)
+
+
+def _group_colours(segment_groups: Sequence[int | None]) -> list[int]:
     """Shades of one hue for the segments of a group, or else a hue for each segment."""
-    groups = np.array(segment_groups) - 1
+    groups = np.array([1 if None in segment_groups else each for each in segment_groups]) - 1
     sizes = np.bincount(groups)
     colours = hues(len(groups))
     has_room = len(sizes) <= len(_FAMILIES) and sizes.max() <= _MOST_SHADES

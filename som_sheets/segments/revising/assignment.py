@@ -10,6 +10,7 @@ from som_core.arrays import Indices
 from som_sheets.errors import RefusalError
 from som_sheets.segments.model import Model
 from som_sheets.segments.options import MAX_SEGMENTS
+from som_sheets.segments.revising.colours import inherited_colours
 from som_sheets.segments.revising.options import Edits
 from som_sheets.segments.revising.regrouping import Parts, Regrouper, numbered, parts_of
 from som_sheets.text import counted, short
@@ -20,6 +21,7 @@ MAX_NAME_CHARACTERS = 100
 class Assignment(NamedTuple):
     unit_segments: Indices  # ids from 1, by size
     names: dict[int, str | None]  # by those ids; None asks for a generated name
+    colours: list[int]
 
 
 def assignment(model: Model, hits: Indices, edits: Edits) -> Assignment:
@@ -27,13 +29,16 @@ def assignment(model: Model, hits: Indices, edits: Edits) -> Assignment:
         message = "These edits were made on another map. Give the result that they were made on."
         raise RefusalError("other_map", message, options=["result"])
     is_by_number = edits.segments or edits.merge or edits.split or edits.rename
-    if edits.unit_segments is not None or edits.names is not None:
+    if edits.unit_segments is not None or edits.names is not None or edits.colours is not None:
         if is_by_number:
-            message = "Give unit_segments and names without the other edits."
+            message = "Give unit_segments, names and colours without the other edits."
             raise _refusal(message, "unit_segments")
         parts = _given_parts(model, hits, edits.unit_segments)
-        if edits.names is not None and len(edits.names) != len(parts):
-            raise _refusal(f"Give one name for each of the {len(parts)} segments.", "names")
+        for noun, given in ("name", edits.names), ("colour", edits.colours):
+            if given is not None and len(given) != len(parts):
+                raise _refusal(
+                    f"Give one {noun} for each of the {len(parts)} segments.", f"{noun}s"
+                )
         named = list(zip(parts, edits.names or (), strict=False))
     elif is_by_number:
         parts = _edited_parts(model, hits, edits)
@@ -51,7 +56,10 @@ def assignment(model: Model, hits: Indices, edits: Edits) -> Assignment:
         int(unit_segments[units[0]]): name if name in (None, *model.segment_names) else _tidy(name)
         for units, name in named
     }
-    return Assignment(unit_segments, names)
+    colours = inherited_colours(model, unit_segments, hits)
+    for units, colour in zip(parts, edits.colours or (), strict=False):
+        colours[unit_segments[units[0]] - 1] = int(colour[1:], 16)
+    return Assignment(unit_segments, names, colours)
 
 
 def _given_parts(model: Model, hits: Indices, unit_segments: list[int] | None) -> Parts:

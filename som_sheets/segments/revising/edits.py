@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from som_core.arrays import Indices
+from som_core.arrays import Floats, Indices
 from som_core.fast.parallel import one_blas_thread
 from som_core.segments.scores import cross_table
 from som_sheets.errors import RefusalError
@@ -65,14 +65,23 @@ def _step(analysis: Analysis, model: Model, unit_segments: Indices) -> Step:
     return Step(unit_segments, [each.name for each in named])
 
 
-def tree(analysis: Analysis, model: Model) -> Indices:
-    """(n_units - 1, 2): row i has the children of node n_units + i. The last is the root.
+class Tree(NamedTuple):
+    children: (
+        Indices  # (n_units - 1, 2): row i has those of node n_units + i. The last is the root.
+    )
+    points: Floats  # (n_units, n_axes): where gains and losses are measured
+    groups: Indices  # (n_units,)
+
+
+def tree(analysis: Analysis, model: Model) -> Tree:
+    """What the explorer needs to split and merge any segments.
 
     Nodes below n_units are units. To split a set of units, walk down to the first node that has
     rows of the set under both children. The set's units under the second child are one part.
     """
     with one_blas_thread:
-        return Regrouper(model, analysis.hits).tree()
+        regrouper = Regrouper(model, analysis.hits)
+        return Tree(regrouper.tree(), regrouper.units.points, regrouper.groups)
 
 
 def revised(analysis: Analysis, model: Model, edits: Edits, origin: str) -> tuple[Analysis, Model]:
@@ -93,7 +102,8 @@ def revised_on(
     kept = _kept_names(model, same, wanted.names)
     changes = [Decision("revised", [origin]), *_changes(model, overlaps, same, kept)]
     measures = (model.measures or Measures()).after(same, len(overlaps), changes)
-    return described(fitted, model.regrouped(wanted.unit_segments, measures), kept)
+    regrouped = model.regrouped(wanted.unit_segments, measures)
+    return described(fitted, regrouped.model_copy(update={"segment_colours": wanted.colours}), kept)
 
 
 def _overlaps(model: Model, unit_segments: Indices, hits: Indices) -> Indices:

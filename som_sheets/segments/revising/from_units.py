@@ -56,6 +56,7 @@ def analysis_of_units(table: Table, model: Model, winners: Indices, distances: F
         stability=None,
         decisions=[],
         notices=[Decision("no_values")],
+        colours=model.segment_colours,
         has_values=False,
     )
 

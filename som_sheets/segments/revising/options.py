@@ -25,6 +25,9 @@ class Edits(Options):
     names: list[str | None] | None = Field(
         None, description="With unit_segments: each segment's name, or null for a generated one."
     )
+    colours: list[Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]] | None = Field(
+        None, description="From the explorer, with unit_segments: each segment's, as #rrggbb."
+    )
     map_id: str | None = Field(None, description="From the explorer: another map is refused.")
 
 

@@ -18,16 +18,16 @@ class Regrouper:
         points = model.trained_codebook.astype(float)
         points -= points.mean(axis=0)
         natural = [it for it in (model.unit_groups, model.unit_owners) if it is not None]
-        self._units = Units(points @ principal_directions(points), hits.astype(float), natural)
-        self._hits, self._groups = hits, model.groups_of_units
-        self._has_groups = bool(model.segment_groups)
+        self.units = Units(points @ principal_directions(points), hits.astype(float), natural)
+        self._hits = hits
+        self.groups = model.groups_of_units if model.segment_groups else np.ones_like(hits)
         self._halves: dict[bytes, tuple[Indices, Indices] | None] = {}
         self.present = parts_of(model.unit_segments)
 
     def halves(self, units: Indices) -> tuple[Indices, Indices] | None:
         """Along the border of groups or of earlier segments, if one runs through them."""
         if (key := units.tobytes()) not in self._halves:
-            self._halves[key] = self._units.halves(units)
+            self._halves[key] = self.units.halves(units)
         return self._halves[key]
 
     def finer(self) -> Iterator[Parts]:
@@ -35,7 +35,7 @@ class Regrouper:
         parts = self.present
         while splits := {at: it for at, units in enumerate(parts) if (it := self.halves(units))}:
             merits = {
-                at: (len(self._groups_in(parts[at])) > 1, self._units.gain(*halves))
+                at: (len(self._groups_in(parts[at])) > 1, self.units.gain(*halves))
                 for at, halves in splits.items()
             }
             at = max(merits, key=merits.__getitem__)
@@ -54,7 +54,7 @@ class Regrouper:
         while len(parts) > 1:
             groups = list(map(self._groups_in, parts))
             _, _, first, second = min(
-                (groups[a].isdisjoint(groups[b]), self._units.gain(parts[a], parts[b]), a, b)
+                (groups[a].isdisjoint(groups[b]), self.units.gain(parts[a], parts[b]), a, b)
                 for a, b in combinations(range(len(parts)), 2)
             )
             yield first, second
@@ -62,7 +62,7 @@ class Regrouper:
 
     def _groups_in(self, units: Indices) -> set[int]:
         live = units[self._hits[units] > 0]
-        return set(self._groups[live].tolist()) if self._has_groups else {1}
+        return set(self.groups[live].tolist())
 
     def tree(self) -> Indices:
         """(n_units - 1, 2): the children of the nodes from n_units on. The last is the root."""

@@ -30,7 +30,5 @@ function downloadCsv() {
   const lines = Array.from(selectedRows(), (row) => `${columns.map(({ cells }) => csvField(cells, row))}\r\n`);
   const name = selectionName().replace(/[^\p{L}\p{N}]+/gu, ' ').trim().slice(0, 60) || 'Selection';
   download(`${name}.csv`, 'text/csv', [`\ufeff${columns.map(({ header }) => csvText(header))}\r\n`, lines.join('')]);
-  if (data.isCut || data.columns.length < data.allColumns) {
-    showNotice('', 'This page had no room for all the columns. For every one, save the result as a csv file.');
-  }
+  if (data.lacking.length) showNotice('', `The file lacks ${lackingColumns()}. For every column, save the result as a csv file.`);
 }

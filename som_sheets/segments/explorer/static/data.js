@@ -45,6 +45,12 @@ const measures = data.columns.flatMap((column) => column.measures.map((measure) 
   Object.assign(measure, { column, counts: column.counts, title: titleOf(column.name, measure.level) })));
 if (outcome) outcome.title = titleOf(outcome.name, outcome.level);
 
+/** Those whose rows' values did not fit into the page. */
+function lackingColumns() {
+  const { lacking } = data;
+  return lacking.slice(0, 3).join(', ') + (lacking.length > 3 ? ` and ${counted(lacking.length - 3, 'other column')}` : '');
+}
+
 /** A number, NaN or a text. */
 function cellValue({ numbers, texts, codes }, row) {
   return numbers ? numbers[row] : texts[codes ? codes[row] : row];

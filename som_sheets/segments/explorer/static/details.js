@@ -78,7 +78,7 @@ function selectionDetails() {
 function drawDetails() {
   const isEstimate = data.columns.some((column) => column.isEstimate);
   refill($('#details'), ...(state.customer ? customerDetails(state.customer) : selectionDetails()),
-    data.isCut && element('p.muted', {}, 'To stay small, this page holds the rows’ values for only some columns.'),
+    data.lacking.length > 0 && element('p.muted', {}, `To stay small, this page lacks the rows’ values of ${lackingColumns()}.`),
     isEstimate && element('p.muted', {}, 'This result did not keep all its rows’ values, so figures are estimated from the map.'));
   const said = [...$('#details').querySelectorAll('h2, .tile')].map((part) =>
     [...part.childNodes].map((each) => each.textContent).join(' '));

@@ -1,13 +1,13 @@
-// Edits to the segments, with undo. Steps and splits are looked up in what Python prepared.
+// Edits to the segments, with undo. Splits, and the names of steps, are looked up in what Python prepared.
 // A grouping is {unitSegments, segments}, numbered from 1 by size, as a saved result would be.
 
 const groupings = [];
 let groupingAt = 0;
 
 const segmentOf = (unit) => state.grouping.segments[state.grouping.unitSegments[unit] - 1];
+const canSplit = ({ flags }) => allUnits.filter((unit) => flags[unit] && hits[unit]).length > 1;
 const hasRoom = () => state.grouping.segments.length < data.mostSegments;
 const canStandApart = (flags) => total(hits, flags) > 0 && total(hits, complement(flags)) > 0;
-const channelsOf = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
 /** `key` is the same for parts with the same rows. */
 function partOf(flags, facts) {
@@ -28,14 +28,6 @@ const savedGrouping = numbered(partsOf(data.unitSegments, data.segments));
 const stepParts = cached((step) => partsOf(step.unitSegments, step.names.map((name) => ({ name }))));
 groupings.push(savedGrouping);
 
-/** The first of the palette that is easy to tell from those in use, or else the easiest. */
-function freeColour(used) {
-  const gap = (colour) => Math.min(55, ...used.map((other) =>
-    Math.hypot(...channelsOf(colour).map((level, at) => level - channelsOf(other)[at]))));
-  const uses = (colour) => used.filter((other) => other === colour).length;
-  return data.palette.reduce((a, b) => (gap(b) - uses(b) > gap(a) - uses(a) ? b : a));
-}
-
 const stepWith = (parts) => data.steps.find((step) =>
   stepParts(step).every(({ key }) => parts.some((part) => part.key === key)));
 
@@ -49,34 +41,24 @@ function settleNames(parts) {
   }
 }
 
-/** The same rows keep a name that the user gave. A colour goes to the part with most of its rows. */
-function regroup(parts) {
+/** The same rows keep a name that the user gave, and get back a colour that they had. */
+function regroup(parts, lastStep) {
   const earlier = groupings.slice(0, groupingAt + 1).reverse().flatMap(({ segments }) => segments);
   const known = [...earlier, ...data.steps.flatMap(stepParts)];
   const named = parts.toSorted((a, b) => b.rows - a.rows).map((part) => {
     const same = known.find(({ key }) => key === part.key) ?? part;
     const { name, isGiven, isProvisional } = !part.isGiven && (same.isGiven || part.isProvisional) ? same : part;
-    return { ...same, name, isGiven, isProvisional, flags: part.flags, colour: null };
+    return { ...same, name, isGiven, isProvisional, flags: part.flags, colour: part.colour };
   });
   settleNames(named);
   for (const part of named.toSorted((a, b) => Boolean(a.isGiven) - Boolean(b.isGiven))) {
     const { name } = part;
     for (let n = 2; named.some((it) => it !== part && it.name === part.name); n++) part.name = `${name} (${n})`;
   }
-  const claims = state.grouping.segments.flatMap((old) => {
-    const rows = hits.map((count, unit) => count * old.flags[unit]);
-    return named.map((part) => ({ old, part, shared: total(rows, part.flags) }));
-  });
-  const used = [];
-  const heirless = new Set(state.grouping.segments);
-  for (const { old, part, shared } of claims.sort((a, b) => b.shared - a.shared)) {
-    if (shared && !part.colour && heirless.delete(old)) used.push(part.colour = old.colour);
-  }
-  for (const part of named.filter(({ colour }) => !colour)) {
-    const before = earlier.find(({ key, colour }) => key === part.key && !used.includes(colour));
-    used.push(part.colour = before?.colour ?? freeColour(used));
-  }
-  record(numbered(named));
+  const isFree = (colour) => !named.some((part) => part.colour === colour);
+  for (const part of named) part.colour ??= earlier.find(({ key, colour }) => key === part.key && isFree(colour))?.colour;
+  settleColours(named, state.grouping.segments);
+  record({ ...numbered(named), lastStep });
 }
 
 function record(grouping) {
@@ -93,25 +75,14 @@ function travel(step) {
   update({ grouping: groupings[groupingAt] });
 }
 
-function nextStep(direction) {
-  const isBeyond = ({ names }) => (names.length - state.grouping.segments.length) * direction > 0;
-  return direction > 0 ? data.steps.find(isBeyond) : data.steps.findLast(isBeyond);
-}
-
-function takeStep(step) {
-  const ownBorders = !stepWith(state.grouping.segments);
-  update({ selection: null });
-  regroup(stepParts(step));
-  if (ownBorders) showNotice('', 'This step replaced the borders that you made. Undo brings them back.');
-}
-
 function rename(segment, name) {
   const renamed = { ...segment, name, isGiven: true, isProvisional: false };
-  record(numbered(state.grouping.segments.map((each) => (each.id === segment.id ? renamed : each))));
+  const { segments, lastStep } = state.grouping;
+  record({ ...numbered(segments.map((each) => (each.id === segment.id ? renamed : each))), lastStep });
 }
 
-/** The units under the second child of the topmost node that divides their rows, or null. */
-function halfOf(flags) {
+/** The topmost node that divides their rows parts them. The larger half comes first. */
+const halvesOf = cached((flags) => {
   const { tree } = data;
   const childrenOf = (node) => tree.subarray(2 * (node - unitCount), 2 * (node - unitCount) + 2);
   const rows = new Int32Array(2 * unitCount - 1);
@@ -119,34 +90,46 @@ function halfOf(flags) {
     rows[node] = node < unitCount ? flags[node] * hits[node] : childrenOf(node).reduce((sum, it) => sum + rows[it], 0);
   }
   let node = rows.length - 1;
-  while (node >= unitCount && !childrenOf(node).every((child) => rows[child])) {
+  while (!childrenOf(node).every((child) => rows[child])) {
     node = childrenOf(node).find((child) => rows[child]);
   }
-  if (node < unitCount) return null;
   const half = new Uint8Array(unitCount);
   const below = [childrenOf(node)[1]];
   for (const each of below) {
     if (each < unitCount) half[each] = flags[each];
     else below.push(...childrenOf(each));
   }
-  return half;
+  return [flags.map((flag, unit) => flag - half[unit]), half].sort((a, b) => total(hits, b) - total(hits, a));
+});
+
+/** The larger half keeps the colour. */
+function withSplit(segment) {
+  const halves = halvesOf(segment.flags).map((flags, at) =>
+    partOf(flags, { name: `${segment.name} (${'ab'[at]})`, isProvisional: true, colour: at ? null : segment.colour }));
+  return state.grouping.segments.flatMap((each) => (each === segment ? halves : [each]));
 }
 
-function split(segment) {
-  const half = halfOf(segment.flags);
-  const halves = [segment.flags.map((flag, unit) => flag - half[unit]), half]
-    .sort((a, b) => total(hits, b) - total(hits, a))
-    .map((flags, at) => partOf(flags, { name: `${segment.name} (${'ab'[at]})`, isProvisional: true }));
-  regroup([...state.grouping.segments.filter((each) => each !== segment), ...halves]);
+function withMerged(segments) {
+  const flags = flagsWhere((unit) => segments.some((each) => each.flags[unit]));
+  return withSegment(flags, segments.map(({ name }) => name).join(' + '));
 }
 
-/** A segment that would be left without rows gives up its empty units too. */
-function makeSegment(chosen, name) {
-  const rests = state.grouping.segments.map((old) => partOf(
-    old.flags.map((flag, unit) => flag && !chosen[unit]),
-    { name: old.name, isGiven: old.isGiven, isProvisional: !old.isGiven, old },
-  )).filter(({ rows }) => rows).map(({ old, ...rest }) => (rest.key === old.key ? { ...old, flags: rest.flags } : rest));
+/**
+ * The new segment comes last. One that would be left without rows gives up its empty units too,
+ * and the largest such hands on its colour.
+ */
+function withSegment(chosen, name) {
+  const parts = state.grouping.segments.map((old) => {
+    const { name: own, isGiven, colour } = old;
+    const rest = partOf(old.flags.map((flag, unit) => flag && !chosen[unit]), { name: own, isGiven, isProvisional: !isGiven, colour });
+    return rest.key === old.key ? { ...old, flags: rest.flags } : rest;
+  });
+  const rests = parts.filter(({ rows }) => rows);
   const flags = flagsWhere((unit) => !rests.some((rest) => rest.flags[unit]));
-  regroup([...rests, partOf(flags, { name, isProvisional: true })]);
-  select(flags);
+  return [...rests, partOf(flags, { name, isProvisional: true, colour: parts.find(({ rows }) => !rows)?.colour })];
+}
+
+function regroupAndSelectLast(parts) {
+  regroup(parts);
+  select(parts.at(-1).flags);
 }

@@ -17,7 +17,7 @@ function listColumns() {
     { header: 'Segment name', cells: { texts: segments.map(({ name }) => name), codes }, hasBadge: true },
     ...inOrder([{ header: 'Predicted', cells: data.predicted }]),
     ...inOrder([outcome]),
-    ...inOrder(data.columns),
+    ...inOrder([...data.columns, ...data.unmapped]),
   ];
 }
 

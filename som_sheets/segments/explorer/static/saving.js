@@ -16,7 +16,11 @@ function ask(wish, options) {
 
 /** As `revise` takes them. Python names the segments that the user did not. */
 function editsOf({ unitSegments, segments }) {
-  return { unit_segments: [...unitSegments], names: segments.map(({ name, isGiven }) => (isGiven ? name : null)) };
+  return {
+    unit_segments: [...unitSegments],
+    names: segments.map(({ name, isGiven }) => (isGiven ? name : null)),
+    colours: segments.map(({ colour }) => colour),
+  };
 }
 
 const editsText = cached((grouping) => JSON.stringify(editsOf(grouping)));
@@ -75,13 +79,14 @@ function draftOf({ unitSegments, segments }) {
   return {
     runs: letters.replace(/(.)\1+/g, (run, letter) => letter + run.length),
     names: segments.map(({ name, isGiven }) => [isGiven || name.length <= 60 ? name : `${name.slice(0, 59).replace(/ \S*$/, '')}…`, Boolean(isGiven)]),
+    colours: segments.map(({ colour }) => colour),
   };
 }
 
-function restore({ runs, names }) {
+function restore({ runs, names, colours }) {
   const letters = runs.replace(/(\D)(\d+)/g, (_, letter, count) => letter.repeat(count));
   if (letters.length !== unitCount) return;
-  const facts = names.map(([name, isGiven]) => ({ name, isGiven, isProvisional: !isGiven }));
+  const facts = names.map(([name, isGiven], at) => ({ name, isGiven, isProvisional: !isGiven, colour: colours[at] }));
   regroup(partsOf(Array.from(letters, (letter) => letter.charCodeAt(0) - 64), facts));
   showNotice('', 'Your unsaved edits are back. Undo sets them aside.');
 }

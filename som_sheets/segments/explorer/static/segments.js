@@ -73,10 +73,10 @@ function drawSegments() {
   refill($('#segment-list'), ...segments.map((each) => segmentItem(each, picked.includes(each))));
   $('#segment-list input')?.focus();
   $('#segment-list input')?.select();
-  enable('#fewer', nextStep(-1));
-  enable('#more', nextStep(1));
+  enable('#fewer', canStep(-1));
+  enable('#more', canStep(1));
   enable('#rename', picked.length === 1);
-  enable('#split', picked.length === 1 && hasRoom() && halfOf(picked[0].flags));
+  enable('#split', picked.length === 1 && hasRoom() && canSplit(picked[0]));
   enable('#merge', picked.length > 1 && picked.length < segments.length);
   enable('#carve', !picked.length && state.selection && hasRoom() && canStandApart(state.selection));
 }
@@ -84,13 +84,13 @@ function drawSegments() {
 function startSegments() {
   watch(['grouping', 'selection', 'renaming'], drawSegments);
   moveByArrows($('#segment-list'));
-  onPress('#fewer', () => takeStep(nextStep(-1)));
-  onPress('#more', () => takeStep(nextStep(1)));
+  onPress('#fewer', () => takeStep(-1));
+  onPress('#more', () => takeStep(1));
   onPress('#rename', () => update({ renaming: pickedSegments()[0].id }));
-  onPress('#split', () => split(pickedSegments()[0]));
-  onPress('#merge', () => makeSegment(state.selection, pickedSegments().map(({ name }) => name).join(' + ')));
+  onPress('#split', () => regroup(withSplit(pickedSegments()[0])));
+  onPress('#merge', () => regroupAndSelectLast(withMerged(pickedSegments())));
   onPress('#carve', () => {
-    makeSegment(state.selection, 'New segment');
+    regroupAndSelectLast(withSegment(state.selection, 'New segment'));
     update({ renaming: segmentOf(state.selection.indexOf(1)).id });
   });
 }

@@ -74,7 +74,9 @@ def test_without_room_the_rows_values_go_and_the_sums_stay():
     result = som_sheets.analyze(customers(), ignore=["Private"])
     full, cut = (page_data(result._done, result._model, room) for room in (10**7, 17_000))
     kept = ["cells" in column for column in cut["columns"]]
-    assert (full["isCut"], cut["isCut"], kept[0], kept[-1]) == (False, True, True, False)
+    assert (full["lacking"], kept[0], kept[-1]) == ([], True, False)
+    held = [it["name"] for it in cut["columns"] + cut["unmapped"] + cut["labels"] if "cells" in it]
+    assert sorted(held + cut["lacking"]) == sorted(customers().columns.drop("Private"))
     for before, after in zip(full["columns"], cut["columns"], strict=False):
         sums = (it["measures"][0]["sums"]["stored"] for it in (before, after))
         np.testing.assert_array_equal(*sums)

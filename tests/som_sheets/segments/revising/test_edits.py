@@ -14,6 +14,7 @@ from som_sheets.segments.lists import rows_list
 from som_sheets.segments.model import Model
 from som_sheets.segments.place import place
 from som_sheets.segments.placing.earlier import Earlier
+from som_sheets.segments.report.scales import saved_colours, segment_colours
 from som_sheets.segments.revising.edits import revised, steps, tree
 from som_sheets.segments.revising.options import Edits
 from tests.som_sheets.segments.revising.made import mapped, members, shoppers
@@ -63,7 +64,7 @@ def test_the_steps_of_a_wide_table_have_the_names_that_are_saved():
 
 
 def test_a_walk_down_the_tree_splits_as_the_edit_does(result):
-    analysis, children = result[0], tree(*result)
+    analysis, children = result[0], tree(*result).children
     under = [{unit} for unit in range(len(analysis.hits))]
     for first, second in children:
         under.append(under[first] | under[second])
@@ -96,6 +97,28 @@ def test_placing_the_mapped_rows_gives_the_revised_ones(result):
     assert rows(placed.table, placed.placement, stored).equals(expected)
     assert "=1+1" in set(expected["Segment name"])
     assert np.array_equal(analysis.placement.winners, result[0].placement.winners)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_colour_follows_most_of_its_rows_and_no_neighbour_takes_it(plain, seed):
+    rng, result = np.random.default_rng(seed), plain
+    for _ in range(12):
+        count = len(result[0].segments)
+        pair = (rng.choice(count, 2, replace=False) + 1).tolist()
+        options = [{"segments": min(count + 3, 30)}, {"split": [1]}, {"merge": [pair]}]
+        after = edit(result, **options[rng.integers(3)])
+        before, now = (np.array(segment_colours(it[0])) for it in (result, after))
+        shared = pd.crosstab(result[0].placement.segments, after[0].placement.segments).to_numpy()
+        ends = after[0].unit_segments[after[0].lattice.edges] - 1
+        first, second = now[ends[ends[:, 0] != ends[:, 1]].T]
+        assert (first != second).all()
+        for new, own in enumerate(shared.T):
+            rivals = np.r_[own, shared[own.argmax()]]
+            is_heir = np.count_nonzero(rivals >= own.max()) == 2
+            if is_heir and (rivals.sum() == 2 * own.max() or len(set(before)) == len(before)):
+                assert now[new] == before[own.argmax()]
+        assert saved_colours(after[1]) == now.tolist()
+        result = after
 
 
 def test_figures_are_renewed():
@@ -182,6 +205,7 @@ def test_only_what_was_measured_is_claimed(plain):
         ({"rename": {"1": "Same", "2": "SAME "}}, "Two segments"),
         ({"unit_segments": [1, 2]}, "one segment for each"),
         ({"names": ["A"]}, "one name for each"),
+        ({"colours": ["#123456"]}, "one colour for each"),
         ({"names": [None] * 5, "split": [1]}, "without the other edits"),
     ],
 )
