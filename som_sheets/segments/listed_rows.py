@@ -42,10 +42,13 @@ def list_columns(columns: Sequence[Sequence[Cell]]) -> list[ListColumn]:
     """From a tab's columns, whose empty cells at the end may be cut."""
     row, places = find_headers(columns)
     height = max(map(len, columns), default=0)
-    return [
-        ListColumn(header, [*columns[at][row + 1 :], *[""] * (height - len(columns[at]))])
-        for header, at in places.items()
-    ]
+
+    def below(cells: Sequence[Cell]) -> Sequence[Cell]:
+        if isinstance(cells, Cells):
+            return cells.padded(height).take(slice(row + 1, None))
+        return [*cells[row + 1 :], *[""] * (height - len(cells))]
+
+    return [ListColumn(header, below(columns[at])) for header, at in places.items()]
 
 
 def mapped_columns(model: Model) -> list[ColumnRecipe]:
@@ -185,6 +188,8 @@ def numbers(cells: Sequence[Cell]) -> Floats:
 
 
 def taken(column: ListColumn, lines: Indices) -> ListColumn:
+    if isinstance(column.cells, Cells):
+        return column._replace(cells=column.cells.take(lines))
     cells = np.fromiter(column.cells, object, len(column.cells))
     return column._replace(cells=cells[lines].tolist())
 

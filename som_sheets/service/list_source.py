@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from sheets_adapter import Box, Spreadsheet, Tab
 from sheets_adapter.values import EncodedColumn, Stored, read_blocks
 from som_sheets.segments.listed_rows import ListedRows, list_columns
-from som_sheets.segments.lists import sampled
 from som_sheets.segments.model import Model
 from som_sheets.segments.titles import KINDS, ROWS
 from som_sheets.tables import limits
+from som_sheets.tables.values.cells import Cells
 
 _MOST_BYTES = 200_000_000  # more than any result has
+_LONG_BYTES = 1_500_000  # of one column
 
-Columns = list[list[Stored]]
+Columns = list[Sequence[Stored]]
 
 
 def rows_tab(sheet: Spreadsheet, group: int | None) -> Tab | None:
@@ -36,11 +37,6 @@ def read_cells(
     return [list(map(_decoded, block)) for block in blocks]
 
 
-def _decoded(column: EncodedColumn) -> list[Stored]:
-    """A text that repeats, such as a segment's name, is kept once."""
-    cells = column.decode()
-    texts = [cell for cell in sampled(cells) if type(cell) is str]
-    if 2 * len(set(texts)) >= len(texts):
-        return cells
-    known: dict[Stored, Stored] = {}
-    return [known.setdefault(cell, cell) if type(cell) is str else cell for cell in cells]
+def _decoded(column: EncodedColumn) -> Sequence[Stored]:
+    """As arrays, a long column takes a fraction of the room, and a short one only more time."""
+    return Cells.of(column.decode()) if column.size > _LONG_BYTES else column.decode()

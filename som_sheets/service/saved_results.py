@@ -92,7 +92,7 @@ def read_result(run: Run, result: ResultTabs, *, with_left_out: bool = True) -> 
         for box, block in zip(boxes, found, strict=False)
         for at, cells in enumerate(block, box.column)
     }
-    if any(columns.get(at, [])[:1] != [header] for header, at in places.items()):
+    if any(list(columns.get(at, ())[:1]) != [header] for header, at in places.items()):
         raise stale_read()
     return SavedResult(
         result.shown.title.removesuffix(f" {titles.REPORT}"),

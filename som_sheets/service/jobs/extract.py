@@ -36,6 +36,7 @@ def perform(run: Run, request: ExtractRequest) -> ExtractReply:
     named = active if active and not active.kind and request.tab else None
     source = named or run.sheet.tab(result.model.source_id) or _found_source(run, model, active)
     found = _extracted(run, request, rows, chosen, source)
+    lost = (model.measures.n_rows or 0) - len(rows) if model.measures else 0
     del rows
     new = extract_tab(found, partial(read_number_formats, run.sheet, source))
 
@@ -47,10 +48,11 @@ def perform(run: Run, request: ExtractRequest) -> ExtractReply:
         if model.recipe.roll_up
         else "The list has the present values, and the segments of the mapped ones."
     )
+    unlisted = f"The Rows tab has lost {counted(lost, 'line')}, which no list can include."
     return ExtractReply(
         message=f"Listed {counted(len(chosen), noun)} of {source.title} in {tab.title}.",
         tabs=TabName.of(tab),
-        notices=[changed] if found.changed else [],
+        notices=[changed] * bool(found.changed) + [unlisted] * (lost > 0),
         rows=len(chosen),
         source=TabName.of(source)[0],
     )

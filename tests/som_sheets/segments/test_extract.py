@@ -172,6 +172,8 @@ def test_a_bad_selection_and_a_missing_list_are_refused(service):
     assert service.refusal("extract")["code"] == "empty_selection"
     assert service.refusal("extract", segments=[99])["options"] == ["segments"]
     assert service.refusal("extract", units=[-1])["options"] == ["units"]
+    by_hand.delete_rows(service.book, service.book.tab("Segments Rows"), 5, 2)
+    assert "lost 2 lines" in service.run("extract", segments=[1])["notices"][0]
     by_hand.delete(service.book, service.book.tab("Segments Rows"))
     assert service.refusal("extract", segments=[1])["code"] == "no_rows"
 

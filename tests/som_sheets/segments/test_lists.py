@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 import som_sheets
+from local_sheets import by_hand
 from som_sheets import samples
 from som_sheets.segments import lists
-from tests.som_sheets.segments.tables import analyze, listed
+from tests.som_sheets.segments.tables import analyze, customers, listed
 
 
 def shop(count=200):
@@ -72,3 +73,26 @@ def test_a_loaded_result_keeps_groups_rules_and_predictions(tmp_path):
 def test_copied_values_never_take_rows_past_its_limit_of_cells(monkeypatch):
     monkeypatch.setattr(lists, "_MOST_CELLS", 9 * 200)
     assert som_sheets.analyze(shop().iloc[:, :2]).rows.shape == (200, 9)
+
+
+def test_a_long_rows_tab_reads_back_as_a_short_one_does(service, monkeypatch):
+    def outcomes():
+        explored = service.run("explore", result="Segments")["page"]
+        revised = service.run("revise", result="Segments", split=[1])
+        placed = service.run("place", result="Segments", tab="Data")
+        extracted = service.run("extract", result="Segments", segments=[2])
+        return (
+            explored,
+            listed(service, revised),
+            listed(service, placed),
+            listed(service, extracted, ""),
+        )
+
+    analyze(service, customers(), outcome="Left")
+    rows = service.book.tab("Segments Rows")
+    by_hand.sort_rows(service.book, rows, 6)
+    by_hand.delete_rows(service.book, rows, 9)
+    by_hand.insert_rows(service.book, rows, 0, 2)
+    short = outcomes()
+    monkeypatch.setattr("som_sheets.service.list_source._LONG_BYTES", 0)
+    assert outcomes() == short
