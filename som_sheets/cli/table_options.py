@@ -120,6 +120,7 @@ def roll_up_options(command: Command) -> Command:
             type=click.Choice(["line", "basket"]),
             help="What an amount that repeats on a basket's lines is for.",
         ),
+        _repeated("--amount-includes", "amount_includes", "COL", "Tax or shipping to take off."),
         click.option(
             "--discount",
             type=click.Choice(["money", "percent"]),

@@ -85,6 +85,9 @@ class TableOptions(Options):
     amount_per: Literal["line", "basket"] | None = Field(
         None, description="Whether an amount that is the same on a basket's lines counts on each."
     )
+    amount_includes: list[ColumnName] = Field(
+        [], description="Columns of tax or shipping that the amount includes, and that come off it."
+    )
     discount: Literal["money", "percent"] | None = Field(
         None, description="How a column of discounts comes off, where the table does not show it."
     )

@@ -25,6 +25,9 @@ class Notation(Message):
     decimal_mark: DecimalMark | None = None
     unit: str = ""  # a currency, a unit of measure or "%", where the cells name one
     keeps_case: bool = False  # AA and Aa are two levels, or two ids.
+    has_arrows: bool = False  # ▲ is a rise beside ▼, and no minus sign.
+    zone: int | None = None  # minutes ahead of UTC, where the times name a zone
+    has_zones: bool | None = None  # several places'. False with no zone: times stay as written.
 
 
 class ColumnRecipe(Notation):
@@ -33,6 +36,7 @@ class ColumnRecipe(Notation):
     holds: Holds
     trained: bool
     first_year: int | None = USUAL_FIRST_YEAR  # where a saved result does not say
+    has_zones: bool | None = False  # likewise
     separator: str | None = Field(None, pattern="^[;|\n,]$")  # where a cell may hold several levels
     continuations: list[str] = Field(default_factory=list)  # of options that hold the separator
 

@@ -135,3 +135,23 @@ def test_one_of_several_currencies_is_chosen_with_one_click(view, book):
     view.sidebar.get_by_role("button", name="Only USD").click()
     expect(view.sidebar.locator("#statuses").get_by_label("EUR")).not_to_be_checked()
     finish(view, "Mapped 12 customers")
+
+
+def test_shipping_and_then_unknown_statuses_are_settled_with_a_click_each(view, book):
+    rows = [
+        [line[0], 20.17 + at * 1.31, at % 3 * 4.5, {0: "X", 1: "Written off"}.get(at % 11, "Paid")]
+        for at, line in enumerate(sales()[1:])
+    ]
+    rows = [[*row, line[2]] for row, line in zip(rows, sales()[1:], strict=True)]
+    by_hand.add_tab(book, "Two", [["Customer ID", "Amount", "Shipping", "Status", "Date"], *rows])
+    view.catch_up()
+    view.open_tab("Two")
+    refused(view, "two ways")
+    view.sidebar.get_by_role("button", name="Amount less Shipping").click()
+    refused(view, "“X” and “Written off”")
+    expect(view.sidebar.locator("#status")).not_to_contain_text("--")
+    total = f"{sum(row[1] - row[2] for row in rows if row[3] == 'Paid'):,.2f}"
+    view.sidebar.get_by_role("button", name=f"Leave them out, {total}").click()
+    expect(view.sidebar.locator("#sum .spend")).to_contain_text(total)
+    expect(view.sidebar.locator("#statuses").get_by_label("Written off")).not_to_be_checked()
+    finish(view, "Mapped 30 customers")

@@ -13,6 +13,7 @@ from som_sheets.tables.options import TableOptions
 from som_sheets.tables.transactions import arithmetic
 from som_sheets.tables.transactions.arithmetic import Equation, equal_pairs, may_count_items
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets, agreement
+from som_sheets.tables.transactions.extras import without_extras
 from som_sheets.tables.transactions.money import (
     Figures,
     Reading,
@@ -33,7 +34,9 @@ _MOST_COLUMNS, _MOST_QUANTITIES = 12, 3
 _OVER_CHANCE, _OFTEN = 3, 0.05  # times, and pairs a line
 _MONEY = ("amount", "price", "flow", "unknown")
 _NOT_GOODS = words.TAX, words.SURCHARGE, words.FEE, words.PERCENT
-_Way = tuple[str, Floats, dict[str, str]]  # its words, its lines' worth, the options that choose it
+_Way = tuple[
+    str, Floats, Mapping[str, str | list[str]]
+]  # its words, its lines' worth, the options that choose it
 
 
 class Money(NamedTuple):
@@ -45,11 +48,7 @@ class Money(NamedTuple):
 class AmbiguousMoneyError(RefusalError):
     def __init__(self, *ways: _Way) -> None:
         found = [Alternative(f"{how}, {np.nansum(it):,.2f} in all", fix) for how, it, fix in ways]
-        told = [
-            f'{label} (--{option.replace("_", "-")} "{short(str(value))}")'
-            for label, fix in found
-            for option, value in fix.items()
-        ]
+        told = [f"{label} ({' '.join(_flags(fix))})" for label, fix in found]
         count = "two" if len(ways) == 2 else "several"
         super().__init__(
             "ambiguous_amount",
@@ -57,6 +56,14 @@ class AmbiguousMoneyError(RefusalError):
             options=["amount", "price", "quantity"],
             alternatives=found,
         )
+
+
+def _flags(options: Mapping[str, str | list[str]]) -> list[str]:
+    return [
+        f'--{option.replace("_", "-")} "{short(value)}"'
+        for option, values in options.items()
+        for value in ([values] if isinstance(values, str) else values)
+    ]
 
 
 def per_basket(values: Mapping[str, Floats], baskets: Baskets) -> frozenset[str]:
@@ -134,6 +141,7 @@ def find_money(
     percents = {each.name for each in columns if each.notation.unit == "%"}
     sums = {each.name for each in columns if each.notation.unit} - percents
     reading = _less_discount(reading, by, options, percents, sums)
+    reading = _less_extras(reading, by, options, percents)
 
     name = reading.column
     factors = [it.reading for it in equations if it.result == name and it.reading.quantity]
@@ -144,11 +152,14 @@ def find_money(
         discount=reading.discount,
         discount_unit=reading.discount_unit,
         extras=list(reading.extras),
+        tax_rate=reading.tax_rate,
         refund=_refund(name, by),
         per_basket=sorted(once - per_line),
         per_line=sorted(per_line),
     )
-    return Money({part: it for part, it in parts.items() if it}, method, _tied(by))
+    return Money(
+        {part: it for part, it in parts.items() if it}, method, _tied(by) | {*reading.extras}
+    )
 
 
 def _tied(by: Evidence) -> frozenset[str]:
@@ -319,6 +330,24 @@ def _less_discount(
     if len(ways) > 1:
         raise AmbiguousMoneyError(*((str(it), whole.worth(it), fix) for it, fix in ways))
     return ways[0][0]
+
+
+def _less_extras(one: Reading, by: Evidence, options: TableOptions, percents: set[str]) -> Reading:
+    if named := options.amount_includes:
+        if others := [it for it in named if it not in by.whole.values or it == one.column]:
+            message = f"{short(others[0])} is no other column of money, so it cannot come off."
+            raise RefusalError("not_a_number", message, options=["amount_includes"])
+        return replace(one, extras=tuple(dict.fromkeys(named)))
+    ways = [one] if one.extras or options.amount else without_extras(one, by, percents)
+    if len(ways) > 1:
+        fixes = (
+            {"amount_includes": list(it.extras)} if it.extras else {"amount": it.column}
+            for it in ways
+        )
+        raise AmbiguousMoneyError(
+            *((str(it), by.whole.worth(it), fix) for it, fix in zip(ways, fixes, strict=True))
+        )
+    return ways[0]
 
 
 def _discount_units(name: str, values: Floats) -> list[str]:

@@ -17,6 +17,7 @@ from som_sheets.tables.options import TableOptions
 from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.transactions.baskets import Baskets
 from som_sheets.tables.transactions.plan import PART_ROLES
+from som_sheets.tables.transactions.schemas import Method
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.columns import SourceColumn, read_values
 from som_sheets.tables.words import fold
@@ -108,8 +109,8 @@ def _aligned(
     for part, name in parts.items():  # The new table may have another header for it.
         if former := named.get(fold(getattr(like.roll_up, part) or "")):
             named[fold(name)] = former
-    method = like.method
-    summed = [method.discount, method.refund, *method.extras, *method.verdicts] if method else []
+    method = like.method or Method()
+    summed = [method.discount, method.refund, method.tax_rate, *method.extras, *method.verdicts]
     needed = {fold(name) for name in (*parts.values(), *summed) if name}
     if lacking := [it.name for it in ours if fold(it.name) in needed - named.keys()]:
         message = f"It lacks {listed_names(lacking)}, which the roll-up needs."

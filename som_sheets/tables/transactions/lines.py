@@ -1,5 +1,6 @@
 """Each line's customer, value and status, as the plan reads them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,7 @@ from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.transactions.statuses import StatusColumn, counts, with_setting
 from som_sheets.tables.values.columns import SourceColumn
+from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.tables.values.reporting import report_merges
 from som_sheets.text import counted, listed, short
 
@@ -46,6 +48,8 @@ def lines_of(
     amounts = np.where(quantities < 0, -np.abs(amounts), amounts)
     is_sold = ~having("return", "refunded", "no_sale") & (amounts > 0)
     statuses = [_by_figures(each, is_sold, customers, amounts, refunds) for each in statuses]
+    signs = _currency_signs(plan)
+    statuses += signs
     for setting in (*plan.request.options.statuses, *settings):
         statuses = with_setting(statuses, setting, plan.request.names)
     is_note = having("return")
@@ -76,6 +80,8 @@ def lines_of(
     for each in statuses:
         if each.is_currency and reading and not is_converted(reading.column):
             _require_one_currency(each, lines)
+        elif signs and each.source is signs[0].source:
+            _require_one_sign(each, lines)
     return lines, statuses, is_negative
 
 
@@ -87,6 +93,7 @@ def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
     """The amounts, quantities and refunds. With no money, every line is worth 1."""
     parts, method, ones = plan.parts, plan.method, np.ones(len(baskets.of_line))
     used = parts.amount, parts.quantity, parts.price, method.refund, method.discount, *method.extras
+    used += (method.tax_rate,)
     values = {name: numbers_of(plan.columns[name]) for name in used if name}
     if codes := plan.request.options.blank_codes:
         values = {name: np.where(np.isin(it, codes), np.nan, it) for name, it in values.items()}
@@ -120,6 +127,38 @@ def _by_figures(
         elif (refunds[marked] > 0).all() and (refunds[marked] < MOST * amounts[marked]).any():
             changed[status] = "sale"  # The column of refunds tells how much went back.
     return column.judging(changed)
+
+
+def _currency_signs(plan: Plan) -> list[StatusColumn]:
+    """Where the amounts' own cells name several currencies, those are listed like statuses."""
+    if not (plan.reading and plan.has_method):
+        return []
+    column = plan.columns[plan.reading.column]
+    texts, own = column.cells.texts, column.notation.unit
+    signs = [it for it in texts.units if it != own and re.fullmatch(CURRENCY, it, re.IGNORECASE)]
+    places = np.array([signs.index(it) + 1 if it in signs else 0 for it in texts.units])
+    keys = np.where(column.blank, -1, column.cells.spread(places[texts.unit_codes], 0))
+    if not (keys > 0).any():
+        return []
+    saved = plan.method.verdicts.get(column.name, {})
+    verdicts: dict[str, Verdict] = dict.fromkeys([own, *signs], "sale")
+    return [StatusColumn(column, keys, verdicts, saved).judging(saved)]
+
+
+def _require_one_sign(column: StatusColumn, lines: Lines) -> None:
+    is_other = (column.keys > 0) & ~lines.is_no_sale & (lines.customers >= 0)
+    if is_other.any():
+        name, (own, *others) = column.source.name, column.verdicts
+        skips = [{"column": name, "status": it, "counts": False} for it in others]
+        raise RefusalError(
+            "mixed_currencies",
+            f"{short(name)} is in {own}, but in {listed(others)} on "
+            f"{counted(int(is_other.sum()), 'line')} (the first is "
+            f"{column.source.first_cell(is_other)}), so the amounts cannot be added. Convert them, "
+            "or leave the other currencies out (--skip-status).",
+            options=["statuses"],
+            alternatives=[Alternative(f"Only {own}", {"statuses": skips})],
+        )
 
 
 def _require_one_currency(column: StatusColumn, lines: Lines) -> None:

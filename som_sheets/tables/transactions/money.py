@@ -89,19 +89,23 @@ class Reading:
     discount: str | None = None
     discount_unit: DiscountUnit = "line"
     extras: tuple[str, ...] = ()
+    tax_rate: str | None = None
 
     @classmethod
     def of(cls, parts: RollUpColumns, method: Method) -> "Reading | None":
         if not (column := parts.amount or parts.price):
             return None
         quantity = None if parts.amount else parts.quantity
-        return cls(column, quantity, method.discount, method.discount_unit, tuple(method.extras))
+        discount = method.discount, method.discount_unit
+        return cls(column, quantity, *discount, tuple(method.extras), method.tax_rate)
 
     def __str__(self) -> str:
         product = " × ".join(short(name) for name in (self.quantity, self.column) if name)
         unit = " as a percentage" * (self.discount_unit in ("fraction", "percent"))
-        less = listed(short(name) for name in (self.discount, *self.extras) if name)
-        return f"{product} less {less}{unit}" if less else product
+        discount = [short(self.discount) + unit] if self.discount else []
+        tax = [f"the tax at {short(self.tax_rate)}"] if self.tax_rate else []
+        less = listed([*discount, *map(short, self.extras), *tax])
+        return f"{product} less {less}" if less else product
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,15 +135,18 @@ class Figures:
             gross = self.of_lines(reading.column, weights)
         else:
             gross = self.values[reading.column] * quantity
-        for name in reading.extras:
-            gross = gross - np.sign(gross) * np.abs(np.nan_to_num(self.of_lines(name, gross)))
-        if not reading.discount:
-            return gross
-        if reading.discount_unit in ("fraction", "percent"):
-            rate = np.abs(np.nan_to_num(self.values[reading.discount]))
-            return gross * (1 - rate / (100 if reading.discount_unit == "percent" else 1))
-        if reading.discount_unit == "item" and quantity is not None:
-            off = self.values[reading.discount] * quantity
-        else:
-            off = self.of_lines(reading.discount, gross)
-        return np.asarray(gross - np.sign(gross) * np.abs(np.nan_to_num(off)))
+        offs = [self.of_lines(name, gross) for name in reading.extras]
+        if name := reading.discount:
+            if reading.discount_unit in ("fraction", "percent"):
+                offs.append(
+                    gross * self.values[name] / (100 if reading.discount_unit == "percent" else 1)
+                )
+            elif reading.discount_unit == "item" and quantity is not None:
+                offs.append(self.values[name] * quantity)
+            else:
+                offs.append(self.of_lines(name, gross))
+        net = gross - np.sign(gross) * np.abs(np.nan_to_num(offs)).sum(axis=0) if offs else gross
+        if reading.tax_rate:
+            rates = np.nan_to_num(self.values[reading.tax_rate])
+            net = net / (1 + np.where(rates < 1, rates, rates / 100))
+        return np.asarray(net)

@@ -38,6 +38,7 @@ PART_ROLES: dict[str, Role] = {
     "price": "number",
     "date": "date",
 }
+_IN_THE_SUM = "discount", "refund", "tax", "surcharge"
 _MOST_TRIED = 3  # ids, as the customer of a suggestion
 _PERSONAL = Assignment("label", "text", "personal", "It names or addresses someone.")
 _TIED = Assignment("overlay", "number", "tied", "It goes with the spend, which is trained on once.")
@@ -133,7 +134,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     ignored += filter(None, map(names.by_name, saved.ignored))
     # What is only shown on the map, such as a discount, still counts in the sum.
     shown = [name for name, it in chosen.items() if it.role == "overlay"]
-    aside = {name for name in shown if meaning(name) not in ("discount", "refund")}
+    aside = {name for name in shown if meaning(name) not in _IN_THE_SUM}
     aside.update(ignored, named.values())
     free = {it: role for it, role in found.items() if it.name not in aside and not like}
     parts, baskets = _structure(columns, free, named)
@@ -162,6 +163,8 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
         method, tied = _saved_method(parts, columns, documents, like, names), frozenset[str]()
     else:
         has_currencies = any(it.is_currency and len(it.verdicts) > 1 for it in statuses)
+        included = list(map(names.require, options.amount_includes))
+        options = options.model_copy(update={"amount_includes": included})
         money = amounts.find_money(numbers, parts, customers, documents, options, has_currencies)
         parts, method, tied = money.parts | parts, money.method, money.tied
     method.ignored = ignored
@@ -275,6 +278,7 @@ def _saved_method(
     method, amount = (like.method or Method()).model_copy(), parts.get("amount", "")
     method.discount = method.discount and _saved_column(method.discount, names)
     method.refund = method.refund and _saved_column(method.refund, names)
+    method.tax_rate = method.tax_rate and _saved_column(method.tax_rate, names)
     method.extras = [_saved_column(it, names) for it in method.extras]
     once = {*map(names.by_name, method.per_basket), amount * like.amount_style.per_basket}
     if like.method:  # The mapped table may have had no basket of several lines.
@@ -301,7 +305,7 @@ def suggest(found: Roles) -> Suggestion | None:
             has_money = "amount" in money or "price" in money
         except amounts.AmbiguousMoneyError:
             money, method, has_money = {}, Method(), True
-        if method.discount or method.extras:
+        if method.discount or method.extras or method.tax_rate:
             money.pop("amount", None)  # A named amount is taken as it stands.
         if is_named or "basket" in parts or has_money:
             groups, is_sure = int(customer.keys.max()) + 1, is_named and is_plain and has_money

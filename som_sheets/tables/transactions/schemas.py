@@ -83,6 +83,7 @@ class Method(Message):
     discount: str | None = None
     discount_unit: DiscountUnit = "line"
     extras: list[str] = Field(default_factory=list)  # tax and shipping that the amount includes
+    tax_rate: str | None = None  # of the tax that it includes, where no column has the sum
     refund: str | None = None  # the column of amounts, or of items, that went back
     per_basket: list[str] = Field(default_factory=list)  # columns that count once a basket
     per_line: list[str] = Field(default_factory=list)  # and that count on each, though they repeat

@@ -13,12 +13,24 @@ UNIX_EPOCH = 25_569
 ORDERS: tuple[DateOrder, ...] = ("day_first", "month_first", "year_first")
 USUAL_FIRST_YEAR = 1930  # Spreadsheets read years of two digits as 1930 to 2029.
 YEARS = 1700, 2200
+_ZONES = 2048  # minutes; a power of two, so that fractions of it are exact
 _YEARS_AHEAD = 20  # as far as leases and expiry dates commonly reach
 
 
 def packed(first: ArrayLike, middle: ArrayLike, last: ArrayLike) -> Floats:
     """A date's three parts in one number, until its column tells their order and century."""
     return np.asarray(np.dot((1e6, 1e4, 1), np.array([first, middle, last])))
+
+
+def with_zones(dates: Floats, minutes: Floats) -> Floats:
+    """A packed date's fraction holds its zone, in minutes ahead of UTC."""
+    return np.where(np.abs(minutes) < _ZONES / 2, dates + minutes / _ZONES + 1 / 2, dates)
+
+
+def zones(dates: Floats) -> Floats:
+    """Of packed dates; NaN where one has none."""
+    fractions = dates - np.floor(dates)
+    return np.where(fractions > 0, (fractions - 1 / 2) * _ZONES, np.nan)
 
 
 def unpacked(dates: Floats, order: DateOrder) -> tuple[Indices, Indices, Indices]:

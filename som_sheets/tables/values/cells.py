@@ -205,7 +205,8 @@ def _moment(item: date | time | timedelta) -> tuple[str, float]:
     if not isinstance(item, datetime):
         return item.isoformat(), days
     seconds_of_day = item.hour * 3600 + item.minute * 60 + item.second + item.microsecond / 1e6
-    return item.isoformat(" ")[: 19 if seconds_of_day else 10], days + seconds_of_day / 86_400
+    length = None if item.tzinfo else 19 if seconds_of_day else 10  # The text keeps the zone.
+    return item.isoformat(" ", "seconds")[:length], days + seconds_of_day / 86_400
 
 
 def _plain(item: object) -> Value:

@@ -17,12 +17,14 @@ from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.content import Content, ContentType, content_of, real_words, ticked
 from som_sheets.tables.values.forms import BLANK, ERROR, FLAG, WORD, Style
 from som_sheets.tables.values.notation import Evidence
-from som_sheets.tables.values.numbers import LARGEST
+from som_sheets.tables.values.numbers import LARGEST, in_unit
+from som_sheets.tables.values.zones import on_one_clock
 from som_sheets.text import short
 
 Kind = Literal["number", "date", "text"]
 _OPTIONS = "decimal_mark", "date_order", "blank_codes"  # that are part of a notation
 _PLAIN = Notation()
+_MOST_BEYOND = 3  # times the largest percentage
 _MOST_UNREADABLE = 0.75  # of a column that must hold numbers or dates
 
 
@@ -39,6 +41,7 @@ class SourceColumn:
     doubt: RefusalError | None = None  # stands only if the values are used
     inferred: str | None = None  # a decimal mark or date order that its own cells do not prove
     swapped: int = 0  # dates whose day and month a spreadsheet had exchanged
+    has_other_zones: bool = False  # Some times were converted to its notation's zone.
 
     @property
     def letter(self) -> str:
@@ -169,8 +172,12 @@ def _with_values(column: SourceColumn, content: Content, wanted: str | None) -> 
     elif found == "dates":
         values, year, swapped = date_columns.days(cells, column.name, column.notation)
         column = replace(column.noting(first_year=year), swapped=swapped)
+        values, written, is_moved = on_one_clock(cells, values, column.notation)
+        column = replace(column, notation=written, has_other_zones=is_moved)
     elif found == "numbers":
         column = _with_unit(column, content, is_required=wanted == "number")
+        if cells.of_style(Style.POINTS_DOWN).any():
+            column = column.noting(has_arrows=True)
         values = _numbers(cells, content.numeric, column.notation)
         if wanted != "number" and not content.unit:
             days = date_columns.from_numbers(values, column.name, must=wanted == "date")
@@ -195,14 +202,25 @@ def _with_unit(column: SourceColumn, content: Content, *, is_required: bool) -> 
 
 
 def _numbers(cells: Cells, numeric: Flags, written: Notation) -> Floats:
-    """A text in another unit than its column's is blank."""
+    """A text in another unit than its column's is converted, or else blank."""
     texts, values = cells.texts, cells.numbers
     if numeric.any():
-        suits = np.array([unit in ("", written.unit) for unit in texts.units])[texts.unit_codes]
-        read = texts.numbers(prefer_comma=written.decimal_mark == "comma")
-        values = np.fmax(values, cells.spread(np.where(numeric & suits, read, np.nan), np.nan))
+        sizes = np.array([in_unit(unit, written.unit) for unit in texts.units])[texts.unit_codes]
+        read = texts.numbers(prefer_comma=written.decimal_mark == "comma") * sizes
+        if written.has_arrows:
+            read = np.where(cells.of_style(Style.POINTS_UP), np.abs(read), read)
+        values = np.fmax(values, cells.spread(np.where(numeric, read, np.nan), np.nan))
+        if written.unit == "%":
+            values = np.where(_lacks_its_percent(cells, values), values / 100, values)
     is_lost = cells.is_stored_date | (np.abs(values) > LARGEST)
     return np.where(is_lost, np.nan, values) if is_lost.any() else values
+
+
+def _lacks_its_percent(cells: Cells, values: Floats) -> Flags:
+    """45 among 30% and 60% is 45%, but 1.2 among 90% and 110% is 120%."""
+    is_bare = cells.spread(cells.texts.unit_codes == 0, True)
+    largest = np.fmax.reduce(np.abs(values[~is_bare]), initial=0)
+    return np.asarray(is_bare & (np.abs(values) > max(1, _MOST_BEYOND * largest)))
 
 
 def _require(column: SourceColumn, wanted: str, *, is_saved: bool) -> None:

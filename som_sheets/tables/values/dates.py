@@ -1,8 +1,9 @@
-"""The parser of dates and times. A time zone is dropped: the clock time is kept."""
+"""The parser of dates and times. A time is as written, and its zone goes with the date."""
 
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +23,16 @@ _CLOCK = (
     r"(?P<hour>\d{1,4}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?"
 )
-_ZONE = r"(?: ?(?:Z|[A-Z]{3,4}))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
+_ZONE = (
+    r"(?: ?(?P<zone>Z|[A-Z]{3,4}))?"
+    r"(?: ?(?P<sign>[-+])(?P<zone_hour>\d\d?)(?::?(?P<zone_minute>\d\d))?)?"
+)
+_ZONE_NAMES = {  # by hours ahead of UTC
+    -8: "PST", -7: "PDT MST", -6: "MDT CST", -5: "CDT EST", -4: "EDT", 0: "Z UTC GMT WET",
+    1: "CET MEZ BST WEST", 2: "CEST MESZ EET", 3: "EEST MSK", 8: "HKT SGT AWST", 9: "JST KST",
+    10: "AEST", 11: "AEDT", 12: "NZST", 13: "NZDT",
+}  # fmt: skip
+_HOURS_AHEAD = {name: hours for hours, names in _ZONE_NAMES.items() for name in names.split()}
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? |[^\W\d]+\.?, )?"
 _DATES = [
     rf"(?i){_WEEKDAY}{day}(?: ?\(\w\))?(?:(?:T|,? +| at ){_CLOCK}{_ZONE})?"
@@ -47,6 +57,17 @@ _TIMES = [
 _ANY = re.compile(r"\d\D{1,14}\d|[^\W\d]{3}.{1,4}\d\d")  # spares most words the other patterns
 
 
+class _Zone(NamedTuple):
+    named: int = 0  # minutes, for a zone by name
+    sign: int = 1
+    hour: tuple[int, ...] = ()
+    minute: tuple[int, ...] = ()
+
+    def minutes(self, digits: Digits) -> Floats:
+        written = 60 * integers(digits, self.hour) + integers(digits, self.minute)
+        return self.named + self.sign * written
+
+
 @dataclass(frozen=True)
 class _Reader:
     """Gives the date's three parts as `calendar.packed` joins them, and the time in hours."""
@@ -56,6 +77,7 @@ class _Reader:
     half: str | None
     is_date: bool
     is_open: bool
+    zone: _Zone | None
 
     def __call__(self, digits: Digits) -> tuple[Floats, Floats]:
         *date, hour, minute, second, fraction = (integers(digits, at) for at in self.parts)
@@ -69,6 +91,8 @@ class _Reader:
         if self.is_date:
             orders = calendar.ORDERS if self.is_open else calendar.ORDERS[:1]
             is_valid &= ~np.isnan([calendar.serials(packed, order) for order in orders]).all(axis=0)
+        if self.zone:
+            packed = calendar.with_zones(packed, self.zone.minutes(digits))
         return np.where(is_valid, packed, np.nan), np.where(is_valid, hours, np.nan)
 
 
@@ -84,9 +108,20 @@ def date_form(shape: str) -> Form | None:
         parts = tuple(places(shape, *match.span(name)) if name in found else () for name in names)
         year = _YEAR_BEFORE_ERA.get(found.get("era", ""), 0) + (found.get("year") == "元")
         offset, is_date = calendar.packed("day" not in found, month, year), "year" in found
-        reader = _Reader(parts, float(offset), found.get("half"), is_date, "open" in found)
+        reader = _Reader(
+            parts, float(offset), found.get("half"), is_date, "open" in found, _zone(match)
+        )
         return Form(DATE if is_date else TIME, _style(shape, found), reader=reader)
     return None
+
+
+def _zone(match: re.Match[str]) -> _Zone | None:
+    found = match.groupdict()
+    if sign := found.get("sign"):
+        digits = (places(match.string, *match.span(it)) for it in ("zone_hour", "zone_minute"))
+        return _Zone(0, -1 if sign == "-" else 1, *digits)
+    hours = _HOURS_AHEAD.get((found.get("zone") or "").upper())
+    return None if hours is None else _Zone(60 * hours)
 
 
 def _style(shape: str, found: dict[str, str]) -> Style:

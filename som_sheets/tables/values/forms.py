@@ -35,6 +35,8 @@ class Style(IntFlag):
     DOTTED = auto()  # 01.02.2024
     VERSION = auto()  # 1.2.10
     TWO_PARTS = auto()  # 45:10
+    POINTS_UP = auto()  # ▲5, which is -5 in Japanese accounts, and a rise beside ▼5
+    POINTS_DOWN = auto()
     MARKED = QUALIFIED | OPEN_ENDED | SCALE_END  # words, but numbers among numbers
     OPEN_ORDER = SLASHED | DOTTED | VERSION  # dates whose column must tell their order
 

@@ -26,12 +26,22 @@ _SAME_UNIT = {
     **{"Rs": "₹", "PLN": "zł", "CZK": "Kč", "BRL": "R$", "m9": "m²", "yr": "year", "sec": "s"},
     **{"hr": "h", "hour": "h", "minute": "min"},
 }
+_SIZES: tuple[dict[str, float], ...] = (
+    {"mg": 0.001, "g": 1, "kg": 1000, "oz": 28.349523125, "lb": 453.59237},
+    {"mm": 1, "cm": 10, "m": 1000, "km": 1e6, "in": 25.4, "ft": 304.8, "mi": 1_609_344},
+    {"ml": 1, "cl": 10, "l": 1000},
+    {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "day": 86_400, "week": 604_800}
+    | {"month": 2_629_800, "year": 31_557_600},  # of 365.25 days
+    {"km/h": 1, "mph": 1.609344},
+    {"m²": 1, "sq ft": 0.09290304, "sqft": 0.09290304},
+    {"KB": 1, "MB": 1e3, "GB": 1e6, "TB": 1e9},
+)
 _POWERS = {"k": 3, "K": 3, "M": 6, "mn": 6, "Mio": 6, "million": 6}
 _POWERS |= {"B": 9, "bn": 9, "Mrd": 9, "billion": 9, "万": 4, "億": 8}
 _END = r"(?:\)|-(?! ?[^\W\d]{2}))"  # The dash in "5 - Great" is no minus sign.
 _WRITTEN = re.compile(
     rf"(?P<bound>[<>≤≥]=? ?)?(?P<about>[~≈] ?)?"
-    rf"(?P<before>[-+(]? ?(?:(?P<lead>{_SYMBOL}|(?:{_CODE})(?= |\d+[.,])) *)?[-+(]?)"
+    rf"(?P<before>[-+(▲△▼▽]? ?(?:(?P<lead>{_SYMBOL}|(?:{_CODE})(?= |\d+[.,])) *)?[-+(▲△▼▽]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[eE](?P<exponent>[-+]?\d{1,3})|\.(?<![.,]\d\.))?"
     # A small m is a million only after a currency.
     rf"(?: ?(?P<power>{'|'.join(_POWERS)}|(?(lead)m|(?!)))(?![A-Za-z])\.?)?"
@@ -46,6 +56,7 @@ _WORD_STYLES = {  # by the groups of _WRITTEN that make a number a word
     Style.OTHER_UNIT: ["other"],
     Style.QUALIFIED: ["about", "power", "credit", "debit", "footnote"],
 }
+_TRIANGLES = ("[▲△]", Style.POINTS_UP), ("[▼▽]", Style.POINTS_DOWN)
 _ACCOUNTING_ZERO = re.compile(rf"({CURRENCY}) *-|- *({CURRENCY})")
 # Phone numbers, digits that do not survive in a double, and seats or parts: 12B, 12E3.
 _NO_NUMBER = re.compile(rf"\+\d{{8,}}|\d{{{_EXACT_DIGITS + 1},}}|\d+ ?B|\d+[eE]\d+")
@@ -89,7 +100,8 @@ def number_form(shape: str) -> Form | None:
     if not (match := _WRITTEN.fullmatch(shape)) or _NO_NUMBER.fullmatch(shape):
         return None
     digits, exponent = match["digits"], match["exponent"] or ""
-    signs = re.sub(r"[^-+()]", "", match["before"] + match["after"])
+    signs = re.sub(r"[^-+()]", "", re.sub("[▲△▼▽]", "-", match["before"]) + match["after"])
+    triangle = next((style for marks, style in _TRIANGLES if re.search(marks, shape)), Style.USUAL)
     readings = [pattern.fullmatch(digits) for pattern in (_WITH_POINT, _WITH_COMMA)]
     if exponent and not digits.isdigit():  # Then its mark is a decimal mark.
         readings = [each if each and each["part"] else None for each in readings]
@@ -104,8 +116,8 @@ def number_form(shape: str) -> Form | None:
     reader = _Reader(sign, mantissa, (point, comma), exponent_places, -1 if "-" in exponent else 1)
     for style, groups in _WORD_STYLES.items():
         if any(map(match.group, groups)):
-            return Form(forms.WORD, style, unit, reader)
-    style = Style.PLAIN if re.fullmatch(r"-?\d+(\.\d+)?", shape) else Style.USUAL
+            return Form(forms.WORD, style | triangle, unit, reader)
+    style = Style.PLAIN if re.fullmatch(r"-?\d+(\.\d+)?", shape) else triangle
     return Form(forms.AMOUNT if match["unit"] else forms.NUMBER, style, unit, reader)
 
 
@@ -114,6 +126,13 @@ def _canonical(unit: str) -> str:
     unit = unit.strip(" .")
     unit = unit.removesuffix("s") if len(unit) > 2 else unit
     return _SAME_UNIT.get(unit, unit.lower() if re.fullmatch("[A-Z][a-z]*", unit) else unit)
+
+
+def in_unit(unit: str, wanted: str) -> float:
+    """What one of a unit is in another; NaN if they measure different things, or are currencies."""
+    if unit in ("", wanted):
+        return 1
+    return next((it[unit] / it[wanted] for it in _SIZES if unit in it and wanted in it), np.nan)
 
 
 def pattern_for(values: Floats, unit: str = "") -> str:

@@ -46,7 +46,10 @@ def _odd_cells(column: SourceColumn) -> Iterator[tuple[str, Flags]]:
     is_blank = column.blank if column.kind == "text" else np.isnan(column.values)
     if is_blank.any():
         unreadable = np.zeros_like(is_blank) if column.kind == "text" else column.unreadable()
-        yield "What is no number or date, or is in another unit, is read as blank", unreadable
+        yield (
+            "What is no number or date, or is in a unit that cannot be converted, is read as blank",
+            unreadable,
+        )
         yield "Errors are read as blank", cells.kinds == ERROR
         is_spelt = (cells.kinds == BLANK) | (cells.kinds > ERROR)
         yield _PLACEHOLDERS, is_blank & is_spelt & ~unreadable
@@ -57,9 +60,15 @@ def _odd_cells(column: SourceColumn) -> Iterator[tuple[str, Flags]]:
         marked = cells.spread(cells.of_style(Style.MARKED), False) & ~is_blank
         yield "A number with a mark or a word, such as <5 or 1.2M, is read as that number", marked
         yield _AS_TEXT, (cells.codes >= 0) & ~is_blank
-        if column.notation.unit == "%":
-            is_bare = cells.spread(cells.texts.unit_codes == 0, True) & (np.abs(column.values) > 1)
-            yield "Some cells lack the % of the others, so 45 is 4,500%", is_bare
+        if unit := column.notation.unit:
+            is_other = ~np.isin(cells.texts.units, ("", unit))[cells.texts.unit_codes]
+            yield f"Other units are converted to {unit}", cells.spread(is_other, False) & ~is_blank
+        if unit == "%":
+            is_bare = cells.spread(cells.texts.unit_codes == 0, True) & (
+                np.abs(cells.figures()) > 1
+            )
+            is_scaled = np.abs(column.values) < np.abs(cells.figures()) / 2
+            yield "A number that lacks the % of the others is read with it", is_bare & is_scaled
 
 
 def report_notation(columns: Sequence[SourceColumn], log: DecisionLog) -> None:
@@ -73,6 +82,10 @@ def report_notation(columns: Sequence[SourceColumn], log: DecisionLog) -> None:
                 f"The spreadsheet had exchanged day and month in {counted(column.swapped, 'date')} "
                 f"of {name}. They are read like the column's other dates."
             )
+        if column.has_other_zones:
+            hours, minutes = divmod(abs(zone := notation.zone or 0), 60)
+            offset = f"{'-' if zone < 0 else '+'}{hours:02}:{minutes:02}" * bool(zone)
+            log.warn(f"{name} has times of other zones. All are read in UTC{offset}.")
         if year and len(short_years(column.cells, order)):
             log.warn(f"Years of two digits in {name} are read as {year} to {year + 99}.")
     for answer, wording in IN_WORDS.items():

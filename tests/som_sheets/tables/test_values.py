@@ -1,5 +1,6 @@
 from datetime import date, datetime, time
 
+import numpy as np
 import pytest
 
 from local_sheets import Fault, by_hand
@@ -8,10 +9,12 @@ from local_sheets.cells import CellError, NumberFormat
 from sheets_adapter import SheetsError
 from tests.som_sheets.tables.tables import (
     beside_a_measure,
+    column,
     entries,
     from_columns,
     left_out,
     measures,
+    of_columns,
     said,
 )
 
@@ -247,3 +250,37 @@ def test_the_pattern_suits_the_values(second, cells, pattern):
 
 def test_a_text_like_a_version_among_stored_dates_is_a_date(second):
     assert second([date(2025, 1, 2), date(2025, 3, 4), "5.5.25"]).role == "date"
+
+
+def numbers_read(cells, like=None):
+    table = of_columns({"length": measures(len(cells)), "Change": cells}, like)
+    return column(table, "Change").values, table
+
+
+SIGNED = np.random.default_rng(0).integers(-90_000, 90_000, 40)
+
+
+@pytest.mark.parametrize(
+    ("plus", "minus"),
+    [("{:,}", "▲{:,}"), ("{}", "△ {}"), ("¥{:,}", "▲¥{:,}"), ("¥{:,}", "¥△{:,}"),
+     ("{:,}円", "▲{:,}円"), ("▲{}", "▼{}"), ("{}", "▽{}")],
+)  # fmt: skip
+def test_a_triangle_is_a_minus_sign_unless_it_points_up_beside_one_that_points_down(plus, minus):
+    cells = [(minus if it < 0 else plus).format(abs(it)) for it in SIGNED]
+    values, table = numbers_read(cells)
+    assert values.tolist() == SIGNED.tolist()
+    assert [numbers_read([it], table.recipe)[0][0] for it in cells[:6]] == SIGNED[:6].tolist()
+
+
+@pytest.mark.parametrize(
+    ("unit", "other", "size"),
+    [("kg", "g", 0.001), ("kg", "lbs", 0.45359237), ("cm", "in", 2.54), ("years", "months", 1 / 12),
+     ("%", "", 0.01)],
+)  # fmt: skip
+def test_a_number_in_another_unit_is_converted(unit, other, size):
+    written, is_other = np.abs(SIGNED) // 1000 + 5, np.arange(40) % 5 == 0
+    values, table = numbers_read(
+        [f"{n} {other if it else unit}" for n, it in zip(written, is_other, strict=True)]
+    )
+    assert values == pytest.approx(written * np.where(is_other | (unit == "%"), size, 1))
+    assert said(table.notices, "8 cells of Change")

@@ -140,6 +140,7 @@ def test_an_amount_in_another_currency_is_blank_and_named(read):
     assert "B3" in read.notices
 
 
-def test_a_lost_percent_sign_is_reported(read):
-    assert read.column("60%", "45", "70%") == [0.6, 45, 0.7]
-    assert "lack the %" in read.notices
+def test_a_lost_percent_sign_is_put_back(read):
+    assert read.column("90%", "1.2", "110%") == [0.9, 1.2, 1.1]
+    assert read.column("60%", "45", "70%") == [0.6, 0.45, 0.7]
+    assert "lacks the %" in read.notices

@@ -236,17 +236,17 @@ def japanese_cart(o):
     status = {"cancelled": "注文取消し", "refunded": "返品", "partly": "新規受付"}.get(
         o.fate, "発送済み"
     )
-    off = 300 * bool(o.off)
+    off, tax = 300 * bool(o.off), o.goods // 11  # The prices include it.
     for it in o.items:
         yield {
             "注文番号": o.number, "会員ID": o.who + 1, "お名前(姓)": f"姓{o.who % 9}",
             "対応状況": status,
             "小計": o.goods, "値引き": off, "送料": 600, "手数料": 330 * (o.number % 2),
-            "税金": o.goods // 11, "合計": o.goods - off + 600 + 330 * (o.number % 2),
+            "税金": tax, "合計": o.goods - off + 600 + 330 * (o.number % 2),
             "支払方法": "代金引換" if o.number % 2 else "銀行振込",
             "受注日": f"{o.day:%Y/%m/%d %H:%M}",
             "商品コード": it.sku, "価格": it.p, "個数": it.q, "税率": 10,
-        }, (o.fate in ("good", "partly")) * (o.goods - off) / len(o.items)  # fmt: skip
+        }, (o.fate in ("good", "partly")) * (o.goods - off - tax) / len(o.items)  # fmt: skip
 
 
 @layout("得意先名", yen=True)

@@ -1,0 +1,186 @@
+"""Whether an amount includes the tax and shipping beside it, where no equation shows that."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from som_sheets.tables import words
+from som_sheets.tables.arrays import Flags, Floats
+from som_sheets.tables.transactions.arithmetic import CENT, equal_pairs
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, NEARLY_ALL
+from som_sheets.tables.transactions.money import Reading, is_converted, meaning, netness, says
+from som_sheets.tables.transactions.rules import Evidence
+
+_STEPS = 0.005, 0.0025, 0.00125, 0.001  # that rates of tax are multiples of, the likeliest first
+_FITS, _FITS_AS_WELL = 0.95, 0.8  # of the amounts
+_FEW_RATES, _HIGHEST_RATE = 6, 0.27
+_CLEAR_RATIO, _CLEAR_COUNT = 3, 10
+_MONEY = words.AMOUNT, words.COST, words.PRICE, words.FEE, words.CHARGE
+_NAMING = words.TAX, words.SURCHARGE, words.OF, words.BASKET, words.LINE, words.INCLUDING
+_Way = tuple[bool, bool]  # whether it includes the tax, and the shipping
+
+
+def without_extras(one: Reading, by: Evidence, percents: set[str]) -> list[Reading]:
+    """The readings that remain. Numbers decide first, and then the header."""
+    taxes, shipping = (_columns(kind, one, by, percents) for kind in ("tax", "surcharge"))
+    rated = one if taxes else _less_rate(one, by, percents)
+    if not (taxes or shipping):
+        return [rated]
+    sample = by.sample
+    has_totals = not sample.per_basket.isdisjoint([one.column, *taxes, *shipping])
+
+    def sizes(readings: Iterable[Reading]) -> Floats:
+        lines = np.zeros(len(sample.baskets.of_line))
+        for each in readings:
+            lines += np.nan_to_num(sample.worth(each))
+        return np.abs(sample.baskets.sum(lines) if has_totals else lines)
+
+    amounts = sizes([one])
+    is_used = amounts > 0
+    counts = np.asarray(sample.baskets.sizes if has_totals else np.ones(len(amounts)), float)[
+        is_used
+    ]
+    tax, carriage = (sizes(map(Reading, it))[is_used] for it in (taxes, shipping))
+    is_of_goods = _is_of_goods(one, by)
+    may_have_shipping = carriage.any() and not (one.quantity or by.is_in_an_equation(one))
+    goods = {
+        way: left
+        for way in product({False, bool(tax.any())}, {False, bool(may_have_shipping)})
+        for left in [amounts[is_used] - way[0] * tax - way[1] * carriage]
+        if not any(way) or np.mean(left > -CENT) >= NEARLY_ALL
+    }
+    ways, is_round = _by_the_rate(goods, tax, carriage, counts)
+    if one.discount and not is_round:  # The tax may have been worked out before the discount.
+        off = (sizes([replace(one, discount=None)]) - amounts)[is_used]
+        ways, is_round = _by_the_rate({it: goods[it] + off for it in ways}, tax, carriage, counts)
+    ways = _by_the_prices(ways, goods, carriage)
+
+    name = one.column
+    is_named_gross, is_whole = _is_named_gross(name), _names_the_whole(name)
+    is_as_it_stands = is_round and (False, False) in ways
+    if _names_its_tax(name):
+        leaning: tuple[bool | None, ...] = (True, not is_of_goods)
+    elif is_of_goods or (is_as_it_stands and not is_whole):
+        leaning = (False, False)
+    elif not is_whole or (is_as_it_stands and carriage.any() and not is_named_gross):
+        leaning = (None, None)  # 20 % of a total is also 25 % of the rest.
+    else:  # A bill's total may be before the tip.
+        has_carriage = taxes or is_named_gross or any(map(words.CARRIAGE.within, shipping))
+        leaning = (True, True if has_carriage or says(name, words.PAID) else None)
+    if not sample.per_basket.isdisjoint(shipping) and not by.is_per_basket(one):
+        leaning = (leaning[0], False)  # A line's amount has no share of its basket's shipping.
+    for part, leans in enumerate(leaning):
+        ways = [it for it in ways if it[part] == leans] or ways
+    return [replace(rated, extras=(*taxes * it[0], *shipping * it[1])) for it in sorted(ways)]
+
+
+def _is_rate(name: str, one: Reading, by: Evidence, percents: set[str]) -> bool:
+    """By its sign, or since it stays the same while the amounts vary. "Tax 5%" is money."""
+    rates, amounts = (np.unique(np.nan_to_num(by.sample.values[it])) for it in (name, one.column))
+    if name in percents or (says(name, words.PERCENT) and not any(map(str.isdigit, name))):
+        return True
+    return meaning(name) == "tax" and len(rates) <= min(_FEW_RATES, len(amounts) / 3)
+
+
+def _is_money(name: str, values: Floats) -> bool:
+    """Unlike "Shipping days", or a flag."""
+    is_bare = all(
+        any(word in it.words for it in _NAMING) or word == "%" for word in words.tokens(name)
+    )
+    is_named = any(it.within(name) for it in _MONEY) and not words.MEASURE.within(name)
+    return (is_bare or is_named or is_converted(name)) and not np.isin(
+        np.nan_to_num(values), (0, 1)
+    ).all()
+
+
+def _less_rate(one: Reading, by: Evidence, percents: set[str]) -> Reading:
+    """With a rate of tax and no sum of it, only the header tells whether the amount includes it."""
+    values, name = by.sample.values, one.column
+    rates = [
+        it
+        for it in values
+        if meaning(it) == "tax" and _is_rate(it, one, by, percents)
+        if says(it, words.PERCENT) or words.TAX.whole(it) or it in percents
+        if 0 < np.nanmax(values[it], initial=0) <= 100 * _HIGHEST_RATE
+    ]
+    is_included = _names_its_tax(name) or (_names_the_whole(name) and not _is_of_goods(one, by))
+    return replace(one, tax_rate=rates[0]) if len(rates) == 1 and is_included else one
+
+
+def _names_its_tax(name: str) -> bool:
+    return says(name, words.INCLUDING) and says(name, words.TAX)
+
+
+def _names_the_whole(name: str) -> bool:
+    return says(name, words.TOTAL, words.PAID) or _is_named_gross(name)
+
+
+def _is_named_gross(name: str) -> bool:
+    return says(name, words.INCLUDING, words.GROSS) and not says(name, words.REVENUE)
+
+
+def _columns(kind: str, one: Reading, by: Evidence, percents: set[str]) -> list[str]:
+    """Sums of money of that kind, unless an equation adds them to the amount."""
+    added = {term for it in by.equations if by.are_same(it.reading, one) for term in it.terms}
+    sums = {
+        name: np.nansum(np.abs(by.sample.of_lines(name)))
+        for name, values in by.sample.values.items()
+        if meaning(name) == kind and name != one.column
+        if _is_money(name, values) and not _is_rate(name, one, by, percents)
+    }
+    if not sums or added & sums.keys():
+        return []
+    largest = max(sums, key=sums.__getitem__)  # It may be the sum of the others.
+    is_sum = len(sums) > 1 and np.isclose(2 * sums[largest], sum(sums.values()), rtol=0.01)
+    return [largest] if is_sum else list(sums)
+
+
+def _is_of_goods(one: Reading, by: Evidence) -> bool:
+    """As a price, a subtotal or a line's total is."""
+    name = one.column
+    is_named = netness(name) > 0 or meaning(name) == "price"
+    is_named |= says(name, words.REVENUE, words.SUBTOTAL, words.LINE, words.PRODUCT)
+    is_marked_down = any(by.is_marked_down(one, it) for it in by.readings)
+    return bool(one.quantity) or is_named or is_marked_down or by.is_in_an_equation(one)
+
+
+def _by_the_rate(
+    goods: dict[_Way, Floats], tax: Floats, carriage: Floats, lines: Floats
+) -> tuple[list[_Way], bool]:
+    """The ways in which the tax is a steady or a round rate, and whether it is a round one."""
+    ways, is_taxed = list(goods), tax > 0
+    if is_taxed.sum() < ENOUGH_BASKETS:
+        return ways, False
+    unit = CENT / 2 if (tax % 1).any() else 1  # Yen are rounded down.
+    slack = (1 + _HIGHEST_RATE) * unit * lines[is_taxed]  # The rounding is in the goods too.
+    tax = tax[is_taxed]
+
+    def fits(base: Floats, step: float) -> Flags:
+        rates = tax / base
+        rate = (rates / step).round() * step if step else np.median(rates)
+        return np.asarray(np.abs(tax - base * rate) <= slack * (1 if step else 2))
+
+    def share(way: _Way, step: float) -> float:
+        bases = [goods[way]]
+        if way != (False, True):  # Shipping may be taxed too.
+            bases.append(goods[way] + carriage)
+        return max(float(fits(it[is_taxed].clip(CENT), step).mean()) for it in bases)
+
+    for step in (0, *_STEPS):
+        shares = {way: share(way, step) for way in ways}
+        if max(shares.values()) >= _FITS:
+            ways = [way for way in ways if shares[way] >= _FITS_AS_WELL]
+            if step:
+                return ways, True
+    return ways, False
+
+
+def _by_the_prices(ways: Sequence[_Way], goods: dict[_Way, Floats], carriage: Floats) -> list[_Way]:
+    """The value of goods recurs beside different charges for shipping, since prices do."""
+    pairs = {
+        way: equal_pairs(goods[way].round(2)) - equal_pairs(goods[way].round(2), carriage)
+        for way in ways
+    }
+    return [it for it in ways if _CLEAR_RATIO * pairs[it] + _CLEAR_COUNT >= max(pairs.values())]
