@@ -163,7 +163,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
         method, tied = _saved_method(parts, columns, documents, like, names), frozenset[str]()
     else:
         has_currencies = any(it.is_currency and len(it.verdicts) > 1 for it in statuses)
-        included = list(map(names.require, options.amount_includes))
+        included = [it for it in map(names.require, options.amount_includes) if it not in ignored]
         options = options.model_copy(update={"amount_includes": included})
         money = amounts.find_money(numbers, parts, customers, documents, options, has_currencies)
         parts, method, tied = money.parts | parts, money.method, money.tied
