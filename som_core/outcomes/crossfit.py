@@ -1,12 +1,12 @@
 """A fit for each fold, made from the rows of the other folds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from som_core.arrays import Floats, Indices
-from som_core.outcomes.folds import Hashes, folds_of, mixed
+from som_core.outcomes.folds import Hashes
 from som_core.outcomes.inputs import Basis, Input, looked_up
 from som_core.outcomes.links import Link
 from som_core.outcomes.regression import Sample
@@ -32,7 +32,7 @@ def knot_count(n_cases: int, n_inputs: int) -> int:
     return int(np.clip(min(n_cases**0.5, _MOST_FEATURES / n_inputs), _FEWEST_KNOTS, _MOST_KNOTS))
 
 
-def sampled(link: Link, outcome: Floats, keys: Hashes) -> tuple[Indices, Sample]:
+def sampled(link: Link, outcome: Floats, draws: Hashes) -> tuple[Indices, Sample]:
     """Rows with a known outcome. Of a large table, a weighted sample that spares the rare cases."""
     known = np.flatnonzero(~np.isnan(outcome))
     is_zero = outcome[known] == 0
@@ -40,26 +40,26 @@ def sampled(link: Link, outcome: Floats, keys: Hashes) -> tuple[Indices, Sample]
     rare = min(len(strata[0]), _MOST_ROWS // 2)
     rows, weights = [], []
     for stratum, most in zip(strata, (rare, _MOST_ROWS - rare), strict=True):
-        rows.append(stratum[mixed(keys[stratum]).argsort()[:most]])
+        rows.append(stratum[draws[stratum].argsort()[:most]])
         weights.append(np.full(len(rows[-1]), len(stratum) / max(1, len(rows[-1])), np.float32))
     chosen, weight = np.concatenate(rows), np.concatenate(weights)
     return chosen, Sample(link, outcome[chosen].astype(np.float32), weight / weight.min())
 
 
-def cross_fit(inputs: Sequence[Input], sample: Sample, keys: Hashes, count: int) -> list[FoldFit]:
+def cross_fit(
+    inputs: Sequence[Input], sample: Sample, folds: Indices, count: int
+) -> Iterator[FoldFit]:
     """Each fit also chooses its inputs, penalties and pairs without its own fold."""
-    folds = folds_of(keys, count)
     chosen = _screened(inputs, sample, folds, count)
     bases = {at: Basis.of(inputs[at]) for at in set().union(*chosen)}
     values = {
         at: looked_up(basis.tables, inputs[at].positions).T.copy() for at, basis in bases.items()
     }
-    fits = []
     for fold, sources in enumerate(chosen):
         rows = np.flatnonzero(folds != fold)
         own, sources = sample.take(rows), [at for at in sources if len(bases[at].kinds)]
         if not (sources and len(rows) and np.ptp(own.outcome)):
-            fits.append(FoldFit(0.0, []))
+            yield FoldFit(0.0, [])
             continue
         ones = np.ones(len(rows), np.float32)
         design = np.vstack([ones, *(values[at].take(rows, axis=1) for at in sources)])
@@ -67,8 +67,7 @@ def cross_fit(inputs: Sequence[Input], sample: Sample, keys: Hashes, count: int)
         intercept, terms = fit_terms([bases[at] for at in sources], positions, design, own)
         terms = [tuple(Factor(sources[at], table) for at, table in term) for term in terms]
         # A fold with many cases leaves few to its fit. Its own mean would rank it low for that.
-        fits.append(FoldFit(intercept - own.baseline, terms))
-    return fits
+        yield FoldFit(intercept - own.baseline, terms)
 
 
 def _screened(
@@ -117,3 +116,13 @@ def effects(
         by_owner[:, rows] = own
         sums[rows] = fit.intercept + own.sum(axis=0, dtype=float)
     return by_owner, sums
+
+
+def mean_effects(
+    fits: Sequence[FoldFit], positions: Sequence[Floats], n_rows: int, owners: Indices
+) -> tuple[Floats, Floats]:
+    """The same by all the fits together."""
+    count = len(fits)
+    repeated = [np.tile(each, count) for each in positions]
+    by_owner, sums = effects(fits, repeated, np.arange(count).repeat(n_rows), owners)
+    return by_owner.reshape(-1, count, n_rows).mean(axis=1), sums.reshape(count, -1).mean(axis=0)

@@ -40,18 +40,24 @@ def common_patterns(hashes: Hashes, outcome: Floats) -> Hashes:
     """
     patterns, sizes = np.unique(hashes, return_counts=True)
     is_common = sizes >= max(_COMMON_ROWS, _COMMON_SHARE * len(hashes))
-    rows, starts = _members(hashes, patterns[is_common])
+    rows, starts = _members(hashes, patterns[is_common], outcome)
     if not (~starts & run_starts(outcome[rows])).any():
         is_common &= sizes > _MOST_COPIES
     return patterns[is_common]
 
 
-def case_keys(hashes: Hashes, common: Hashes) -> Hashes:
-    """Equal for copies. The rows of a common pattern count up, and so take the folds in turn."""
-    rows, starts = _members(hashes, common)
+def case_keys(hashes: Hashes, common: Hashes, outcome: Floats) -> Hashes:
+    """Equal for copies. The rows of a common pattern each draw their own, and so a fold.
+
+    They draw in the order of their outcomes, so that the table's order plays no part. Taking the
+    folds in turn would give each fold the pattern's own rate, and flatter a fit to the others.
+    """
+    rows, starts = _members(hashes, common, outcome)
     places = np.arange(len(rows))
     keys = hashes.copy()
-    keys[rows] += (places - np.maximum.accumulate(places * starts)).astype(np.uint64)
+    keys[rows] = mixed(
+        keys[rows] + (places - np.maximum.accumulate(places * starts)).astype(np.uint64)
+    )
     return keys
 
 
@@ -59,8 +65,8 @@ def folds_of(keys: Hashes, count: int) -> Indices:
     return (keys % np.uint64(count)).astype(np.intp)
 
 
-def _members(hashes: Hashes, patterns: Hashes) -> tuple[Indices, Flags]:
-    """The rows that have those patterns, pattern by pattern, and where each pattern starts."""
+def _members(hashes: Hashes, patterns: Hashes, outcome: Floats) -> tuple[Indices, Flags]:
+    """The rows that have those patterns, by pattern and outcome, and where each pattern starts."""
     rows = np.flatnonzero(np.isin(hashes, patterns))
-    rows = rows[hashes[rows].argsort(kind="stable")]
+    rows = rows[np.lexsort((outcome[rows], hashes[rows]))]
     return rows, run_starts(hashes[rows].view(np.intp))

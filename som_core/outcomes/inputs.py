@@ -65,6 +65,14 @@ class Input:
     def n_nodes(self) -> int:
         return FIRST + len(self.knots) + self.n_unordered
 
+    def within(self, seen: Floats) -> Floats:
+        """The positions, with those on the scale held to the range of `seen`."""
+        end = FIRST + len(self.knots)
+        if not len(seen := seen[(seen >= FIRST) & (seen < end)]):
+            return self.positions
+        is_on_scale = (self.positions >= FIRST) & (self.positions < end)
+        return np.where(is_on_scale, self.positions.clip(seen.min(), seen.max()), self.positions)
+
 
 @dataclass(frozen=True)
 class Basis:

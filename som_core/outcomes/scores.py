@@ -35,6 +35,19 @@ def r_squared(predicted: Floats, outcome: Floats) -> float:
     return float(1 - (((outcome - predicted) / spread) ** 2).mean() / (outcome / spread).var())
 
 
+def influences(predicted: Floats, outcome: Floats, *, is_rate: bool) -> Floats:
+    """What each row adds to the AUC (DeLong) or to R². Their squares sum to its variance."""
+    if not is_rate:
+        size = abs(outcome - outcome.mean()).max()
+        errors, spreads = (((outcome - each) / size) ** 2 for each in (predicted, outcome.mean()))
+        return np.asarray((errors.sum() / spreads.sum() * spreads - errors) / spreads.sum())
+    passed, cases = ranks(predicted), outcome > 0  # becomes: rows of the other side below it
+    for side, sign in ((cases, 1), (~cases, -1)):
+        passed[side] -= ranks(predicted[side])
+        passed[side] = sign * (passed[side] - passed[side].mean())
+    return np.asarray(passed / np.count_nonzero(cases) / np.count_nonzero(~cases))
+
+
 def top_totals(predicted: Floats, outcome: Floats, counts: Floats) -> tuple[Floats, Floats]:
     """The outcome's total in so many rows from the top, and the last one's prediction.
 

@@ -12,7 +12,8 @@ from som_sheets.errors import RefusalError
 from som_sheets.schemas import Quality
 from som_sheets.segments.encode import EncodedTable, encode_with
 from som_sheets.segments.model import Model, distances_to
-from som_sheets.segments.outcome.learning import Scoring, learn, score
+from som_sheets.segments.outcome.learning import learn, score
+from som_sheets.segments.outcome.scoring import Scoring
 from som_sheets.segments.unusual import unusual_distance
 from som_sheets.shapes import MapShape, ShapeOptions
 from som_sheets.tables.model import Table

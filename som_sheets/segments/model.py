@@ -147,7 +147,7 @@ class Model(Message):
         rows = self.encoding.clipped(encoded.features)
         if guide:
             effects = guide.effects.on(encoded)
-            predicted = guide.calibration.predicted(effects.scored)
+            predicted = guide.calibration.predicted(effects.sums)
             if guide.axes and guide.codebook is not None:
                 rows, codebook = guide.axes.coordinates(effects), guide.codebook
         winners = SOM(codebook, self.shape.lattice).winners(rows)

@@ -116,7 +116,8 @@ def _driver(driver: Driver) -> str:
 
 def _summary(outcome: Outcome) -> str:
     name, is_rate = short(outcome.name), outcome.kind == "rate"
-    score = f"{'AUC' if is_rate else 'R²'} {outcome.score:z.2f} on held-out rows"
+    rows = "the newest rows" if outcome.newest_by else "held-out rows"
+    score = f"{'AUC' if is_rate else 'R²'} {outcome.score:z.2f} on {rows}"
     sentences = [f"{name} {_VERDICTS[outcome.verdict]} ({score})."]
     top = min(outcome.gains, key=lambda gain: abs(gain.share - _TOP_SHARE), default=None)
     if top and outcome.verdict != "unpredictable" and math.isfinite(top.captured):

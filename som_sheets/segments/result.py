@@ -25,7 +25,7 @@ DecisionCode = (
     | Literal["fewer_segments", "no_clusters", "too_few_to_tell"]
     | Literal["missing_columns", "new_levels"]  # in placing
     | Literal["outcome_level", "outcome_ranks", "giveaways", "parts", "unpredictable"]
-    | Literal["guided", "cross_fitted", "blank_outcomes"]
+    | Literal["trend", "guided", "cross_fitted", "blank_outcomes"]
     | Literal["revised", "merged", "split", "gathered", "renamed", "not_measured", "no_values"]
 )
 Degree = Literal["highest", "high", "mid", "low", "lowest"]  # among the segments
@@ -209,6 +209,7 @@ class Outcome:
     lifts: Floats  # (n_segments,) as in `Gain`
     gains: list[Gain]
     drivers: list[Driver]  # strongest first; none if it is unpredictable
+    newest_by: str | None = None  # a date, if `score` and `gains` are those of the newest rows
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from som_core.arrays import Flags, Floats
-from som_core.outcomes.scores import evidence
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.encoding import CategoryCode, Code
 from som_sheets.segments.naming.ranks import ordinal, ranked_columns
 from som_sheets.segments.outcome.factors import factors, spreads_of
-from som_sheets.segments.outcome.learning import Scoring
+from som_sheets.segments.outcome.scoring import Scoring
 from som_sheets.segments.outcome.sources import coded_columns
 from som_sheets.segments.result import Driver
 from som_sheets.tables.model import Column
 
 _LEAST_IMPORTANCE = 0.02
-_BEYOND_CHANCE = 2.5  # standard errors, on rows that the fits did not see
 _BANDS = 5
 _LEAST_SHARE, _LEAST_ROWS = 0.01, 5  # for a band or a level to be named
 _TURN = 0.25  # of an effect's range, by which it must come back to peak or dip
@@ -53,7 +51,7 @@ def drivers(scoring: Scoring, encoded: EncodedTable) -> list[Driver]:
     for at in np.argsort(-shares, kind="stable").tolist():
         effect = effects[sets[at]].sum(axis=0)
         # Columns that stand in for each other add little each, so the first needs no proof.
-        if found and not (shares[at] >= least and _holds_up(scoring, effect)):
+        if found and not (shares[at] >= least and scoring.holds_up(sets[at])):
             continue
         plane, *others = (planes[each] for each in sets[at])
         code, column = pairs[plane]
@@ -63,12 +61,6 @@ def drivers(scoring: Scoring, encoded: EncodedTable) -> list[Driver]:
             related = [pairs[each][0].name for each in others]
             found.append(Driver(code.name, plane, float(shares[at]), *contrast, related))
     return found
-
-
-def _holds_up(scoring: Scoring, effect: Floats) -> bool:
-    line, sums = scoring.guide.calibration.line, scoring.rows.sums[scoring.sampled]
-    effect = effect[scoring.sampled]
-    return evidence(effect, line.at(sums - effect), scoring.sample) > _BEYOND_CHANCE
 
 
 def _contrast(bands: list[_Band], effect: Floats, scoring: Scoring) -> _Contrast | None:

@@ -5,17 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from som_core.arrays import Floats, Indices
+from som_core.arrays import Indices
 from som_core.outcomes.neighbours import unit_means
-from som_core.outcomes.scores import auc, r_squared, top_totals
 from som_sheets.segments.fit import FittedMap
 from som_sheets.segments.outcome.drivers import drivers
 from som_sheets.segments.outcome.giveaways import GIVEAWAY, PART
-from som_sheets.segments.outcome.learning import Scoring
+from som_sheets.segments.outcome.merit import STEPS, Merit, top_counts
+from som_sheets.segments.outcome.scoring import Scoring
 from som_sheets.segments.result import Decision, Gain, Outcome
 from som_sheets.tables.model import Table
 
-_STEPS = 10
 _LEAST = {"rate": (0.8, 0.7), "number": (0.5, 0.2)}  # scores that are strong, and moderate
 
 
@@ -25,8 +24,8 @@ def outcome_of(fitted: FittedMap, segments: Indices) -> Outcome | None:
         return None
     target = scoring.target
     known = np.flatnonzero(~np.isnan(target.values))
-    values, predicted = target.values[known], scoring.predicted[known]
-    score = auc(predicted, values > 0) if target.kind == "rate" else r_squared(predicted, values)
+    values, later = target.values[known], scoring.guide.later
+    merit = later.merit if later else scoring.merit
     count = int(segments.max()) + 1
     sums, sizes = (np.bincount(segments[known], each, count) for each in (values, None))
     per_segment = sums / np.where(sizes, sizes, np.nan)
@@ -39,13 +38,14 @@ def outcome_of(fitted: FittedMap, segments: Indices) -> Outcome | None:
         level=target.level,
         known_rows=len(known),
         overall=float(values.mean()),
-        score=score,
-        verdict=_verdict(score, target.kind) if scoring.guide.axes else "unpredictable",
+        score=merit.score,
+        verdict=_verdict(merit.score, target.kind) if scoring.guide.axes else "unpredictable",
         per_unit=unit_means(target.values[:, None], fitted.winners, fitted.shape.lattice)[:, 0],
         per_segment=per_segment,
         lifts=per_segment / base,
-        gains=list(_gains(predicted, values, base)),
+        gains=list(_gains(merit, has_ratios=bool(has_ratios))),
         drivers=drivers(scoring, fitted.encoded) if scoring.guide.axes else [],
+        newest_by=later.column if later else None,
     )
 
 
@@ -58,12 +58,12 @@ def _verdict(score: float, kind: str) -> Literal["strong", "moderate", "weak"]:
     return "strong" if score >= strong else "moderate" if score >= moderate else "weak"
 
 
-def _gains(predicted: Floats, values: Floats, base: float) -> Iterator[Gain]:
-    shares = np.arange(1, _STEPS + 1) / _STEPS
-    counts = np.rint(shares * len(values))
-    totals, least = top_totals(predicted, values, counts)
-    means, captured = totals / counts, totals / (base * len(values))
-    figures = shares, counts.astype(int), least, means, means / base, captured
+def _gains(merit: Merit, *, has_ratios: bool) -> Iterator[Gain]:
+    counts, totals = top_counts(merit.rows), np.array(merit.totals)
+    whole = totals[-1] if has_ratios and totals[-1] > 0 else np.nan
+    shares, means = np.arange(1, STEPS + 1) / STEPS, totals / counts
+    lifts, least = means * merit.rows / whole, np.array(merit.least)
+    figures = shares, counts.astype(int), least, means, lifts, totals / whole
     return map(Gain, *(each.tolist() for each in figures))
 
 
@@ -79,6 +79,8 @@ def outcome_notices(scoring: Scoring | None, table: Table) -> Iterator[Decision]
         yield Decision("parts", parts, column=target.name)
     if not scoring.guide.axes:
         yield Decision("unpredictable", column=target.name)
+    if later := scoring.guide.later:
+        yield Decision("trend", [later.column], later.merit.rows, target.name)
 
 
 def outcome_decisions(scoring: Scoring | None) -> Iterator[Decision]:

@@ -7,10 +7,12 @@ import numpy as np
 from som_core.arrays import Flags, Floats, Indices
 from som_core.fast.parallel import one_blas_thread
 from som_core.outcomes import giveaways
-from som_core.outcomes.identities import identity
+from som_core.outcomes.folds import row_hashes
+from som_core.outcomes.formulas import formula_for_cases, formula_for_number
 from som_core.outcomes.scores import correlation
 from som_sheets.errors import RefusalError
-from som_sheets.segments.outcome.target import FEWEST_CASES, target_of
+from som_sheets.segments.outcome.sources import numbers_in
+from som_sheets.segments.outcome.target import FEWEST_CASES, Target, target_of
 from som_sheets.tables.model import Column, Table
 from som_sheets.text import listed_names, short
 
@@ -18,7 +20,8 @@ GIVEAWAY, PART = "giveaway", "part of outcome"  # as a column's `rule`
 
 _REASON = "It gives the outcome away."
 _MANY_ZEROS = 0.1  # of the rows, from which a number also tells whether something happened
-_MOST_ROWS, _MOST_IDENTITIES = 1000, 8
+_MOST_FORMULAS, _HASHED_COLUMNS = 8, 4
+_NUMBER_ROWS, _CUT_ROWS, _CUT_CASES = 1000, (1500, 5000), 300  # in the search for a formula
 
 
 def without_giveaways(table: Table) -> Table:
@@ -26,7 +29,7 @@ def without_giveaways(table: Table) -> Table:
     if not table.outcome:
         return table
     target = target_of(table.outcome)
-    known = np.flatnonzero(~np.isnan(target.values))
+    known = _shuffled(table, target)
     outcome = target.values[known]
     n_zeros = np.count_nonzero(outcome == 0)
     is_event = n_zeros >= max(FEWEST_CASES, _MANY_ZEROS * len(known)) or target.kind == "rate"
@@ -43,9 +46,7 @@ def without_giveaways(table: Table) -> Table:
             else column
             for column in table.columns
         ]
-        if numbers is not None:
-            some = slice(None, None, len(known) // _MOST_ROWS + 1)
-            columns = _without_parts(columns, known[some], numbers[some])
+        columns = _without_parts(columns, known, target)
     if not any(column.trained for column in columns):
         names = listed_names(column.name for column in columns if column.rule in (GIVEAWAY, PART))
         raise RefusalError(
@@ -57,27 +58,49 @@ def without_giveaways(table: Table) -> Table:
     return replace(table, columns=columns)
 
 
-def _without_parts(columns: list[Column], rows: Indices, outcome: Floats) -> list[Column]:
-    """Of each few columns that add or multiply to the outcome, the one that is most like it."""
-    values = {it: it.values[rows] for it in columns if it.trained and it.values is not None}
-    left_out: dict[Column, Column] = {}
+def _shuffled(table: Table, target: Target) -> Indices:
+    """The rows with a known outcome, in an order that follows from their values alone."""
+    numbers = [it.values for it in table.columns if it.trained and it.values is not None]
+    hashes = row_hashes([target.values, *numbers[:_HASHED_COLUMNS]], len(target.values))
+    known = np.flatnonzero(~np.isnan(target.values))
+    return known[hashes[known].argsort()]
+
+
+def _without_parts(columns: list[Column], known: Indices, target: Target) -> list[Column]:
+    """Of each few columns that the outcome is worked out from, the one that is most like it."""
+    rows, search = known[:_NUMBER_ROWS], formula_for_number
+    if target.kind == "rate":
+        rate, search = target.values[known].mean(), formula_for_cases
+        rows = known[: int(np.clip(_CUT_CASES / min(rate, 1 - rate), *_CUT_ROWS))]
+    outcome = target.values[rows]
+    values = {it: own for it in columns if it.trained and (own := numbers_in(it, rows)) is not None}
+    formulas: dict[Column, list[Column]] = {}  # by the part that is left out
 
     def likeness(column: Column) -> tuple[bool, float]:
         known = ~np.isnan(values[column])
         return not column.is_chosen, abs(correlation(values[column][known], outcome[known]))
 
-    for _ in range(_MOST_IDENTITIES):
-        numbers = list(values)
-        if len(numbers) < 2 or not (found := identity(np.array([*values.values()]), outcome)):
+    for _ in range(_MOST_FORMULAS):
+        if len(numbers := list(values)) < 2:
             break
-        part = max((numbers[at] for at in found), key=likeness)
+        found = search(np.array([*values.values()]), outcome)
+        if not (parts := [numbers[at] for at in found]):
+            break
+        # Where fewer of the same columns will do, the one that was left out had no part in it.
+        formulas = {part: its for part, its in formulas.items() if not set(parts) < set(its)}
+        part = max(parts, key=likeness)
+        formulas[part] = parts
         del values[part]
-        if not part.is_chosen:
-            others = listed_names(numbers[at].name for at in found if numbers[at] is not part)
-            reason = f"With {others}, it gives the outcome away." if others else _REASON
-            rule = PART if others else GIVEAWAY
-            left_out[part] = replace(part, role="ignore", trained=False, rule=rule, reason=reason)
-    return [left_out.get(column, column) for column in columns]
+    return [
+        _as_part(it, formulas[it]) if it in formulas and not it.is_chosen else it for it in columns
+    ]
+
+
+def _as_part(part: Column, formula: list[Column]) -> Column:
+    others = listed_names(column.name for column in formula if column is not part)
+    reason = f"With {others}, it gives the outcome away." if others else _REASON
+    rule = PART if others else GIVEAWAY
+    return replace(part, role="ignore", trained=False, rule=rule, reason=reason)
 
 
 def _gives_away(column: Column, rows: Indices, cases: Flags | None, numbers: Floats | None) -> bool:

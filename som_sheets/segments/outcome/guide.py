@@ -1,21 +1,22 @@
 """The saved effects of the columns on an outcome, and what they say about rows."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
 from pydantic import Field, FiniteFloat, field_validator, model_validator
 
-from som_core.arrays import Floats
+from som_core.arrays import Floats, Indices
 from som_core.outcomes.calibration import BentLine
-from som_core.outcomes.crossfit import FoldFit, effects
-from som_core.outcomes.folds import Hashes, case_keys, folds_of
+from som_core.outcomes.crossfit import FoldFit, effects, mean_effects
+from som_core.outcomes.folds import Hashes, folds_of
 from som_core.outcomes.links import Link, expected, stabilised
 from som_core.outcomes.terms import Factor
 from som_sheets.saved import Array
 from som_sheets.schemas import Message
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.encoding import Encoding, NumberCode
+from som_sheets.segments.outcome.merit import Later
 from som_sheets.segments.outcome.sources import Source, coded_columns, hashes_of
 
 Range = tuple[FiniteFloat, FiniteFloat]
@@ -82,17 +83,28 @@ class Effects(Message):
         )
 
     def on(self, encoded: EncodedTable, hashes: Hashes | None = None) -> "RowEffects":
+        """Rows of a common pattern are in every fold, and get the mean of all fits."""
         hashes = hashes_of(encoded, self.fold_codes) if hashes is None else hashes
-        pairs, count = coded_columns(encoded), len(self.intercepts)
-        positions = [each.input(*pairs[each.code], len(hashes)).positions for each in self.sources]
-        owners = np.searchsorted(self.codes, [source.code for source in self.sources])
-        fits, folds = self._fits(), folds_of(hashes, count)
-        by_column, sums = effects(fits, positions, folds, owners)
-        scored = sums
-        if len(self.common):
-            folds = folds_of(case_keys(hashes, self.common), count)
-            _, scored = effects(fits, positions, folds, owners)
-        return RowEffects(by_column, sums, scored)
+        on_rows = self.by_folds(encoded, hashes)
+        if len(rows := np.flatnonzero(np.isin(hashes, self.common))):
+            _, firsts, patterns = np.unique(hashes[rows], return_index=True, return_inverse=True)
+            positions = self._positions(encoded, rows[firsts])
+            means = mean_effects(self._fits(), positions, len(firsts), self._owners)
+            on_rows.by_column[:, rows], on_rows.sums[rows] = (each[..., patterns] for each in means)
+        return on_rows
+
+    def by_folds(self, encoded: EncodedTable, keys: Hashes) -> "RowEffects":
+        folds = folds_of(keys, len(self.intercepts))
+        positions = self._positions(encoded, slice(None))
+        return RowEffects(*effects(self._fits(), positions, folds, self._owners))
+
+    @property
+    def _owners(self) -> Indices:
+        return np.searchsorted(self.codes, [source.code for source in self.sources])
+
+    def _positions(self, encoded: EncodedTable, rows: Indices | slice) -> list[Floats]:
+        pairs, n_rows = coded_columns(encoded), len(encoded.features)
+        return [each.input(*pairs[each.code], n_rows, rows).positions for each in self.sources]
 
     def _fits(self) -> list[FoldFit]:
         by_fold: list[list[tuple[Factor, ...]]] = [[] for _ in self.intercepts]
@@ -106,7 +118,6 @@ class Effects(Message):
 class RowEffects:
     by_column: Floats  # (n_columns, n_rows), for `Effects.codes`
     sums: Floats  # (n_rows,); equal rows have equal sums, and so share a unit
-    scored: Floats  # the same, but rows of a common pattern are each scored without their own
 
 
 class Calibration(Message):
@@ -128,6 +139,16 @@ class Calibration(Message):
     def predicted(self, sums: Floats) -> Floats:
         scaled = expected(self.link, self.line.at(sums))
         return (self.origin + self.unit * scaled).clip(*self.limits)
+
+    def with_the_mean(self, sums: Floats, outcome: Floats, weights: Floats | None = None) -> Self:
+        """A number's predictions add up to its total."""
+        if self.link == "logit":
+            return self
+        values = self.predicted(sums), outcome.clip(*self.limits)
+        predicted, mean = (np.average(each, weights=weights) for each in values)
+        change = np.log(mean / predicted) if self.link == "log" else (mean - predicted) / self.unit
+        line = replace(self.line, height=self.line.height + float(change))
+        return self.model_copy(update={"line": line})
 
 
 class Axes(Message):
@@ -152,6 +173,7 @@ class Guide(Message):
     calibration: Calibration
     axes: Axes | None  # None where the outcome is unpredictable, and the map an ordinary one
     codebook: Array | None = None  # (n_units, n_axes), once the map is trained
+    later: Later | None = None  # where the newest rows are predicted worse than the folds suggest
 
     def suits(self, encoding: Encoding, n_units: int) -> bool:
         if not self.axes or self.codebook is None:

@@ -1,19 +1,21 @@
 """From a table with an outcome to its guide."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from som_core.arrays import Floats, Indices
 from som_core.outcomes.calibration import BentLine, calibrated
 from som_core.outcomes.crossfit import cross_fit, fold_count, knot_count, sampled
-from som_core.outcomes.folds import Hashes, case_keys, common_patterns
+from som_core.outcomes.folds import Hashes, case_keys, common_patterns, folds_of, mixed, row_hashes
 from som_core.outcomes.links import Link, link_for, stabilised
 from som_core.outcomes.regression import Sample
 from som_core.outcomes.scores import correlation, ranks
 from som_sheets.segments.encode import EncodedTable
 from som_sheets.segments.outcome.factors import factors, spreads_of
 from som_sheets.segments.outcome.guide import Axes, Calibration, Effects, Guide, RowEffects
+from som_sheets.segments.outcome.later import later_of
+from som_sheets.segments.outcome.scoring import Scoring
 from som_sheets.segments.outcome.sources import coded_columns, hashes_of, own_codes, sources_of
 from som_sheets.segments.outcome.target import Target, target_of
 
@@ -26,21 +28,7 @@ _TAIL = 0.02  # of the rows at either end, whose sums count as no further out
 _EXTREME = 0.002  # of the rows at either end, whose outcomes may be winsorised
 _FAR = 1.0  # times the range of the others
 _ODD = 0.05  # of the rows at either end, whose sums are winsorised in the test
-
-
-@dataclass(frozen=True)
-class Scoring:
-    """A guide, with what it says about the rows that it was learnt from."""
-
-    guide: Guide
-    target: Target
-    rows: RowEffects
-    sampled: Indices  # the rows of `sample`
-    sample: Sample
-
-    @property
-    def predicted(self) -> Floats:
-        return self.guide.calibration.predicted(self.rows.scored)
+_TIE_SHIFT = np.uint64(32)  # leaves the upper half of a draw to the key
 
 
 def learn(encoded: EncodedTable) -> Scoring:
@@ -48,18 +36,19 @@ def learn(encoded: EncodedTable) -> Scoring:
     target, fold_codes = target_of(encoded.table.outcome), own_codes(encoded)
     known, hashes = ~np.isnan(target.values), hashes_of(encoded, fold_codes)
     common = hashes[:0] if fold_codes else common_patterns(hashes[known], target.values[known])
-    keys, scale = case_keys(hashes, common), _uncalibrated(target)
-    rows, sample = _sample(target, scale, keys)
+    keys, scale = case_keys(hashes, common, target.values), _uncalibrated(target)
+    rows, sample = _sample(target, scale, keys, hashes_of(encoded) if fold_codes else hashes)
 
     n_cases = len(rows) if target.kind == "number" else int(np.bincount(sample.outcome > 0).min())
     sources = list(sources_of(encoded, rows, knot_count(n_cases, len(encoded.encoding.codes))))
-    pairs = coded_columns(encoded)
+    pairs, count = coded_columns(encoded), fold_count(len(rows))
     inputs = [source.input(*pairs[source.code], len(keys), rows) for source in sources]
-    fits = cross_fit(inputs, sample, keys[rows], fold_count(len(rows)))
+    fits = list(cross_fit(inputs, sample, folds_of(keys[rows], count), count))
     effects = Effects.of(fits, sources, common, fold_codes)
 
     on_rows = effects.on(encoded, hashes)
-    sums = on_rows.scored[rows]
+    unseen = effects.by_folds(encoded, keys) if len(common) else on_rows
+    sums = unseen.sums[rows]
     strength = _strength(sums, sample, keys[rows])
     is_guided = strength > 1
     # A ranking that is worse than none is not handed on: every row then gets the mean.
@@ -67,18 +56,24 @@ def learn(encoded: EncodedTable) -> Scoring:
     scale = scale.model_copy(update={"line": line})
     guide = Guide(
         effects=effects,
-        calibration=_with_the_mean(scale, on_rows.scored[known], target.values[known]),
+        calibration=scale.with_the_mean(on_rows.sums[known], target.values[known]),
         axes=_axes(encoded, effects, on_rows, scale.link) if is_guided else None,
     )
-    return Scoring(guide, target, on_rows, rows, sample)
+    scoring = Scoring(guide, target, on_rows, unseen, keys, rows, sample)
+    later = later_of(scoring, encoded, sources, inputs) if is_guided else None
+    return replace(scoring, guide=guide.model_copy(update={"later": later}))
 
 
 def score(guide: Guide, encoded: EncodedTable) -> Scoring:
     """The same as `learn` gave, from a saved guide and its table."""
     assert encoded.table.outcome
-    target, hashes = target_of(encoded.table.outcome), hashes_of(encoded, guide.effects.fold_codes)
-    rows, sample = _sample(target, guide.calibration, case_keys(hashes, guide.effects.common))
-    return Scoring(guide, target, guide.effects.on(encoded, hashes), rows, sample)
+    target, effects = target_of(encoded.table.outcome), guide.effects
+    hashes = hashes_of(encoded, effects.fold_codes)
+    keys, on_rows = case_keys(hashes, effects.common, target.values), effects.on(encoded, hashes)
+    unseen = effects.by_folds(encoded, keys) if len(effects.common) else on_rows
+    whole = hashes_of(encoded) if effects.fold_codes else hashes
+    rows, sample = _sample(target, guide.calibration, keys, whole)
+    return Scoring(guide, target, on_rows, unseen, keys, rows, sample)
 
 
 def _uncalibrated(target: Target) -> Calibration:
@@ -102,20 +97,13 @@ def _limits(values: Floats) -> tuple[float, float]:
     return float(max(ordered[0], low - reach)), float(min(ordered[-1], high + reach))
 
 
-def _sample(target: Target, scale: Calibration, keys: Hashes) -> tuple[Indices, Sample]:
-    return sampled(
-        scale.link, (target.values.clip(*scale.limits) - scale.origin) / scale.unit, keys
-    )
-
-
-def _with_the_mean(scale: Calibration, sums: Floats, outcome: Floats) -> Calibration:
-    """A number's predictions add up to its total."""
-    if scale.link == "logit":
-        return scale
-    predicted, mean = scale.predicted(sums).mean(), outcome.clip(*scale.limits).mean()
-    change = np.log(mean / predicted) if scale.link == "log" else (mean - predicted) / scale.unit
-    line = replace(scale.line, height=scale.line.height + float(change))
-    return scale.model_copy(update={"line": line})
+def _sample(
+    target: Target, scale: Calibration, keys: Hashes, hashes: Hashes
+) -> tuple[Indices, Sample]:
+    """Rows with one key are told apart by the `hashes` of all their values, and their outcomes."""
+    draws = mixed(keys) ^ ((hashes ^ row_hashes([target.values], len(keys))) >> _TIE_SHIFT)
+    scaled = (target.values.clip(*scale.limits) - scale.origin) / scale.unit
+    return sampled(scale.link, scaled, draws)
 
 
 def _strength(sums: Floats, sample: Sample, keys: Hashes) -> float:
@@ -124,11 +112,12 @@ def _strength(sums: Floats, sample: Sample, keys: Hashes) -> float:
     Copies of a row count once. The sums are not ranked, since ranks would magnify the slight
     differences between folds where rows are otherwise equal.
     """
-    cases = np.unique(keys, return_index=True)[1]
-    outcome = ranks(sample.outcome[cases])
-    found = correlation(sums[cases].clip(*np.quantile(sums, [_ODD, 1 - _ODD])), outcome)
-    highest = correlation(np.arange(len(cases), dtype=float), np.sort(outcome))
-    return float(found / max(_BEYOND_CHANCE / len(cases) ** 0.5, _LEAST_CORRELATION * highest))
+    _, cases, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    sums = sums.clip(*np.quantile(sums, [_ODD, 1 - _ODD]))
+    outcome = ranks(np.bincount(cases, sample.outcome) / sizes)
+    found = correlation(np.bincount(cases, sums) / sizes, outcome)
+    highest = correlation(np.arange(len(sizes), dtype=float), np.sort(outcome))
+    return float(found / max(_BEYOND_CHANCE / len(sizes) ** 0.5, _LEAST_CORRELATION * highest))
 
 
 def _axes(encoded: EncodedTable, effects: Effects, rows: RowEffects, link: Link) -> Axes:

@@ -117,6 +117,15 @@ def own_codes(encoded: EncodedTable) -> list[int]:
     return []
 
 
+def numbers_in(column: Column, rows: Indices | slice) -> Floats | None:
+    """Also of a category whose levels are numbers, such as a flag or a few quantities."""
+    if column.values is not None:
+        return column.values[rows]
+    if column.codes is None or not all(map(str.isdecimal, column.levels)):
+        return None
+    return np.array([*map(float, column.levels), np.nan])[column.codes[rows]]
+
+
 def _as_numbers(code: Code, column: Column | None, n_rows: int) -> Floats:
     if column is None:
         return np.full(n_rows, np.nan)

@@ -204,6 +204,7 @@ def outcome_title(outcome: Outcome | Amounts) -> str:
 
 def outcome_headline(analysis: Analysis, outcome: Outcome) -> str:
     score = f"{'AUC' if outcome.kind == 'rate' else 'R²'} {outcome.score:z.2f}"
+    score += " on the newest rows" * bool(outcome.newest_by)
     start = f"{named(outcome.name)} {_VERDICTS[outcome.verdict]} ({score})"
     if outcome.verdict == "unpredictable" or not outcome.gains:
         return f"{start}. Differences in it between segments may be chance."

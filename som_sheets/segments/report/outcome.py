@@ -40,8 +40,7 @@ def draw_outcome(analysis: Analysis, outcome: Outcome, tiles: Tiles) -> Picture:
         findings.outcome_headline(analysis, outcome),
         findings.outcome_extremes(outcome, [segment.name for segment in analysis.segments]),
         *([findings.drivers_sentence(analysis, outcome)] if outcome.drivers else []),
-        "No row’s own outcome had a part in its place or its score, so expect the same of new "
-        "rows like these. "
+        _tested_on(outcome)
         + (
             "AUC is 0.5 for chance and 1 for a perfect ranking."
             if outcome.kind == "rate"
@@ -54,6 +53,18 @@ def draw_outcome(analysis: Analysis, outcome: Outcome, tiles: Tiles) -> Picture:
     _draw_gains(page, outcome)
     _draw_drivers(page, outcome)
     return page.finish()
+
+
+def _tested_on(outcome: Outcome) -> str:
+    if outcome.newest_by:
+        return (
+            f"The newest rows by {findings.named(outcome.newest_by)} were predicted from the older "
+            "ones, since a mix of old and new would promise too much for later rows. "
+        )
+    return (
+        "No row’s own outcome had a part in its place or its score, so expect the same of new "
+        "rows like these. "
+    )
 
 
 def _observed(outcome: Outcome, title: str, values: Sequence[float]) -> TableColumn:
@@ -110,7 +121,8 @@ def _draw_segments(page: Page, analysis: Analysis, outcome: Outcome) -> None:
 def _draw_gains(page: Page, outcome: Outcome) -> None:
     if not (gains := outcome.gains):
         return
-    page.section("Gains", "What you reach by sorting Rows by “Predicted” and taking the top.")
+    rows = f"the newest {counted(gains[-1].rows, 'row')}" if outcome.newest_by else "Rows"
+    page.section("Gains", f"What you reach by sorting {rows} by “Predicted” and taking the top.")
     words = Digits.suiting([gain.least_predicted for gain in gains], outcome.kind).text
     whole = "cases" if outcome.kind == "rate" else "total"
     columns = [

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import r2_score, roc_auc_score
 
 from som_core import Lattice
 from som_core.outcomes.calibration import calibrated
 from som_core.outcomes.folds import case_keys, folds_of, row_hashes
 from som_core.outcomes.neighbours import guessing, unit_means
 from som_core.outcomes.regression import Sample, constant, regress
-from som_core.outcomes.scores import auc, ranks, top_totals
+from som_core.outcomes.scores import auc, influences, ranks, top_totals
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -50,8 +50,20 @@ def test_equal_values_hash_alike_and_folds_are_even():
     assert hashes[0] == hashes[1] != hashes[2] == hashes[3] != hashes[4]
     folds = folds_of(row_hashes([np.arange(10_000.0)], 10_000), 10)
     assert np.bincount(folds) == pytest.approx([1000] * 10, rel=0.1)
-    same = hashes[[4] * 30]
-    assert np.bincount(folds_of(case_keys(same, same[:1]), 10)).tolist() == [3] * 10
+    same = hashes[[4] * 10_000]
+    folds = folds_of(case_keys(same, same[:1], np.zeros(10_000)), 10)
+    assert np.bincount(folds) == pytest.approx([1000] * 10, rel=0.1)
+
+
+@pytest.mark.parametrize("is_rate", [True, False])
+def test_influences_give_the_variance_of_a_figure(is_rate):
+    rng, figures, variances = np.random.default_rng(0), [], []
+    for _ in range(300):
+        predicted, noise = rng.normal(size=(2, 300))
+        outcome = 1.0 * (predicted + noise > 1) if is_rate else predicted + noise
+        figures.append((roc_auc_score if is_rate else r2_score)(outcome, predicted))
+        variances.append((influences(predicted, outcome, is_rate=is_rate) ** 2).sum())
+    assert np.mean(variances) == pytest.approx(np.var(figures), rel=0.2)
 
 
 @pytest.mark.parametrize(

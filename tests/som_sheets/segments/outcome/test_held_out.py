@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import chi2_contingency, spearmanr
-from sklearn.metrics import roc_auc_score
+from scipy.stats import chi2_contingency, sem, spearmanr
+from sklearn.metrics import r2_score, roc_auc_score
 
 from som_core.outcomes.folds import folds_of
 from som_sheets.segments.encode import encode
 from som_sheets.segments.outcome.sources import hashes_of
-from tests.som_sheets.segments.outcome.cases import explained, members, notice
+from tests.som_sheets.segments.outcome.cases import explained, members, notice, placed
 
 
 def noise(kind, rng):
@@ -96,6 +96,49 @@ def test_one_category_is_enough_and_equal_rows_share_a_segment():
     analysis, _ = explained(pd.DataFrame({"Plan": plans, "Left": rng.random(900) < chances}))
     assert abs(analysis.placement.predicted - chances).max() < 0.08
     assert (pd.Series(analysis.placement.segments).groupby(plans).nunique() == 1).all()
+
+
+def two_categories(rng, n_rows, size, is_rate=True):
+    frame = pd.DataFrame({
+        "Plan": rng.choice(["Basic", "Plus", "Gold"], n_rows),
+        "Region": rng.choice(["North", "South"], n_rows),
+    })  # fmt: skip
+    sums = size * ((frame.Plan == "Basic") + 0.5 * (frame.Region == "North"))
+    drawn = sums + rng.logistic(size=n_rows)
+    return frame.assign(Left=drawn > 0.8 if is_rate else drawn.round(2))
+
+
+@pytest.mark.parametrize("kind", ["rate", "number", "blank outcomes", "sampled", "customers"])
+def test_equal_rows_are_predicted_alike_in_any_order(kind, monkeypatch):
+    rng = np.random.default_rng(0)
+    frame = two_categories(rng, 900, 1.5, is_rate=kind != "number")
+    if kind == "blank outcomes":
+        frame["Left"] = frame.Left.map({True: "Yes", False: "No"}).mask(rng.random(900) < 0.3)
+    if kind in ("sampled", "customers"):
+        monkeypatch.setattr("som_core.outcomes.crossfit._MOST_ROWS", 500)
+    if kind == "customers":
+        ids = rng.integers(60, size=900)
+        frame = frame.assign(Age=20 + ids * 7 % 60, **{"Customer id": [f"C{it:03}" for it in ids]})
+    (first, model), new = explained(frame), frame.drop(columns="Left")
+    predicted = pd.Series(first.placement.predicted)
+    assert (predicted.groupby([new[name] for name in new]).nunique() == 1).all()
+    for order in frame.sort_values("Left").index, rng.permutation(900):
+        again, _ = explained(frame.iloc[order])
+        assert again.placement.predicted == pytest.approx(predicted[order], abs=1e-6)
+        assert again.outcome.score == pytest.approx(first.outcome.score, abs=1e-6)
+        assert np.array_equal(placed(new.iloc[order], model).placement.predicted, predicted[order])
+
+
+@pytest.mark.parametrize(("size", "is_rate"), [(0, True), (0.8, True), (1.5, False)])
+def test_the_figure_for_two_categories_is_that_of_new_rows(size, is_rate):
+    rng, excess = np.random.default_rng(0), []
+    for _ in range(12):
+        analysis, model = explained(two_categories(rng, 600, size, is_rate), segments=2)
+        new = two_categories(rng, 3000, size, is_rate)
+        predicted = placed(new, model).placement.predicted
+        true = (roc_auc_score if is_rate else r2_score)(new.Left, predicted)
+        excess.append(analysis.outcome.score - true)
+    assert abs(np.mean(excess)) < 2 * sem(excess) < 0.03
 
 
 @pytest.mark.parametrize(("n_customers", "rows_each"), [(100, 6), (60, 40), (400, 2)])
