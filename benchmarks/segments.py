@@ -19,6 +19,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, roc_auc_score, silhouette_score
 from threadpoolctl import threadpool_limits
 
+import som_sheets
 from benchmarks.timing import markdown_table
 from som_core.arrays import Floats, Indices
 from som_sheets.python.sources import read_source
@@ -164,6 +165,40 @@ def cloud_verdicts(name: str) -> str:
     return _tally(verdicts)
 
 
+def customers(population: int, rng: Rng, n_rows: int) -> pd.DataFrame:
+    """Amounts, counts and choices that follow a few hidden traits, some with kinds of customer."""
+    own = np.random.default_rng([population, 1])
+    kinds = own.normal(0, own.choice([0, 1, 2]), (own.integers(2, 6), 3))
+    traits = kinds[rng.integers(len(kinds), size=n_rows)] + rng.normal(size=(n_rows, 3))
+    traits /= np.sqrt(1 + kinds.var(axis=0))
+    columns = {}
+    for at in range(own.integers(6, 16)):
+        scores = traits @ own.normal(0, 0.7, (3, 4)) + rng.gumbel(0, 0.5, (n_rows, 4))
+        columns[f"measure {at}"] = (
+            np.exp(4 + scores[:, 0] / 2).round(2),
+            rng.poisson(np.exp(2 + scores[:, 0] / 3)),
+            np.array(["red", "green", "blue", "grey"])[scores.argmax(axis=1)],
+            np.where(scores[:, 0] > 0.5, "Yes", "No"),
+        )[own.integers(4)]
+    return pd.DataFrame(columns)
+
+
+def against_new_rows(n_rows: int) -> list[str]:
+    """Each of 12 populations is sampled four times, and the four results place a fifth sample."""
+    pairs, counts = [], []
+    for population in range(12):
+        rng = np.random.default_rng([population, n_rows])
+        *tables, unseen = (customers(population, rng, n_rows) for _ in range(5))
+        results = [som_sheets.analyze(table) for table in tables]
+        placed = [result.place(unseen).rows["Segment"] for result in results]
+        true = np.mean([adjusted_rand_score(*pair) for pair in combinations(placed, 2)])
+        pairs += [(result.stability, true) for result in results]
+        counts += [len(result.segments) for result in results]
+    reported, true = np.array(pairs).T
+    figures = true.mean(), reported.mean(), abs(reported - true).mean()
+    return [f"{np.mean(counts):.1f}", *(f"{figure:.2f}" for figure in figures)]
+
+
 def _tally(verdicts: list[Any]) -> str:
     return ", ".join(f"{verdict} {count}" for verdict, count in Counter(verdicts).most_common())
 
@@ -186,6 +221,11 @@ def main(folder: Path = Path(__file__).parents[2] / "shared" / "data") -> None:
         header = ["Table", "Groups", "k-means, best silhouette", "True count", "k-means"]
         header += ["Groups/segments", "Real clusters"]
         print(markdown_table(header, ([name, *against_classes(it)] for name, it in tables.items())))
+        print("\nNew rows from the same population\n")
+        header = ["Rows", "Segments", "Agreement", "Reported stability", "Its mean error"]
+        print(
+            markdown_table(header, ([f"{n:,}", *against_new_rows(n)] for n in (300, 2000, 10_000)))
+        )
         print("\nOne cloud, with 50 to 5,000 rows and 2 to 20 columns\n")
         print(
             markdown_table(["Cloud", "Real clusters"], ([it, cloud_verdicts(it)] for it in CLOUDS))

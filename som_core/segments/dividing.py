@@ -129,11 +129,9 @@ def _regions(sample: Sample, groups: Indices) -> tuple[Regions, Indices]:
 
 
 def _by_size(labels: Indices) -> Indices:
-    """Those in use. Of two that are equally large, the one that the table reaches first leads."""
+    """Those in use. A tie goes by the labels, on which the order of the rows has no effect."""
     sizes = np.bincount(labels)
-    used = np.flatnonzero(sizes)
-    first_rows = [(labels == each).argmax() for each in used]
-    return used[np.lexsort((first_rows, -sizes[used]))]
+    return np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
 
 
 def _ranks(order: Indices, count: int) -> Indices:

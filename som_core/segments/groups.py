@@ -14,10 +14,10 @@ def group_means(rows: Floats, groups: Indices) -> Floats:
 
 
 def squared_distances(first: Floats, second: Floats) -> Floats:
-    """(len(first), len(second)), for points that lie around the origin."""
-    squares: Floats = first @ (-2 * second.T)
-    squares += np.einsum("ij,ij->i", first, first)[:, None]
-    squares += np.einsum("ij,ij->i", second, second)
+    """(..., n_first, n_second), for points that lie around the origin."""
+    squares: Floats = (-2 * first) @ second.swapaxes(-1, -2)
+    squares += np.einsum("...j,...j->...", first, first)[..., None]
+    squares += np.einsum("...j,...j->...", second, second)[..., None, :]
     return np.maximum(squares, 0, out=squares)
 
 

@@ -1,4 +1,7 @@
-"""Lloyd's algorithm on weighted points, many runs at once. `points` is (n_points, n_features)."""
+"""Lloyd's algorithm on weighted points, many runs at once.
+
+`points` is (n_sets, n_points, n_features), and every set has the same number of runs.
+"""
 
 from collections.abc import Sequence
 
@@ -14,15 +17,12 @@ _MOST_ROUNDS = 30
 def k_means(
     points: Floats, weights: Floats, counts: Sequence[int], rng: np.random.Generator
 ) -> list[Indices]:
-    """For each count, the best of several runs. `weights` is (n_points,)."""
-    runs = np.tile(weights, (_STARTS_IF_FEW if len(points) < _FEW_POINTS else _STARTS, 1))
-    initial = initial_centres(points, runs, max(counts), rng)
-    found = []
-    for count in counts:
-        centres, gains = lloyd(points, runs, initial[:, :count])
-        # Renumbered, in case a centre was left without points.
-        found.append(np.unique(nearest(points, centres[gains.argmax()]), return_inverse=True)[1])
-    return found
+    """For each count, the best of several runs on one set. `weights` is (n_points,)."""
+    runs = _STARTS_IF_FEW if len(points) < _FEW_POINTS else _STARTS
+    initial = initial_centres(points[None], weights, runs, max(counts), rng)
+    found = (lloyd(points[None], weights, initial[:, :, :count])[0] for count in counts)
+    # Renumbered, in case a centre was left without points.
+    return [np.unique(nearest(points, centres), return_inverse=True)[1] for centres in found]
 
 
 def nearest(points: Floats, centres: Floats) -> Indices:
@@ -31,49 +31,46 @@ def nearest(points: Floats, centres: Floats) -> Indices:
 
 
 def initial_centres(
-    points: Floats, weights: Floats, count: int, rng: np.random.Generator
+    points: Floats, weights: Floats, runs: int, count: int, rng: np.random.Generator
 ) -> Floats:
-    """(runs, count, n_features), by greedy k-means++ (Arthur and Vassilvitskii, 2007).
-
-    `weights` is (runs, n_points).
-    """
+    """(n_sets, runs, count, n_features), by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
     points, weights = points.astype(np.float32), weights.astype(np.float32)
-    runs, chosen = np.arange(len(weights)), []
-    least = np.full(weights.shape, np.inf, np.float32)
+    sets, own_runs, chosen = np.arange(len(points))[:, None], np.arange(runs), []
+    least = np.full((len(points), runs, len(weights)), np.inf, np.float32)
     for step in range(count):
-        odds = (least * weights if step else weights).cumsum(axis=1)
-        draws = rng.random((len(runs), 3 if step else 1), np.float32) * odds[:, -1:]
-        candidates = (odds[:, None, :-1] < draws[:, :, None]).sum(axis=2)
-        squares = squared_distances(points[candidates.ravel()], points)
-        squares = np.minimum(squares.reshape(*draws.shape, -1), least[:, None])
-        best = (squares @ weights[:, :, None])[:, :, 0].argmin(axis=1)
-        chosen.append(candidates[runs, best])
-        least = squares[runs, best]
-    return points.take(np.column_stack(chosen), axis=0)
+        odds = (least * weights if step else np.broadcast_to(weights, least.shape)).cumsum(axis=2)
+        draws = rng.random((len(points), runs, 3 if step else 1), np.float32) * odds[:, :, -1:]
+        candidates = (odds[:, :, None, :-1] < draws[..., None]).sum(axis=3)
+        squares = squared_distances(points[sets, candidates.reshape(len(points), -1)], points)
+        squares = np.minimum(squares.reshape(*draws.shape, -1), least[:, :, None])
+        best = (squares @ weights).argmin(axis=2)
+        chosen.append(points[sets, candidates[sets, own_runs, best]])
+        least = squares[sets, own_runs, best]
+    return np.stack(chosen, axis=2)
 
 
-def lloyd(
-    points: Floats, weights: Floats, centres: Floats, tolerance: float = 1e-4
-) -> tuple[Floats, Floats]:
-    """Each run's centres, and its gain: the higher, the lower its sum of squares.
+def lloyd(points: Floats, weights: Floats, centres: Floats, tolerance: float = 1e-4) -> Floats:
+    """(n_sets, count, n_features): the centres of each set's best run.
 
-    `weights` is (runs, n_points), and `centres` (runs, count, n_features).
+    `centres` is (n_sets, runs, count, n_features).
     """
-    runs, count, _ = centres.shape
-    weights = weights.astype(np.float32, copy=False)
+    n_sets, runs, count, width = centres.shape
     # With a column of ones, one product gives the closeness and another both sums and masses.
-    extended = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
-    across = np.ascontiguousarray(extended.T)
-    centres = centres.transpose(1, 0, 2).reshape(count * runs, -1).astype(np.float32)
-    gains = np.full(runs, -np.inf)
+    extended = np.concatenate([points, np.ones_like(points[..., :1])], axis=2, dtype=np.float32)
+    across = np.ascontiguousarray(extended.swapaxes(1, 2))
+    weights = weights.astype(np.float32)
+    extended *= weights[:, None]
+    centres = centres.swapaxes(1, 2).reshape(n_sets, count * runs, width).astype(np.float32)
+    gains = np.full((n_sets, runs), -np.inf)
     for _ in range(_MOST_ROUNDS):
-        halves = np.einsum("ij,ij->i", centres, centres) / 2
-        closeness = (np.column_stack([centres, -halves]) @ across).reshape(count, runs, -1)
-        closest = closeness.max(axis=0)
-        before, gains = gains, np.einsum("ij,ij->i", closest, weights)
+        halves = np.einsum("...j,...j->...", centres, centres)[..., None] / 2
+        closeness = np.concatenate([centres, -halves], axis=2) @ across
+        closeness = closeness.reshape(n_sets, count, runs, -1)
+        closest = closeness.max(axis=1)
+        before, gains = gains, closest @ weights
         if (gains - before <= tolerance * abs(gains)).all():
             break
-        members = np.multiply(closeness == closest, weights, out=closeness)
-        sums = members.reshape(count * runs, -1) @ extended
-        np.divide(sums[:, :-1], sums[:, -1:], out=centres, where=sums[:, -1:] > 0)
-    return centres.reshape(count, runs, -1).transpose(1, 0, 2), gains
+        members = np.equal(closeness, closest[:, None], out=closeness, casting="unsafe")
+        sums = members.reshape(n_sets, count * runs, -1) @ extended
+        np.divide(sums[..., :-1], sums[..., -1:], out=centres, where=sums[..., -1:] > 0)
+    return centres.reshape(n_sets, count, runs, width)[np.arange(n_sets), :, gains.argmax(axis=1)]

@@ -69,8 +69,8 @@ class Sample:
         return self.row_mixture.of_units(self.winners)
 
     def resampled_hits(self, rng: np.random.Generator) -> Floats:
-        """By a Bayesian bootstrap, which leaves no unit empty."""
-        return rng.gamma(self.hits)
+        """Of half as many rows, by a Bayesian bootstrap, which leaves no unit empty."""
+        return rng.gamma(self.hits / 2)
 
 
 def _outliers(distances: Floats) -> Flags:

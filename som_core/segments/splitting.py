@@ -8,15 +8,15 @@ from itertools import product
 import numpy as np
 
 from som_core.arrays import Floats, Indices
-from som_core.segments.groups import one_hot
+from som_core.segments.groups import one_hot, squared_distances
 from som_core.segments.k_means import initial_centres, lloyd, nearest
 from som_core.segments.scores import adjusted_rand
 
-RESAMPLES = 6
+RESAMPLES = 12
 MOST_SEGMENTS = 8  # by default, unless there are more groups
 
-_STARTS = 3  # for each resample
-_RESAMPLED_ROWS = 1500
+_STARTS = 2  # for each resample
+_REFITTED = 4  # of the resamples' solutions, those that fit all rows best
 # The adjusted Rand index within a group. The second will do to reach four segments.
 _STABLE, _FAIRLY_STABLE = 0.8, 0.5
 _LEAST_SHARE, _FEWEST_ROWS = 0.04, 30  # of a segment
@@ -62,14 +62,16 @@ class Splitter:
         self._split = cache(self._made)
 
     def finest(self, resample: int | None = None) -> list[Split]:
-        """A split for each group. With `resample`, that one has half the say in what is stable.
+        """A split for each group. With `resample`, as a run on other rows might choose.
 
-        With all of it, some fine split would always pass by luck.
+        That run judges by two resamples, which vary about as much as the mean of all does from
+        one sample of rows to the next.
         """
 
         def stability(split: Split) -> float:
-            own = split.stability if resample is None else split.agreements[resample]
-            return (own + split.stability) / 2
+            if resample is None:
+                return split.stability
+            return (split.agreements[resample - 1] + split.agreements[resample - 2]) / 2
 
         divisions = self._divisions(lambda it: it.is_usable and stability(it) >= _STABLE)
         if max(divisions) >= _SLICES[0]:
@@ -128,26 +130,26 @@ class Splitter:
         return max(_FEWEST_ROWS, round(_LEAST_SHARE * len(self._rows)))
 
     def _made(self, group: int, count: int) -> Split:
-        """The best that any bootstrap resample finds, fitted again to all the group's rows."""
+        """The best that the bootstrap resamples find, fitted again to all the group's rows."""
         members = self._members[group]
         centre = self._points[members].mean(axis=0)
         if count == 1:
             return Split(centre[None])
         rng, points = np.random.default_rng([group, count]), self._points[members] - centre
-        some = points[: max(4 * count, _RESAMPLED_ROWS * len(points) // len(self._points))]
-        draws = rng.multinomial(len(some), np.full(len(some), 1 / len(some)), RESAMPLES)
-        weights = draws.repeat(_STARTS, axis=0).astype(np.float32)
-        centres, gains = lloyd(some, weights, initial_centres(some, weights, count, rng), 1e-3)
-        best = gains.reshape(RESAMPLES, _STARTS).argmax(axis=1) + _STARTS * np.arange(RESAMPLES)
-        resampled = centres[best]
-        centres, gains = lloyd(points, np.ones((RESAMPLES, len(points))), resampled)
-        used, parts = np.unique(nearest(points, centres[gains.argmax()]), return_inverse=True)
+        # Half as many rows differ from the sample as much as a second sample would.
+        size = max(_ROWS_EACH * count, len(points) // 2)
+        drawn, ones = points[rng.integers(len(points), size=(RESAMPLES, size))], np.ones(size)
+        resampled = lloyd(drawn, ones, initial_centres(drawn, ones, _STARTS, count, rng), 1e-3)
+        squares = squared_distances(resampled, points)
+        best = resampled[squares.min(axis=1).sum(axis=1).argsort()[:_REFITTED]]
+        (centres,) = lloyd(points[None], np.ones(len(points)), best[None])
+        used, parts = np.unique(nearest(points, centres), return_inverse=True)
         return Split(
-            centres[gains.argmax(), used] + centre,
-            float(gains.max()),
+            centres[used] + centre,
+            float(np.bincount(parts) @ (centres[used] ** 2).sum(axis=1)),
             len(used) == count and self._is_usable(self._rows[members], parts),
             list(resampled + centre),
-            [adjusted_rand(parts, nearest(points, each)) for each in resampled],
+            [adjusted_rand(parts, each) for each in squares.argmin(axis=1)],
         )
 
     def _is_usable(self, rows: Floats, parts: Indices) -> bool:

@@ -13,7 +13,7 @@ from som_core.segments.splitting import RESAMPLES, Split, Splitter, count_of, pa
 from som_core.segments.ward import ward
 
 RERUNS = RESAMPLES
-_SPLITS_EACH = 2  # reruns that share one search for groups
+_SPLITS_EACH = 4  # reruns that share one search for groups
 
 Rerun = tuple[Indices, int]  # each sampled row's segment, and how many there are
 
@@ -23,11 +23,6 @@ class Stability:
     overall: float  # the mean adjusted Rand index with the reruns, each at the count that it chose
     per_segment: Floats  # the mean Jaccard index with the best match (Hennig, 2007)
     counts: list[int]  # of segments, that each rerun chose
-
-    @property
-    def of_count(self) -> float:
-        """The share of reruns that chose as many segments."""
-        return self.counts.count(len(self.per_segment)) / len(self.counts)
 
     @classmethod
     def of(cls, segments: Indices, count: int, reruns: Sequence[Rerun]) -> "Stability":

@@ -23,7 +23,6 @@ class Measures(Message):
     silhouette: float | None = None
     stability: float | None = None
     segment_stabilities: dict[int, float] = Field(default_factory=dict)  # by id
-    count_stability: float = 1.0
     rerun_counts: list[int] = Field(default_factory=list)
     decisions: list[Decision] = Field(default_factory=list)  # on grouping
     notices: list[Decision] = Field(default_factory=list)

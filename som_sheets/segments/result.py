@@ -255,8 +255,7 @@ class Analysis:
     decisions: list[Decision]  # on encoding and grouping; the table holds those on reading it
     notices: list[Decision]  # what the user should see at once
     outcome: Outcome | None = None
-    count_stability: float = 1.0  # the share of repeat runs that chose as many segments
-    rerun_counts: Sequence[int] = ()  # how many segments each of them chose
+    rerun_counts: Sequence[int] = ()  # how many segments each repeat run chose
     related: Sequence[Sequence[str]] = ()  # columns that measure one thing, and count as one
     revision: Sequence[Decision] = ()  # of a revised result: from which, and how
     colours: Sequence[int] = ()  # of a revised result's segments; others follow from the groups
@@ -267,6 +266,12 @@ class Analysis:
     @property
     def lattice(self) -> Lattice:
         return self.shape.lattice
+
+    @property
+    def count_stability(self) -> float:
+        """The share of repeat runs that chose as many segments."""
+        counts = self.rerun_counts
+        return counts.count(len(self.segments)) / len(counts) if counts else 1
 
     @property
     def n_groups(self) -> int:

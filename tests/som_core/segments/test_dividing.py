@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score as rand
@@ -38,7 +40,7 @@ def test_separate_groups_are_found_clear_stable_and_numbered_by_size(method):
     assert found.segment_groups.tolist() == [0, 1, 2, 3]
     assert (found.verdict, list(found.scores)) == ("clear", list(range(2, 11)))
     assert min(found.stability.overall, *found.stability.per_segment) > 0.95
-    assert found.stability.of_count == 1
+    assert set(found.stability.counts) == {4}
 
 
 @pytest.mark.parametrize(("count", "width"), [(12, 3), (15, 2), (15, 12), (20, 6)])
@@ -104,7 +106,36 @@ def test_wards_segments_nest():
 def test_the_order_of_rows_plays_no_part(n_rows):
     rng = np.random.default_rng(0)
     rows, order = standardised(rng.normal(size=(n_rows, 4))), rng.permutation(n_rows)
-    assert rand(divide(rows).segments[order], divide(rows[order]).segments) == 1
+    assert (divide(rows).segments[order] == divide(rows[order]).segments).all()
+
+
+@pytest.mark.parametrize("method", ["k-means", "ward"])
+def test_equally_large_segments_keep_their_numbers_in_any_order_of_rows(method):
+    rows, _ = groups_at([[0, 0], [9, 0], [0, 9], [9, 9]], [50] * 4)
+    found = divided(rows, method=method)
+    for seed in range(4):
+        order = np.random.default_rng(seed).permutation(len(rows))
+        again = divided(rows[order], method=method)
+        assert (again.segments == found.segments[order]).all()
+        assert (again.segment_groups == found.segment_groups).all()
+
+
+def test_the_reported_stability_is_that_of_runs_on_new_rows():
+    errors = []
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        loadings = rng.normal(size=(2 + seed % 2, 6))
+        tables = [
+            standardised(
+                rng.normal(size=(800, len(loadings))) @ loadings + rng.normal(size=(800, 6))
+            )
+            for _ in range(4)
+        ]
+        runs = [divide(rows) for rows in tables]
+        found = [run.borders.segments(tables[0]) for run in runs]
+        true = np.mean([rand(*pair) for pair in combinations(found, 2)])
+        errors.append(np.mean([run.stability.overall for run in runs]) - true)
+    assert abs(np.mean(errors)) < 0.06
 
 
 CLOUDS = {

@@ -48,7 +48,7 @@ def test_the_table_of_segments_is_one_block_of_plain_cells(tabs_of):
         ),
         ({"count": 1}, "Report", "too much alike"),
         ({"stability": 0.3}, "Report", "treat the borders with caution"),
-        ({"count_stability": 0.5, "rerun_counts": [3, 5]}, "Report", "from 3 to 5 of them"),
+        ({"rerun_counts": [3, 5]}, "Report", "from 3 to 5 of them"),
         ({"related": [["Rate", "Index"]]}, "Report", "“Rate” and “Index” measure one thing"),
         ({}, "Report", "4 rows (4%) were left out"),
         ({"notices": [Decision("giveaways", ["Exit"], column="Churn")]}, "Report", "away: Exit."),
@@ -187,7 +187,7 @@ def test_a_roll_up_reconciles_with_its_source(tabs_of):
     ],
 )
 def test_segments_that_repeat_runs_do_not_find_are_named(tabs_of, stabilities, words):
-    analysis = made_up(count=4, stability=0.7, count_stability=0.3, rerun_counts=[3, 4, 6])
+    analysis = made_up(count=4, stability=0.7, rerun_counts=[3, 4, 6])
     segments = [replace(it, stability=stabilities[it.id - 1]) for it in analysis.segments]
     assert words in tabs_of(replace(analysis, segments=segments))["Report"].words
 
