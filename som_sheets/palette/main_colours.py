@@ -13,7 +13,6 @@ import numpy as np
 from sheets_adapter import hex_code
 from som_core.arrays import Flags, Floats, Indices
 from som_sheets.drawing.colours import Colours
-from som_sheets.palette.blends import blended
 from som_sheets.palette.drawn_colours import drawn_colours
 from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.oklab import JUST_NOTICEABLE, distances, nearest
@@ -27,31 +26,13 @@ _UNLIKE = 0.1  # an accent's least distance from the other main colours
 _MAX_UNLIKE_SHARE = 0.03  # of all the pixels
 _SHADES = np.array([0.4, 1, 1])  # A darker or lighter shade of a listed colour is no accent.
 _REFINEMENTS = 6
-_BLEND_ATTEMPTS = 2
 
 
 def main_colours(grid: Colours, exact: Histogram, count: int) -> list[MainColour]:
     """At most `count`, commonest first. `exact` counts the visible pixels of `grid`."""
-    picks, accents = _picks(exact, count)
+    drawn = drawn_colours(grid)
+    picks, accents = _picks(exact, count) if drawn is None else _picks_among(drawn, exact, count)
     labels = nearest(exact.points, exact.points[picks])
-    candidates, is_flat = np.ones(len(exact.colours), bool), False
-    for attempt in range(_BLEND_ATTEMPTS):
-        blends = blended(grid, exact, labels, picks)
-        is_flat |= blends is not None
-        if blends is None or not blends.any():
-            break
-        picks, accents = picks[~blends], accents[~blends]
-        if attempt < _BLEND_ATTEMPTS - 1:  # A blend may have taken the place of a real colour.
-            candidates &= ~blends[labels]
-            among, accents = _picks(exact.only(candidates), count)
-            picks = np.flatnonzero(candidates)[among]
-        labels = nearest(exact.points, exact.points[picks])
-    if is_flat:
-        picks = drawn_colours(grid, exact, labels, picks)
-        kept = _worth_listing(exact, picks)
-        picks, accents = picks[kept], accents[kept]
-        labels = nearest(exact.points, exact.points[picks])
-
     shares = np.bincount(labels, exact.weights, len(picks))
     offsets = exact.points - exact.points[picks].take(labels, axis=0)
     gaps = np.sqrt(offsets**2 @ _SHADES**2)
@@ -75,6 +56,14 @@ def _picks(exact: Histogram, count: int) -> tuple[Indices, Flags]:
     picks = _real_colours(exact, _refined(exact.reduced, coarse.points[chosen], n_accents))
     kept = _worth_listing(exact, picks)
     return picks[kept], (np.arange(len(picks)) < n_accents)[kept]
+
+
+def _picks_among(drawn: Colours, exact: Histogram, count: int) -> tuple[Indices, Flags]:
+    """The same for flat artwork, in which each pixel counts for its nearest drawn colour."""
+    places = np.searchsorted(exact.colours, np.unique(drawn))
+    weights = np.bincount(nearest(exact.points, exact.points[places]), exact.weights).astype(float)
+    picks, accents = _picks(Histogram(exact.colours[places], exact.points[places], weights), count)
+    return places[picks], accents
 
 
 def _choose(histogram: Histogram, count: int) -> tuple[list[int], int]:

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from som_sheets.drawing.colours import unpack
 from som_sheets.palette import main_colours as module
+from som_sheets.palette.drawn_colours import drawn_colours
 from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.pixels import read_pixels
 from som_sheets.palette.sample import SAMPLE_PICTURE
+from tests.som_sheets.palette.artwork import FILTERS, fine_print, gradient, icon, sprite
 from tests.som_sheets.palette.pictures import find, frames_of, logo, saved, shares, upload
 
 WHITE, CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)
@@ -38,6 +40,51 @@ def test_a_logo_saved_as_a_jpeg_does_too(seed):
     assert_same(listed(content, 12), [*colours, WHITE[:3]], 8)
 
 
+def is_right(content, colours, levels):
+    found = listed(content)
+    errors = np.abs(found[:, None] - colours).max(axis=2).min(axis=0)
+    return len(found) == len(colours) and errors.max() <= levels
+
+
+@pytest.mark.parametrize(("side", "least"), [(32, 27), (48, 29), (64, 29)])
+def test_small_icons_give_just_the_drawn_colours(side, least):
+    icons = [icon(seed, side, FILTERS[seed % 5], seed % 2) for seed in range(900, 930)]
+    assert sum(is_right(saved(image), colours, 3) for image, colours in icons) >= least
+
+
+@pytest.mark.parametrize(("side", "least"), [(64, 15), (96, 18), (160, 19)])
+def test_small_jpegs_do_too(side, least):
+    icons = [icon(seed, side, FILTERS[seed % 5]) for seed in range(900, 920)]
+    jpegs = [(saved(image.convert("RGB"), "JPEG", quality=85), drawn) for image, drawn in icons]
+    assert sum(is_right(*jpeg, 10) for jpeg in jpegs) >= least
+
+
+@pytest.mark.parametrize("resample", FILTERS)
+@pytest.mark.parametrize("seed", range(3))
+def test_print_too_fine_to_hold_its_ink_gets_the_nearest_pixel(seed, resample):
+    image, colours = fine_print(seed, 8, resample)
+    best = np.abs(np.array(image, int) - colours[-1]).max(axis=2).min()
+    assert is_right(saved(image), colours, best + 3)
+
+
+@pytest.mark.parametrize("seed", range(900, 912))
+def test_pixel_art_keeps_every_colour(seed):
+    image, colours = sprite(seed, (16, 24, 32)[seed % 3])
+    assert_same(listed(saved(image)), colours, 0)
+
+
+@pytest.mark.parametrize("seed", range(900, 912))
+def test_a_gradient_is_not_taken_for_flat_colours(seed):
+    assert drawn_colours(read_pixels(saved(gradient(seed, 32 << seed % 4))).grid) is None
+
+
+@pytest.mark.parametrize("side", [32, 48, 64, 128])
+@pytest.mark.parametrize("margin", [0, 16])
+def test_nor_is_a_thumbnail_of_a_photograph(side, margin):
+    image = ImageOps.expand(Image.open(SAMPLE_PICTURE).resize((side, side)), margin, "white")
+    assert drawn_colours(read_pixels(saved(image)).grid) is None
+
+
 def test_a_grey_area_and_a_grey_line_between_black_and_white_are_kept():
     image = Image.new("RGB", (200, 200), "white")
     pen = ImageDraw.Draw(image)
@@ -52,7 +99,7 @@ def test_a_photograph_on_a_plain_background_loses_no_colour(monkeypatch, count):
     image = Image.new("RGB", (600, 500), "white")
     image.paste(Image.open(SAMPLE_PICTURE), (100, 100))
     found = listed(saved(image), count)
-    monkeypatch.setattr(module, "_BLEND_ATTEMPTS", 0)
+    monkeypatch.setattr(module, "drawn_colours", lambda grid: None)
     assert np.array_equal(found, listed(saved(image), count))
 
 
@@ -121,3 +168,17 @@ def test_lettering_keeps_its_colour_and_not_the_overshoot(seed, resample, letter
     pen.text((50, 450), "Acme Studio", ink, ImageFont.load_default(letters))
     found = listed(saved(image.resize((600, 200), Image.Resampling[resample])))
     assert_same(found, [WHITE[:3], (244, 180, 0), ink], levels)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_small_picture_gives_colours_of_its_own(seed):
+    rng = np.random.default_rng(seed)
+    colours = rng.choice([0, 90, 250, 255], (rng.integers(1, 6), 4)).astype(np.uint8)
+    colours[0, 3] = 255
+    labels = rng.integers(len(colours), size=rng.integers(1, 9, 2))
+    labels[0, 0] = 0
+    size, resample = rng.integers(1, 60, 2).tolist(), rng.choice(["NEAREST", *FILTERS])
+    image = Image.fromarray(colours[labels]).resize(size, Image.Resampling[resample])
+    image.putpixel((0, 0), (1, 2, 3, 255))
+    held = np.array(image)[..., :3].reshape(-1, 3).tolist()
+    assert all(colour in held for colour in listed(saved(image)).tolist())
