@@ -142,6 +142,29 @@ def number_tables() -> Iterator[tuple[str, Case]]:
     yield "Made up: rating", (table, np.rint(sums + rng.normal(size=4000)).clip(1, 5))
 
 
+def other_tables() -> Iterator[tuple[str, Case]]:
+    """Kinds that no default was chosen on. Keep it so, or they check nothing."""
+    rng, n_rows = np.random.default_rng(1), 3000
+    table = customers(rng, n_rows)
+    three = (table.age > 40) * (table.tenure < 36) * (table.plan != "Gold")
+    shops = rng.zipf(1.5, n_rows) % 60
+    tastes = rng.normal(size=(n_rows, 3))
+    survey = (3 + tastes @ rng.normal(0, 0.6, (3, 30)) + rng.normal(size=(n_rows, 30))).round()
+    for name, frame, sums in (
+        ("Three-way rule", table, 3 * three),
+        ("Waves", table, 1.5 * np.sin(table.tenure * np.pi / 6) + 0.3 * table.calls),
+        ("Spend over income", table, 4.0 * (table.spend / table.income > 0.002)),
+        ("60 shops", table.assign(shop=[f"Shop {it}" for it in shops]), rng.normal(size=60)[shops]),
+        (
+            "30 ratings",
+            pd.DataFrame(survey.clip(1, 5)).add_prefix("rating "),
+            tastes[:, :2].prod(1),
+        ),
+    ):
+        drawn = np.asarray(sums) + rng.logistic(size=n_rows)
+        yield name, (frame, (drawn > np.quantile(drawn, 0.75)).astype(int))
+
+
 def ours(known: Any, outcome: Any, new: Any, count: int | None) -> tuple[Any, Any, int, float]:
     """For the new rows: `Predicted` and their segment's figure. Then the count, and the seconds."""
     options = AnalyzeOptions(outcome=OUTCOME, segments=count)
@@ -203,6 +226,7 @@ def main(folder: Path = Path(__file__).parents[2] / "shared" / "data") -> None:
         report("AUC, scikit-learn’s tables", bundled_tables())
         report("AUC, made-up tables", made_up_tables())
         report("R², numbers", number_tables())
+        report("AUC, kinds that no default was chosen on", other_tables())
 
 
 if __name__ == "__main__":
