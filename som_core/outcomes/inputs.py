@@ -48,7 +48,8 @@ def looked_up(table: Floats, positions: Floats) -> Floats:
     """Linear interpolation along the first axis of `table`, which is by node."""
     nodes = positions.astype(np.intp)
     fractions = (positions - np.floor(positions)).reshape(-1, *[1] * (table.ndim - 1))
-    rises = np.diff(table, axis=0, append=table[-1:])
+    rises = np.zeros_like(table)
+    rises[:-1] = table[1:] - table[:-1]
     values: Floats = rises.take(nodes, axis=0)
     values *= fractions
     values += table.take(nodes, axis=0)

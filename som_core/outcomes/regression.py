@@ -11,6 +11,7 @@ _FIRST_VARIANCE = 0.1  # of a coefficient, before the rows have been seen
 _POOLING = 1.0  # degrees of freedom with which a group's variance is drawn to that of its kind
 _MOST_STEPS, _MOST_HALVINGS = 8, 8
 _SETTLED = 0.002  # the share of the loss's fall so far that a further step must add
+_STALE = 0.5  # how far the sums may move before the Hessian, which takes longest, is renewed
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,12 @@ def regress(
     coefficients, variances, sums = start.coefficients, start.variances.copy(), start.sums
     loss = sample.loss(sums)
     first_loss, fitted = sample.loss(constant(sample).sums), 0.0
-    for step in range(_MOST_STEPS):
+    curved_at = None  # the sums at which the Hessian was computed
+    for _ in range(_MOST_STEPS):
         scores, information = sample.working(sums)
         dispersion = sample.dispersion(scores, information, fitted)
-        if not step or sample.link != "identity":
-            scaled = design * np.sqrt(information)
+        if curved_at is None or (sample.link != "identity" and np.std(sums - curved_at) > _STALE):
+            scaled, curved_at = design * np.sqrt(information), sums
             hessian = (scaled @ scaled.T).astype(float)
         penalties = dispersion / variances + 1e-6 * hessian.diagonal()  # above rounding errors
         inverse = np.linalg.inv(hessian + np.diag(penalties))

@@ -31,10 +31,15 @@ def later_of(
     """The lowest figure that falls short beyond chance. `inputs` are those of the sampled rows."""
     found = []
     for name, newest in _splits(encoded.table, scoring.target):
+        outcome, has_effect = scoring.target.values[newest], _has_effect(scoring, encoded, name)
+        by_folds = merit_of(scoring.predicted[newest], outcome, is_rate=scoring.is_rate)
+        # Folds learn mostly from older rows too, so they show half of any fall, and spare a fit.
+        if not has_effect and scoring.merit.score - by_folds.score < _LEAST_FALL / 2:
+            continue
         predicted = _from_older(scoring, encoded, sources, inputs, newest)
-        merit = merit_of(predicted, scoring.target.values[newest], is_rate=scoring.is_rate)
+        merit = merit_of(predicted, outcome, is_rate=scoring.is_rate)
         if (fall := scoring.merit.score - merit.score) > _LEAST_FALL:
-            margin = _WITH_A_TREND if _has_effect(scoring, encoded, name) else _BEYOND_CHANCE
+            margin = _WITH_A_TREND if has_effect else _BEYOND_CHANCE
             if fall > margin * _standard_error(scoring, predicted, newest):
                 found.append(Later(column=name, merit=merit))
     return min(found, key=lambda later: later.merit.score, default=None)

@@ -61,7 +61,7 @@ def learn(encoded: EncodedTable) -> Scoring:
     )
     scoring = Scoring(guide, target, on_rows, unseen, keys, rows, sample)
     later = later_of(scoring, encoded, sources, inputs) if is_guided else None
-    return replace(scoring, guide=guide.model_copy(update={"later": later}))
+    return replace(scoring, guide=guide.model_copy(update={"later": later})) if later else scoring
 
 
 def score(guide: Guide, encoded: EncodedTable) -> Scoring:

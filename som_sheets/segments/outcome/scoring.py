@@ -30,7 +30,7 @@ class Scoring:
     def is_rate(self) -> bool:
         return self.target.kind == "rate"
 
-    @property
+    @cached_property
     def predicted(self) -> Floats:
         return self.guide.calibration.predicted(self.rows.sums)
 

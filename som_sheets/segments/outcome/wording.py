@@ -11,8 +11,8 @@ OUTCOME_SENTENCES: dict[DecisionCode, str] = {
     "To keep such a column, give it a role or a weight.",
     "unpredictable": "The other columns do not predict {column} beyond chance, so the segments "
     "were made without regard to it.",
-    "trend": "Newer rows by {names} differ from older ones, so the figures for {column} are those "
-    "of the newest {rows}, predicted from the older ones.",
+    "trend": "Newer rows by {names} differ from older ones, so how well {column} is predicted "
+    "was measured on the newest {rows}, with a model of the older ones.",
     "guided": "The map was trained on each column’s effect on {column}, and on their sum.",
     "cross_fitted": "The rows were split into {count} parts, and each part was scored by effects "
     "that were fitted to the others.",

@@ -121,8 +121,12 @@ def _draw_segments(page: Page, analysis: Analysis, outcome: Outcome) -> None:
 def _draw_gains(page: Page, outcome: Outcome) -> None:
     if not (gains := outcome.gains):
         return
-    rows = f"the newest {counted(gains[-1].rows, 'row')}" if outcome.newest_by else "Rows"
-    page.section("Gains", f"What you reach by sorting {rows} by “Predicted” and taking the top.")
+    page.section(
+        "Gains",
+        f"In the newest {counted(gains[-1].rows, 'row')}, ranked by a model of the older ones."
+        if outcome.newest_by
+        else "What you reach by sorting Rows by “Predicted” and taking the top.",
+    )
     words = Digits.suiting([gain.least_predicted for gain in gains], outcome.kind).text
     whole = "cases" if outcome.kind == "rate" else "total"
     columns = [
