@@ -73,10 +73,10 @@ class Client:
         """A reply that is longer than `most_bytes` is cut off soon after."""
         return self._retried(path, {**query, "prettyPrint": "false"}, None, most_bytes)
 
-    def get_briefly(self, path: str, **query: Any) -> Any:
+    def get_briefly(self, path: str, **query: Any) -> bytearray:
         """One short attempt."""
         query["prettyPrint"] = "false"
-        return orjson.loads(self._send(path, query, None, self.timeouts.frame))
+        return self._send(path, query, None, self.timeouts.frame)
 
     def post(self, path: str, body: bytes, before_resend: Callable[[], object] = tuple) -> None:
         """The body may be sent again after it has landed, so it must be safe to repeat.

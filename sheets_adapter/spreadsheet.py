@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 from urllib.parse import quote_plus
+
+import orjson
 
 from sheets_adapter.bodies import Json, batch_body
 from sheets_adapter.client import Client
@@ -16,6 +19,7 @@ from sheets_adapter.tabs import Tab, delete_request, parse_tab
 _PROPERTIES = "properties(sheetId,title,hidden,gridProperties(rowCount,columnCount))"
 _MARKS = "developerMetadata(metadataKey,metadataValue)"
 _MERGES = ",merges,basicFilter.range"
+_ENTRIES = "sheets(properties.sheetId,data.rowData.values(userEnteredValue,note))"
 _REPLANS = 4
 _MOST_ADDRESS = 8000  # characters of ranges in one request
 
@@ -38,6 +42,7 @@ class Spreadsheet:
         self.added_ids: set[int] = set()  # of the tabs that this job has tried to add
         self._is_tidied = False
         self._knows_merges = False
+        self._last_entries: tuple[object, list[Entries]] | None = None
         self._first_listed: dict[int, Tab] = {}
         self._unconfirmed: dict[int, Tab] = {}  # read by title and size, which may have changed
 
@@ -76,12 +81,20 @@ class Spreadsheet:
                 raise stale_read()
 
     def read_entries(self, *tabs: Tab, briefly: bool = False) -> list[Entries]:
-        """One request, for small tabs. It sees notes, and formulas that show nothing."""
-        reply = (self.client.get_briefly if briefly else self.client.get)(
-            "",
-            ranges=[tab.range() for tab in tabs],
-            fields="sheets(properties.sheetId,data.rowData.values(userEnteredValue,note))",
-        )
+        """One request, for small tabs. It sees notes, and formulas that show nothing.
+
+        If nothing has changed since the last such read, the same list is returned.
+        """
+        query = {"ranges": [tab.range() for tab in tabs], "fields": _ENTRIES}
+        client = self.client
+        content = client.get_briefly("", **query) if briefly else client.get_bytes("", inf, **query)
+        source = content, [tab.id for tab in tabs]
+        if not self._last_entries or self._last_entries[0] != source:
+            self._last_entries = source, self._parsed_entries(orjson.loads(content), tabs)
+        return self._last_entries[1]
+
+    @staticmethod
+    def _parsed_entries(reply: Json, tabs: Sequence[Tab]) -> list[Entries]:
         found = {sheet.get("properties", {}).get("sheetId", 0): sheet for sheet in reply["sheets"]}
         if any(tab.id not in found for tab in tabs):  # Another tab has taken the title.
             raise failure("changed")

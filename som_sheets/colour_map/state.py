@@ -1,7 +1,7 @@
 """A colour map between runs, and how it learns."""
 
 import secrets
-from functools import cache
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
@@ -126,8 +126,14 @@ class ColourMap(Message):
 
         It is rounded here, once, so that cells and messages cannot round a half differently.
         """
-        match = SOM(unpack(self.colours).astype(float), self.shape.lattice).match(_test_colours())
-        return Quality(
-            quantization_error=round(match.quantization_error, 1),
-            topographic_error=round(match.topographic_error, 3),
-        )
+        return _quality(self.colours.tobytes(), self.shape)
+
+
+@lru_cache(maxsize=32)  # A run measures its start twice, and the run before ended there.
+def _quality(colours: bytes, shape: MapShape) -> Quality:
+    codebook = unpack(np.frombuffer(colours, np.int64)).astype(float)
+    match = SOM(codebook, shape.lattice).match(_test_colours())
+    return Quality(
+        quantization_error=round(match.quantization_error, 1),
+        topographic_error=round(match.topographic_error, 3),
+    )

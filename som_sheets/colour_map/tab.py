@@ -4,6 +4,7 @@ from functools import partial
 
 from sheets_adapter import (
     Box,
+    Entries,
     NewTab,
     Picture,
     SheetsError,
@@ -51,7 +52,8 @@ class MapTab:
             message = f"The hidden tab that held this map has been deleted. {_START_AGAIN}"
             raise RefusalError("damaged_state", message)
         self.sheet, self.tab, self._companion = sheet, tab, companion
-        self.state, self.edits = self._read(briefly=False)
+        self._first_read = sheet.read_entries(tab, companion)
+        self.state, self.edits = _state_and_edits(*self._first_read)
         self._geometry = geometry = _saved_geometry(self.state)
         self.view = ColourMapView(geometry)
         # The user's own values around the map. Those in it, and the sample, are taken as colours.
@@ -155,14 +157,8 @@ class MapTab:
             new.layout.merge(picture, new.map)
 
     def _read(self, briefly: bool) -> tuple[ColourMap, Edits]:
-        entries, stored = self.sheet.read_entries(self.tab, self._companion, briefly=briefly)
-        state = read_state(ColourMap, stored, _START_AGAIN)
-        written: dict[Cell, Value] = (
-            {(row, column): value for row, column, value in state.drawn.cells}
-            if state.drawn
-            else FirstLayout(state).written(entries)
-        )
-        return state, Edits.of(entries, written | codes_of(state))
+        read = self.sheet.read_entries(self.tab, self._companion, briefly=briefly)
+        return (self.state, self.edits) if read is self._first_read else _state_and_edits(*read)
 
     def _look_again(self, cells: Values, briefly: bool) -> None:
         """Stop if a cell that is about to be written has changed since the run began.
@@ -199,6 +195,16 @@ class MapTab:
             f"Nothing was written over. {remedy}",
             409,
         )
+
+
+def _state_and_edits(entries: Entries, stored: Entries) -> tuple[ColourMap, Edits]:
+    state = read_state(ColourMap, stored, _START_AGAIN)
+    written: dict[Cell, Value] = (
+        {(row, column): value for row, column, value in state.drawn.cells}
+        if state.drawn
+        else FirstLayout(state).written(entries)
+    )
+    return state, Edits.of(entries, written | codes_of(state))
 
 
 def _saved_geometry(state: ColourMap) -> Geometry:

@@ -34,25 +34,26 @@ def write_values(
     Without it, every value is written.
     """
     cells = geometry.unit_cells()
-    olds = {
-        cell: [old for old in dict.fromkeys(each.get(cell) for each in standing) if old != value]
-        for cell, value in values.items()
-    }
-    if not standing or sum(len(olds[cell]) for cell in cells) > _MOST_REPLACEMENTS:
+    olds: dict[Cell, list[Value | Formula]] = {}
+    for each in standing:
+        for cell, value in values.items():
+            if (old := each.get(cell)) != value and old not in olds.setdefault(cell, []):
+                olds[cell].append(old)
+    units = set(cells)
+    if not standing or sum(len(olds[cell]) for cell in units & olds.keys()) > _MOST_REPLACEMENTS:
         codes: list[Value] = [str(values[cell]) for cell in cells]
         picture.block(geometry.map.row, geometry.map.column, geometry.layout.grid(codes))
-        values = {cell: value for cell, value in values.items() if not geometry.map.holds(*cell)}
+        values = {cell: value for cell, value in values.items() if cell not in units}
     for cell, value in values.items():
-        if standing and not olds[cell]:
+        if standing and cell not in olds:
             continue
-        is_unit = geometry.map.holds(*cell)
-        texts = [old for old in olds[cell] if isinstance(old, str) and old]
+        texts = [old for old in olds.get(cell, ()) if isinstance(old, str) and old]
+        holds_code = isinstance(value, str) and (cell in units or cell == SAMPLE)
         if isinstance(value, Formula):
             picture.formula(*cell, value.text)
-        elif (
-            texts and texts == olds[cell] and (is_unit or cell == SAMPLE) and isinstance(value, str)
-        ):
+        elif holds_code and texts and texts == olds[cell]:
+            box = Box(*cell, 1, geometry.layout.span if cell in units else 1)
             for old in texts:
-                picture.replace(Box(*cell, 1, geometry.layout.span if is_unit else 1), old, value)
+                picture.replace(box, old, str(value))
         else:
             picture.text(*cell, value)

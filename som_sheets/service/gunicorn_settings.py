@@ -11,6 +11,8 @@ from som_sheets.process import collect_garbage_rarely
 _LARGE_JOB_SECONDS = 0.5  # of CPU time. Tidying after one takes a few hundredths.
 
 collect_garbage_rarely()  # Gunicorn reads this file before it imports the app.
+# The search for plugins would read the metadata of every installed package.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
 bind = f"0.0.0.0:{os.environ.get('PORT', '8080')}"
 workers = 1
