@@ -1,7 +1,6 @@
 """Tries what the adapter assumes about Google, in a scratch tab and its hidden companion."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, get_args
 
 from sheets_adapter.bodies import batch_body
@@ -11,7 +10,7 @@ from sheets_adapter.errors import SheetsError
 from sheets_adapter.geometry import Box
 from sheets_adapter.picture import EVERY_EDGE, Line, LineStyle, Picture, Style, Value
 from sheets_adapter.publishing import publish, raw_values
-from sheets_adapter.redrawing import grown, last_cell_guard, redraw
+from sheets_adapter.redrawing import grown, redraw
 from sheets_adapter.spreadsheet import Spreadsheet
 from sheets_adapter.tabs import NewTab, Tab, add_request, mark_finished, update_request
 from sheets_adapter.values import NumberFormat, read_number_formats, read_top_rows
@@ -51,7 +50,6 @@ def trials(spreadsheet: Spreadsheet) -> dict[str, Callable[[], bool]]:
         "A formula works in a plain text cell": scratch.keeps_formula_and_text_format,
         "A paste repeats a merge along a row": scratch.tiles_merges,
         "A merge keeps the value and fill of its first cell": scratch.paints_merges,
-        "findReplace changes only the cell that matches": scratch.replaces_matches,
         "Borders may run along part of a merge": scratch.takes_partial_borders,
         "Tiny cells, filters and unmerging are accepted": scratch.takes_layout,
         "Every kind of line and alignment is accepted": scratch.takes_styles,
@@ -60,7 +58,6 @@ def trials(spreadsheet: Spreadsheet) -> dict[str, Callable[[], bool]]:
         "Dates can be told from numbers": scratch.tells_dates,
         "A batch with a taken tab id fails whole": scratch.refuses_taken_tab_id,
         "A batch with a taken metadata id fails whole": scratch.refuses_taken_metadata_id,
-        "A batch with a cell past the grid fails whole": scratch.refuses_cell_past_grid,
         "A field that is masked but left out is cleared": scratch.clears_left_out_fields,
         "A batch that names a deleted tab fails whole": scratch.refuses_deleted_tab,
     }
@@ -151,17 +148,6 @@ class _Scratch:
         painted = {"userEnteredValue": {"stringValue": "a"}}
         return cells[:8:2] == [painted | {"userEnteredFormat": {"backgroundColor": {"red": 1}}}] * 4
 
-    def replaces_matches(self) -> bool:
-        picture = Picture()
-        picture.block(_MERGES, 8, [["#0000aa", None, "#0000AA", None, "#0000aa!", None, "#0000aa"]])
-        picture.style(Box(_MERGES, 8, 1, 8), Style(number="@"))
-        for column in 8, 10, 12:
-            picture.replace(Box(_MERGES, column, 1, 2), "#0000aa", "#0080e0")
-        self._draw(picture)
-        texts = "#0080e0", "#0000AA", "#0000aa!", "#0000aa"
-        cells = self._cells(_MERGES, "userEnteredValue")[8:16:2]
-        return cells == [{"userEnteredValue": {"stringValue": text}} for text in texts]
-
     def takes_partial_borders(self) -> bool:
         picture = Picture()
         picture.border(Box(_MERGES, 1, 1, 4), Line(), ["top"])
@@ -235,9 +221,6 @@ class _Scratch:
 
     def refuses_taken_metadata_id(self) -> bool:
         return self._fails_whole(mark_finished(self.tab))
-
-    def refuses_cell_past_grid(self) -> bool:
-        return self._fails_whole(*last_cell_guard(replace(self.tab, rows=self.tab.rows + 1)))
 
     def clears_left_out_fields(self) -> bool:
         picture = Picture()

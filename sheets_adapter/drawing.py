@@ -32,9 +32,6 @@ def draw(picture: Picture, tab_id: int) -> Iterator[bytes]:
         yield encode({"repeatCell": {"range": _grid_range(box, tab_id), **_format(style)}})
     for block in picture.blocks:
         yield from _update_cells(block, tab_id)
-    for box, old, new in picture.replacements:
-        texts = {"find": old, "replacement": new, "matchCase": True, "matchEntireCell": True}
-        yield encode({"findReplace": {"range": _grid_range(box, tab_id), **texts}})
     for box, formula in picture.formulas:
         cell = {"cell": {"userEnteredValue": {"formulaValue": formula}}}
         area = _grid_range(box, tab_id)

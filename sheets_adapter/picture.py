@@ -60,7 +60,6 @@ class Picture:
     grounds: list[tuple[Box, Colour]] = field(default_factory=list)
     styles: list[tuple[Box, Style]] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
-    replacements: list[tuple[Box, str, str]] = field(default_factory=list)
     formulas: list[tuple[Box, str]] = field(default_factory=list)
     borders: list[tuple[Box, Line, Sequence[Side]]] = field(default_factory=list)
     filter: Box | None = None
@@ -111,13 +110,6 @@ class Picture:
     def text(self, row: int, column: int, value: Value, style: Style | None = None) -> None:
         self.block(row, column, [[value]], style=style)
 
-    def replace(self, box: Box, old: str, new: str) -> None:
-        """A conditional write: only a cell that holds exactly the text `old` is changed.
-
-        Google may parse `new` as if it were typed, so pass only a hex code.
-        """
-        self.replacements.append((box, old, new))
-
     def formula(self, row: int, column: int, formula: str) -> None:
         """Never pass a user's text."""
         self.formulas.append((Box(row, column), formula))
@@ -129,7 +121,6 @@ class Picture:
         """The rows and columns that a tab needs to hold this picture."""
         boxes = [box for box, _ in (*self.erased, *self.merges, *self.styles, *self.formulas)]
         boxes += self.unmerged + [box for box, _ in self.grounds]
-        boxes += [box for box, _, _ in self.replacements]
         boxes += [block.box for block in self.blocks] + [box for box, _, _ in self.borders]
         rows = [box.end_row for box in boxes] + [span.stop for span, _ in self.row_heights]
         columns = [box.end_column for box in boxes] + [span.stop for span, _ in self.column_widths]

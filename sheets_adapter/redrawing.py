@@ -3,7 +3,6 @@
 Every redraw replaces the companion by one with a new id, and every frame writes to the old id.
 Google has no revision check, but this makes one: a batch that was planned against an earlier
 state (a rival run, a late frame, a resent write) names a tab that is gone and fails whole.
-So does one that names the tab's last cell after rows or columns have been deleted.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,8 +10,7 @@ from dataclasses import replace
 
 from sheets_adapter.bodies import batch_body, encode
 from sheets_adapter.drawing import draw
-from sheets_adapter.errors import SheetsError, failure
-from sheets_adapter.geometry import Box
+from sheets_adapter.errors import failure
 from sheets_adapter.picture import Picture
 from sheets_adapter.publishing import planned
 from sheets_adapter.spreadsheet import Spreadsheet
@@ -38,13 +36,10 @@ def redraw(
     next_companion = replace(planned(successor, tab.id), title=companion.title)
     spreadsheet.added_ids.add(successor.id)
 
-    guard = last_cell_guard(spreadsheet.tab(tab.id) or tab)
-
     def plan() -> Iterator[bytes]:
         current = spreadsheet.tab(tab.id)
         if not current or not spreadsheet.tab(companion.id):
             raise failure("changed")
-        yield from guard  # Only the first plan has it, so that the guard itself blocks no run.
         yield from grown(current, picture)
         yield delete_request(companion)
         yield add_request(next_companion, successor)
@@ -69,33 +64,15 @@ def show_frame(
     check: Callable[[], object],
 ) -> None:
     """Draw a whole intermediate state, with one brief attempt."""
-
-    def send(is_guarded: bool) -> None:
-        current = spreadsheet.tab(tab.id) or tab
-        requests = [
-            *(last_cell_guard(current) if is_guarded else ()),
-            *grown(current, picture),
-            *draw(picture, tab.id),
-            *grown(companion, state),
-            *draw(state, companion.id),
-        ]
-        check()
-        spreadsheet.client.post_briefly(":batchUpdate", batch_body(requests))
-
-    try:
-        send(is_guarded=True)
-    except SheetsError as error:
-        if error.code != "refused":
-            raise
-        spreadsheet.read_tabs()  # The tab may have become smaller.
-        send(is_guarded=False)
-
-
-def last_cell_guard(tab: Tab) -> Iterator[bytes]:
-    """Changes nothing, but is refused if the tab is smaller than it was listed."""
-    picture = Picture()
-    picture.replace(Box(tab.rows - 1, tab.columns - 1), "#0", "#0")
-    return draw(picture, tab.id)
+    tab = spreadsheet.tab(tab.id) or tab
+    requests = [
+        *grown(tab, picture),
+        *draw(picture, tab.id),
+        *grown(companion, state),
+        *draw(state, companion.id),
+    ]
+    check()
+    spreadsheet.client.post_briefly(":batchUpdate", batch_body(requests))
 
 
 def grown(tab: Tab, picture: Picture) -> Iterator[bytes]:

@@ -22,7 +22,6 @@ _HANDLERS: dict[str, Callable[[Editor, Json], Json | None]] = {
     "mergeCells": cell_requests.merge_cells,
     "unmergeCells": cell_requests.unmerge_cells,
     "copyPaste": cell_requests.copy_paste,
-    "findReplace": cell_requests.find_replace,
 }
 
 

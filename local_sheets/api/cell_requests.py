@@ -1,6 +1,5 @@
 """The batchUpdate requests that change cells."""
 
-import re
 from functools import partial
 from typing import Any
 
@@ -94,29 +93,6 @@ def _overrun(dimension: str, end: int) -> SheetsError:
 def repeat_cell(editor: Editor, request: Json) -> None:
     tab, area = editor.area(required(request, "range"))
     _Stamp(request).repeat(tab, area, request.get("cell", {}))
-
-
-def find_replace(editor: Editor, request: Json) -> Json:
-    """Of whole texts only. Google does not say whether a replacement is parsed as if typed."""
-    tab, area = editor.area(required(request, "range"))
-    old, new = request.get("find", ""), request.get("replacement", "")
-    if not (old and request.get("matchCase") and request.get("matchEntireCell")):
-        raise unknown("how to find anything but a whole cell's text, in its exact case")
-    if not re.fullmatch("#[0-9a-f]+", new):
-        raise unknown("replacements other than # and hex digits, which no parsing would change")
-    if any(merge.overlaps(area) and not area.covers(merge) for merge in tab.merges):
-        raise unknown("how to search a part of a merged range")
-    found = [
-        (row, column)
-        for row, values in enumerate(tab.values.read(area), area.top)
-        for column, value in enumerate(values, area.left)
-        if value == old
-    ]
-    for row, column in found:
-        tab.values.write(row, column, [[new]])
-    counts = dict.fromkeys(("valuesChanged", "occurrencesChanged"), len(found))
-    counts |= {"rowsChanged": len({row for row, _ in found}), "sheetsChanged": 1}
-    return counts if found else {}
 
 
 def update_borders(editor: Editor, request: Json) -> None:

@@ -86,13 +86,6 @@ REQUEST = {
         "pasteType": ("PASTE_NORMAL",),
         "pasteOrientation": ("NORMAL",),
     },
-    "findReplace": {
-        "range": RANGE,
-        "find": str,
-        "replacement": str,
-        "matchCase": bool,
-        "matchEntireCell": bool,
-    },
     "appendDimension": {"sheetId": int, "dimension": DIMENSION, "length": int},
     "updateDimensionProperties": {
         "range": {"sheetId": int, "dimension": DIMENSION, "startIndex": int, "endIndex": int},

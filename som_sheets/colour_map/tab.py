@@ -11,6 +11,7 @@ from sheets_adapter import (
     Spreadsheet,
     Tab,
     Value,
+    hex_code,
     publish,
     redraw,
     show_frame,
@@ -22,7 +23,6 @@ from som_sheets.colour_map.scene import Scene
 from som_sheets.colour_map.state import ColourMap, Drawn
 from som_sheets.colour_map.styles import Texts
 from som_sheets.colour_map.view import ColourMapView
-from som_sheets.colour_map.writing import Formula, Values, codes_of, write_values
 from som_sheets.drawing.state import draw_state, read_state
 from som_sheets.errors import RefusalError
 from som_sheets.shapes import MapShape
@@ -37,8 +37,7 @@ def publish_map(sheet: Spreadsheet, scene: Scene) -> tuple[Tab, ColourMapView]:
     view.prepare(picture)
     view.geometry.layout.merge(picture, view.geometry.map)
     texts = view.captions | view.show(picture, scene)
-    state, values = _contents(view, scene, texts, {})
-    write_values(picture, view.geometry, values)
+    state = _write_texts(picture, view, scene, texts, {})
     tab, _ = publish(sheet, "Colour map", [NewTab(MAP_KIND, picture), _state_tab(state)])
     return tab, view
 
@@ -62,14 +61,6 @@ class MapTab:
         }
         self.skipped: set[Cell] = set()  # remarks that stand where a figure would
         self._seen = self.edits.changed
-        typed = {
-            cell: Formula(str(entry.value)) if entry.is_formula else entry.value
-            for cell, entry in self.edits.changed.items()
-        }
-        written = self.edits.written
-        if str(sample := written.get(SAMPLE)).startswith("="):
-            typed.setdefault(SAMPLE, Formula(str(sample)))
-        self._standing: list[Values] = [{**written, **typed}]  # one more for each frame in doubt
         self.needs_layout = False
         self.taken: set[Cell] = set()  # for a new layout: the remarks, notes and merges around it
         self._old_merges: list[Box] = []
@@ -103,30 +94,27 @@ class MapTab:
         self.needs_layout = True
 
     def save(self, scene: Scene) -> None:
-        picture, state, values = self._draw(scene)
-        check = partial(self._look_again, values, briefly=False)
+        picture, state, cells = self._draw(scene)
+        check = partial(self._look_again, cells, briefly=False)
         self._companion = redraw(
             self.sheet, self.tab, picture, self._companion, _state_tab(state), check
         )
-        self.needs_layout, self._standing = False, [values]
+        self.needs_layout = False
         self._forget_typed_colours()
 
     def show_frame(self, scene: Scene) -> None:
         """One brief attempt."""
-        picture, state, values = self._draw(scene)
-        check = partial(self._look_again, values, briefly=True)
-        self._standing.append(values)
+        picture, state, cells = self._draw(scene)
+        check = partial(self._look_again, cells, briefly=True)
         show_frame(self.sheet, self.tab, picture, self._companion, draw_state(state), check)
-        if len(self._standing) == 2:  # No earlier frame can still land.
-            del self._standing[0]
         self._forget_typed_colours()
 
     def _forget_typed_colours(self) -> None:
         """They are learnt and painted over, so the same one typed again is a new edit."""
         self._seen = {cell: entry for cell, entry in self._seen.items() if cell in self.remarks}
 
-    def _draw(self, scene: Scene) -> tuple[Picture, ColourMap, Values]:
-        """The picture, the state to save with it, and our values in the tab once it is drawn."""
+    def _draw(self, scene: Scene) -> tuple[Picture, ColourMap, set[Cell]]:
+        """The picture, the state to save with it, and the cells around the map that it fills."""
         view, picture = self.view, Picture()
         if self.needs_layout:
             self._erase(picture)
@@ -137,9 +125,7 @@ class MapTab:
         texts = {cell: text for cell, text in texts.items() if cell not in self.remarks}
         if self.needs_layout:
             texts, captions = captions | texts, {}
-        state, values = _contents(view, scene, texts, captions)
-        write_values(picture, view.geometry, values, () if self.needs_layout else self._standing)
-        return picture, state, {**captions, **values}
+        return picture, _write_texts(picture, view, scene, texts, captions), {*texts, *captions}
 
     def _erase(self, picture: Picture) -> None:
         old, new = self._geometry, self.view.geometry
@@ -160,7 +146,7 @@ class MapTab:
         read = self.sheet.read_entries(self.tab, self._companion, briefly=briefly)
         return (self.state, self.edits) if read is self._first_read else _state_and_edits(*read)
 
-    def _look_again(self, cells: Values, briefly: bool) -> None:
+    def _look_again(self, cells: set[Cell], briefly: bool) -> None:
         """Stop if a cell that is about to be written has changed since the run began.
 
         The saved state is read too: it tells what we last wrote, whichever frames have landed.
@@ -177,8 +163,6 @@ class MapTab:
             self.tab, self._companion = tab, companion
             state, edits = self._read(briefly)
         new = {cell for cell, entry in edits.changed.items() if self._seen.get(cell) != entry}
-        if len(ours := self._standing[1:]) > 1:  # A late frame leaves a later one's codes.
-            new = {at for at in new if all(edits.changed[at].value != it.get(at) for it in ours)}
         if self.needs_layout:  # Merging and resizing reach further.
             new |= edits.notes - self.edits.notes
         else:
@@ -204,7 +188,9 @@ def _state_and_edits(entries: Entries, stored: Entries) -> tuple[ColourMap, Edit
         if state.drawn
         else FirstLayout(state).written(entries)
     )
-    return state, Edits.of(entries, written | codes_of(state))
+    codes = map(hex_code, state.colours.tolist())
+    written |= dict(zip(Geometry(state.shape).unit_cells(), codes, strict=True))
+    return state, Edits.of(entries, written)
 
 
 def _saved_geometry(state: ColourMap) -> Geometry:
@@ -214,22 +200,24 @@ def _saved_geometry(state: ColourMap) -> Geometry:
     return geometry
 
 
-def _contents(
-    view: ColourMapView, scene: Scene, texts: Texts, captions: Texts
-) -> tuple[ColourMap, Values]:
-    """The state to save, which also lists the captions that stand, and the values to write."""
-    written = captions | texts
-    values: dict[Cell, Value | Formula] = {**texts, **codes_of(scene.state)}
-    if scene.is_own_sample:
-        # It shows the same, but typing this colour again changes the cell, and so is noticed.
-        written[SAMPLE] = formula = f'="{texts[SAMPLE]}"'
-        values[SAMPLE] = Formula(formula)
+def _write_texts(
+    picture: Picture, view: ColourMapView, scene: Scene, texts: Texts, standing: Texts
+) -> ColourMap:
+    """Returns the state to save, which lists these texts and those still standing in the tab."""
+    written = standing | texts
+    for cell, value in texts.items():
+        if cell == SAMPLE and scene.is_own_sample:
+            # It shows the same, but typing this colour again changes the cell, and so is noticed.
+            written[cell] = formula = f'="{value}"'
+            picture.formula(*cell, formula)
+        else:
+            picture.text(*cell, value)
     drawn = Drawn(
         panel_column=view.geometry.panel_column,
         strip_row=view.geometry.strip_row,
         cells=[(*cell, value) for cell, value in sorted(written.items()) if value is not None],
     )
-    return scene.state.model_copy(update={"drawn": drawn}), values
+    return scene.state.model_copy(update={"drawn": drawn})
 
 
 def _state_tab(state: ColourMap) -> NewTab:

@@ -1,12 +1,11 @@
 """The colour map's tab: the map with its marks and read-outs, the panel and the strip.
 
 Formats go into a picture. Texts are returned, since a cell that the user has filled is skipped.
-The map's codes are written by `writing.py`.
 """
 
 from dataclasses import replace
 
-from sheets_adapter import EVERY_EDGE, Box, Line, Picture, Style, cell_name, hex_code
+from sheets_adapter import EVERY_EDGE, Box, Line, Picture, Style, Value, cell_name, hex_code
 from som_sheets.colour_map.geometry import LEGIBLE_ROW, READ_OUTS, SAMPLE, Geometry
 from som_sheets.colour_map.panel import SidePanel
 from som_sheets.colour_map.scene import Scene, Update
@@ -106,13 +105,15 @@ class ColourMapView:
         return texts | self._panel.show(picture, scene) | self._strip.show(picture, scene)
 
     def _paint_map(self, picture: Picture, colours: Colours) -> None:
-        """A cell too small to show its hex code has ink of its own colour."""
+        """Every cell holds its hex code. One too small to show it has ink of its own colour."""
         geometry, grid = self.geometry, self.geometry.layout.grid
         fills: list[int] = colours.tolist()
+        codes: list[Value] = [hex_code(fill) for fill in fills]
         ink = grid(inks(colours)) if self._code_size else grid(fills)
         picture.block(
             geometry.map.row,
             geometry.map.column,
+            grid(codes),
             fills=grid(fills),
             inks=ink if geometry.unit_width > _NO_ROOM_FOR_INK else None,
         )

@@ -22,7 +22,6 @@ from tests.local_sheets.client import (
 )
 
 RED = {"red": 1}
-WHOLE_TEXT = {"find": "a", "replacement": "#0080e0", "matchCase": True, "matchEntireCell": True}
 EVERY_KIND = [
     add_sheet(7, "New", index=0),
     set_grid(rowCount=50, columnCount=9, frozenRowCount=1),
@@ -34,7 +33,6 @@ EVERY_KIND = [
     {"unmergeCells": {"range": span("A5:B6")}},
     resize("ROWS", 0, 3, 40),
     {"appendDimension": {"sheetId": 0, "dimension": "ROWS", "length": 2}},
-    {"findReplace": {"range": span("A1:C3"), **WHOLE_TEXT}},
     mark(0),
     {"setBasicFilter": {"filter": {"range": span("A1:C3")}}},
     {"deleteSheet": {"sheetId": 0}},
@@ -58,7 +56,7 @@ def test_a_failing_request_undoes_all_before_it(api, book):
     api.batch(paint("A1:B2", wrapStrategy="WRAP"))
     before = state(book)
     message = refusal(api.try_batch(*EVERY_KIND, add_sheet(7, "Again")))
-    assert message == "Invalid requests[14].addSheet: Sheet with id 7 already exists."
+    assert message == "Invalid requests[13].addSheet: Sheet with id 7 already exists."
     assert state(book) == before
 
 
@@ -66,15 +64,6 @@ def test_every_kind_of_request_is_one_that_google_describes(api, sheets, book):
     assert len(api.batch(*EVERY_KIND)) == len(EVERY_KIND)
     assert (book.revision, [tab.id for tab in book.tabs]) == (1, [7])
     check_exchange(sheets.log[-1])
-
-
-def test_find_replace_changes_whole_texts_in_its_range_and_refuses_other_searches(api):
-    api.put("A1", [["a", "A", "aa", "a"]])
-    search = {"range": span("A1:C1"), **WHOLE_TEXT}
-    assert api.batch({"findReplace": search})[0]["findReplace"]["valuesChanged"] == 1
-    assert api.values("A1:D1") == [["#0080e0", "A", "aa", "a"]]
-    for other in {"find": ""}, {"matchCase": False}, {"replacement": "1/2"}:
-        assert "does not know" in refusal(api.try_batch({"findReplace": search | other}))
 
 
 def test_a_batch_copies_no_tab_that_it_leaves_alone(api, book):

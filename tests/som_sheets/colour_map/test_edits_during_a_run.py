@@ -1,17 +1,9 @@
 """Someone edits the tab after a run has read it."""
 
-import json
-import random
-from typing import get_args
 
 import pytest
 
 from local_sheets import Fault, by_hand
-from local_sheets.api.batch import batch_update
-from som_sheets.colour_map.geometry import Geometry
-from som_sheets.colour_map.schemas import MapOptions
-from som_sheets.colour_map.state import ColourMap
-from som_sheets.shapes import ShapeName
 from tests.som_sheets.colour_map.cells import codes, contents, position, type_into, value
 
 JOBS = {
@@ -130,45 +122,6 @@ def test_a_frame_that_landed_unanswered_is_not_taken_for_an_edit(service, sheets
     assert service.run("train", animate=True)["steps"] == 1000
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_what_is_typed_after_the_last_look_stays(service, sheets, book, seed):
-    rng = random.Random(seed)
-    made = MapOptions(shape=rng.choice(get_args(ShapeName)), rows=rng.choice([4, 6]))
-    tab = service.tab(service.run("train", map=made.model_dump(exclude_none=True), steps=2))
-    name, options = JOBS[list(JOBS)[seed % len(JOBS)]]
-    cells = rng.sample(Geometry(ColourMap.random(made).shape).unit_cells(), 3)
-    if name == "initialize":
-        options = made.model_dump(exclude_none=True)
-    else:
-        cells += map(position, ["A3", "A7", "A10"])
-    typed = {cell: rng.choice(["#010203", "teal", "mine", '="x"']) for cell in cells}
-
-    def edit():
-        for cell, text in typed.items():
-            by_hand.type_into(book, tab, *cell, text)
-
-    sheets.inject(Fault(before=edit, on="write", nth=3 if options.get("animate") else 1))
-    service.post(name, tab_id=tab.id, **options)
-    assert {cell: tab.value(*cell) for cell in typed} == {
-        cell: text.strip('="') for cell, text in typed.items()
-    }
-
-
-@pytest.mark.parametrize("job", JOBS)
-@pytest.mark.parametrize("edit", ["rows deleted above", "row deleted inside", "column deleted"])
-def test_a_deletion_after_the_last_look_fails_the_batch(service, sheets, book, tab, job, edit):
-    after = edit_before(sheets, tab, lambda: EDITS[edit](book, tab), on="write")
-    name, options = JOBS[job]
-    assert "stopped" in service.post(name, tab_id=tab.id, **options).json["error"]["message"]
-    assert [contents(tab)] == after
-
-
-def test_deleting_spare_rows_does_not_stop_it(service, sheets, book, tab):
-    edit_before(sheets, tab, lambda: by_hand.delete_rows(book, tab, tab.row_count - 2), on="write")
-    reply = service.run("train", animate=True)
-    assert (reply["frames"], codes(tab)) == (5, reply["colours"])
-
-
 @pytest.mark.parametrize("size", [{"rows": 90, "columns": 3}, {"rows": 3, "columns": 120}])
 @pytest.mark.parametrize("added", [1, 500])
 def test_growing_the_tab_cuts_off_nothing_added_meanwhile(service, sheets, book, tab, size, added):
@@ -184,24 +137,3 @@ def test_growing_the_tab_cuts_off_nothing_added_meanwhile(service, sheets, book,
     service.run("initialize", tab_id=tab.id, **size)
     assert b"appendDimension" in sheets.log[-1].body
     assert tab.value(*corner) == "mine"
-
-
-@pytest.mark.parametrize("lands_before_read", [5, 6, 8])
-def test_a_frame_that_lands_after_later_ones_leaves_no_old_code(
-    service, sheets, book, tab, lands_before_read
-):
-    def land_late():
-        body = next(sent.body for sent in sheets.log if sent.status == 503)
-        with book.lock:
-            batch_update(book, json.loads(body))
-
-    sheets.inject(Fault(503, on="write"))
-    sheets.inject(Fault(before=land_late, on="read", nth=lands_before_read))
-    reply = service.run("train", animate=True)
-    assert codes(tab) == reply["colours"]
-    assert service.run("step")["notices"] == []
-
-
-def test_a_merge_over_the_last_cell_does_not_stop_it(service, book, tab):
-    by_hand.merge(book, tab, tab.grid._replace(top=tab.row_count - 2, left=tab.column_count - 2))
-    assert service.run("train", animate=True)["frames"] == 5

@@ -25,7 +25,7 @@ def test_each_frame_is_a_read_and_a_write_and_another_picture(service, sheets, t
     reply = service.run("train", animate=True)
     assert reply["frames"] == 5
     assert reply["api"]["reads"] + reply["api"]["writes"] == 4 + 2 * 5
-    assert reply["api"]["bytes_sent"] < 550_000
+    assert reply["api"]["bytes_sent"] < 500_000
     assert len(set(seen)) == 6
     assert contents(tab) == without_frames
 

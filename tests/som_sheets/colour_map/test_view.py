@@ -177,7 +177,7 @@ def test_one_of_anything_is_singular(service):
 
 
 @pytest.mark.parametrize(
-    ("job", "most"), [("initialize", 60_000), ("step", 70_000), ("train", 115_000)]
+    ("job", "most"), [("initialize", 60_000), ("step", 70_000), ("train", 95_000)]
 )
 def test_the_default_map_costs_four_small_requests(service, job, most):
     tab = service.tab(service.run("initialize", seed=1))
