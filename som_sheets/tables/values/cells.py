@@ -164,14 +164,14 @@ class Cells(Sequence[Value]):
         return len(self.codes)
 
     def __iter__(self) -> Iterator[Value]:
-        codes, strings = self.used()
-        per_text = np.empty(len(self.texts), object)
-        per_text[codes] = strings
-        cells = self.spread(per_text, "")
+        if len(self.texts) > len(self):  # A stretch of a long column costs only its own length.
+            cells = np.where(self.codes < 0, "", self.texts.strings[self.codes]).astype(object)
+        else:
+            cells = self.spread(self.texts.strings.astype(object), "")
         whole = (self.numbers == np.floor(self.numbers)) & (np.abs(self.numbers) < EXACT_INTEGERS)
         other = ~whole & ~np.isnan(self.numbers)
         cells[whole], cells[other] = self.numbers[whole].astype(np.int64), self.numbers[other]
-        yield from cells.tolist()
+        return iter(cells.tolist())
 
     @overload
     def __getitem__(self, at: int) -> Value: ...
