@@ -130,8 +130,12 @@ def _changed_customers(rows: ListedRows, chosen: Indices, grid: Grid, layout: Ta
     """How many have lines that no longer roll up to their listed baskets and spend."""
     try:
         table = read_table(grid, layout, like=rows.model.recipe)
-    except RefusalError:
-        return len(chosen)
+    except RefusalError as refusal:
+        if refusal.code != "unknown_status":
+            return len(chosen)
+        counting = TableOptions.model_validate(refusal.alternatives[0].options).statuses
+        layout = layout.model_copy(update={"statuses": counting})
+        table = read_table(grid, layout, like=rows.model.recipe)
     key, figures = rows.recipes[0].name, rows.copies(labels=False)
     places = {it: at for at, it in enumerate(rows.keys(column_cells(table.columns[0]), key))}
     listed = rows.own_keys(key)

@@ -171,7 +171,8 @@ class Cells(Sequence[Value]):
         whole = (self.numbers == np.floor(self.numbers)) & (np.abs(self.numbers) < EXACT_INTEGERS)
         other = ~whole & ~np.isnan(self.numbers)
         cells[whole], cells[other] = self.numbers[whole].astype(np.int64), self.numbers[other]
-        return iter(cells.tolist())
+        values: list[Value] = cells.tolist()
+        return iter(values)
 
     @overload
     def __getitem__(self, at: int) -> Value: ...

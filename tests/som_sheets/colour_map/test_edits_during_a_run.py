@@ -1,6 +1,5 @@
 """Someone edits the tab after a run has read it."""
 
-
 import pytest
 
 from local_sheets import Fault, by_hand

@@ -1,4 +1,5 @@
 import datetime
+import random
 
 import numpy as np
 import pandas as pd
@@ -143,6 +144,20 @@ def test_after_a_roll_up_each_customer_has_one_line(service):
     source.values.rows.remove(own[len(own) // 2])
     (notice,) = service.run("extract", segments=[1])["notices"]
     assert "mapped: 1 customer. Their lines" in notice
+
+
+def test_a_new_line_with_an_unknown_status_changes_only_its_customer(service):
+    rng, statuses = random.Random(0), ["Shipped"] * 5 + ["Cancelled"]
+    lines = [
+        [f"K{at % 40:03}", f"A{at:04}", round(rng.uniform(5, 90), 2), rng.choice(statuses)]
+        for at in range(200)
+    ]
+    header = ["Customer", "Invoice", "Amount", "Order status"]
+    source, rows = mapped(service, [header, *lines], group_by="Customer")
+    for column, text in enumerate(["K003", "A9999", "12.5", "Zq"]):
+        by_hand.type_into(service.book, source, 201, column, text)
+    reply = service.run("extract", segments=sorted({int(it) for it in rows["Segment"]}))
+    assert "mapped: 1 customer." in reply["notices"][0]
 
 
 def test_the_list_is_the_users_own_and_can_be_mapped_again(service):
