@@ -12,6 +12,7 @@ from som_sheets.tables.values.forms import WORD
 from som_sheets.tables.words import AVERAGE, EXTREME, TOTAL, tokens
 
 _WORDS = TOTAL.words | AVERAGE.words | EXTREME.words
+_BLOCK = 20_000  # texts that are searched at once, which bounds the memory
 _STEMS = [word for word in _WORDS if not any(other in word for other in _WORDS - {word})]
 _LONGEST_NAME, _MOST_WORDS = 80, 5
 _ROUNDING = 0.002  # Published figures are rounded, each on its own.
@@ -30,13 +31,19 @@ def named_like_totals(columns: Sequence[Cells]) -> Indices:
     for cells in columns:
         strings = cells.texts.strings
         may_be_name = cells.of_kind(WORD) & (np.strings.str_len(strings) <= _LONGEST_NAME)
-        # Most of a long column of ids is digits, which need no searching.
-        letters = " ".join(strings[may_be_name].tolist()).encode().translate(None, b"0123456789")
-        if stems := "|".join(filter(letters.decode().lower().__contains__, _STEMS)):
+        starts = range(0, len(strings), _BLOCK)
+        blocks = (strings[at : at + _BLOCK][may_be_name[at : at + _BLOCK]] for at in starts)
+        if stems := "|".join({stem for block in blocks for stem in _stems_in(block.tolist())}):
             named = cells.where(partial(_is_name, re.compile(stems, re.IGNORECASE)), may_be_name)
             if 2 * named.sum() <= len(named):  # Otherwise it describes the table.
                 names[named] = names.max() + 1 + cells.codes[named]
     return names
+
+
+def _stems_in(texts: list[str]) -> list[str]:
+    # Most of a long column of ids is digits, which need no searching.
+    letters = " ".join(texts).encode().translate(None, b"0123456789").decode().lower()
+    return [stem for stem in _STEMS if stem in letters]
 
 
 def _is_name(stems: re.Pattern[str], text: str) -> bool:
