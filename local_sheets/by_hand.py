@@ -6,9 +6,12 @@ Each function is one atomic change and raises SheetsError where Sheets would ref
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from functools import cache
+from itertools import product
 
 from local_sheets import grid
 from local_sheets.a1 import Area
@@ -20,7 +23,7 @@ from local_sheets.cells import (
     NumberFormat,
     Value,
 )
-from local_sheets.display import LOCALES
+from local_sheets.display import DATE_TYPES, LOCALES
 from local_sheets.workbook import Tab, Workbook, check_text, new_id
 from worksheets.cells import EPOCH, entered_formula, stored_number
 
@@ -44,7 +47,7 @@ def type_into(book: Workbook, tab: Tab, row: int, column: int, text: str) -> Non
 
 
 def typed(text: str, locale: str, format: Format = PLAIN) -> Value:
-    """In a cell formatted as plain text, all but a formula stays as it was typed."""
+    """A plain text cell keeps all but a formula as typed. Others read what their format shows."""
     check_text(text)
     if text.startswith("'"):
         return text[1:]
@@ -56,11 +59,36 @@ def typed(text: str, locale: str, format: Format = PLAIN) -> Value:
         return text.upper() == "TRUE"
     if text in ERROR_TYPES:
         return CellError(text)
+    number = _number(text.strip(), locale)
+    if number is None and format.number:
+        read = _date if format.number.type in DATE_TYPES else _amount
+        number = read(text.strip(), locale)
+    return text or None if number is None else stored_number(number)
+
+
+def _number(text: str, locale: str) -> float | None:
     marks = LOCALES[locale]
-    number = text.strip().replace(marks.decimal, ".")
-    if marks.thousands not in text and _NUMBER.fullmatch(number) and math.isfinite(float(number)):
-        return stored_number(float(number))
-    return text or None
+    number = text.replace(marks.decimal, ".")
+    is_number = marks.thousands not in text and _NUMBER.fullmatch(number)
+    return float(number) if is_number and math.isfinite(float(number)) else None
+
+
+def _amount(text: str, locale: str) -> float | None:
+    """With a currency sign, marks for thousands or a percent sign."""
+    bare = re.sub(r"^(-?)[$€£¥] ?| ?[$€£¥%]$", r"\1", text)
+    thousands = rf"(?<=\d){re.escape(LOCALES[locale].thousands)}(?=\d{{3}}(?!\d))"
+    number = _number(re.sub(thousands, "", bare), locale)
+    return float(Decimal(repr(number)) / 100) if number and text.endswith("%") else number
+
+
+def _date(text: str, locale: str) -> float | None:
+    """In the locale's order or as ISO 8601. A time may follow, or stand alone."""
+    local = re.sub(r"(\w)\1*", r"%\1", LOCALES[locale].date).replace("%y", "%Y")
+    for day, clock in product((local, "%Y-%m-%d", ""), ("", "%H:%M", "%H:%M:%S")):
+        with suppress(ValueError):
+            moment = datetime.strptime(text, f"{day} {clock}".strip() or "%H:%M")
+            return (moment - (EPOCH if day else moment.replace(hour=0, minute=0, second=0))) / _DAY
+    return None
 
 
 def set_note(book: Workbook, tab: Tab, row: int, column: int, note: str) -> None:

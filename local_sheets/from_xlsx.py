@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from local_sheets import grid
+from local_sheets import formulas, grid
 from local_sheets.errors import SheetsError
 from local_sheets.workbook import MAX_CELLS, MAX_COLUMNS, MAX_TITLE, Tab, Workbook, new_id
 from worksheets.xlsx import XlsxError
@@ -17,6 +17,7 @@ _Size = tuple[int, int]
 class Loaded(NamedTuple):
     active_id: int  # the tab that the file opens on
     left_out: list[str]  # kinds of things in the file that a tab has no place for
+    as_values: int  # formulas that would break without those things, and keep only their results
 
 
 def load_xlsx(book: Workbook, path: Path) -> Loaded:
@@ -38,7 +39,11 @@ def load_xlsx(book: Workbook, path: Path) -> Loaded:
             tab.frozen_rows *= tab.frozen_rows < tab.row_count
             tab.frozen_columns *= tab.frozen_columns < tab.column_count
             book.add(tab)
-    return Loaded(contents.active.id, contents.left_out)
+        cells = formulas.with_results(book) if contents.left_out else ()
+        broken = [cell for cell in cells if formulas.precedents(book, cell) is None]
+        for tab, row, column, formula in broken:
+            tab.values.write(row, column, [[formula.result]])
+    return Loaded(contents.active.id, contents.left_out, len(broken))
 
 
 def _grid_sizes(tabs: list[Tab]) -> list[_Size]:

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from itertools import count, islice
 from typing import Any, NamedTuple
 
-from local_sheets import by_hand, grid
+from local_sheets import by_hand, formulas, grid
 from local_sheets.a1 import Area, cell_name
 from local_sheets.browser.history import Edit
-from local_sheets.cells import CellError, Format, Formula, Layer, Value
+from local_sheets.cells import PLAIN, CellError, Format, Formula, Layer, Value
 from local_sheets.errors import SheetsError
 from local_sheets.workbook import Tab, Workbook
-from worksheets.cells import entered_formula
+from worksheets.cells import NOT_EVALUATED, entered_formula
 from worksheets.text_fit import merges_by_cell
 
 MAX_BLOCK_CELLS = 2_000_000
@@ -33,7 +33,7 @@ class Block(NamedTuple):
     formats: list[list[Format | None]] | None = None
     rows: list[int] | None = None  # where it was copied
     left: int = 0
-    texts: list[list[str]] | None = None  # from another program, for cells formatted as plain text
+    texts: list[list[str]] | None = None  # from another program, for cells with a number format
 
 
 def typing(book: Workbook, tab: Tab, row: int, column: int, text: str) -> Edit | None:
@@ -74,11 +74,11 @@ def parsed(text: str, locale: str) -> Block:
     width = max([1, *map(len, lines)])
     _check_size(len(lines) * width)
     texts = [line + [""] * (width - len(line)) for line in lines]
-    values = [
-        [cell if _CODE.fullmatch(cell) else by_hand.typed(cell, locale) for cell in line]
-        for line in texts
-    ]
-    return Block(text, values, texts=texts)
+    return Block(text, [[_pasted(cell, locale) for cell in line] for line in texts], texts=texts)
+
+
+def _pasted(text: str, locale: str, format: Format = PLAIN) -> Value:
+    return text if _CODE.fullmatch(text) else by_hand.typed(text, locale, format)
 
 
 def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | None:
@@ -103,9 +103,9 @@ def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | N
             cell = row, area.left + offset
             if cell in merges and cell != merges[cell][:2]:
                 line[offset] = None  # A merged cell has one value.
-            elif block.texts and (format := tab.format(*cell)).is_plain_text:
+            elif block.texts and (format := tab.format(*cell)).number:
                 text = block.texts[index % height][offset % width]
-                line[offset] = by_hand.typed(text, book.locale, format)
+                line[offset] = _pasted(text, book.locale, format)
             elif isinstance(value, Formula) and block.rows:
                 line[offset] = _moved(
                     value, (block.rows[index % height], block.left + offset % width), cell
@@ -115,6 +115,26 @@ def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | N
     }
     edit = _writing(tab, area, values, formats or None)
     return edit if edit is None or tab.grid.covers(area) else _growing(book, edit)
+
+
+def outdating(book: Workbook, edit: Edit | None) -> Edit | None:
+    """The edit also takes away the saved results of the formulas that depend on its cells."""
+    if edit is None:
+        return None
+    outdated: list[formulas.FormulaCell] = []
+
+    def do() -> None:
+        edit.do()
+        outdated[:] = formulas.dependents(book, edit.tab, edit.area)
+        for tab, row, column, formula in outdated:
+            tab.values.write(row, column, [[Formula(formula.text, NOT_EVALUATED)]])
+
+    def undo() -> None:
+        for tab, row, column, formula in outdated:
+            tab.values.write(row, column, [[formula]])
+        edit.undo()
+
+    return edit._replace(do=do, undo=undo)
 
 
 def _growing(book: Workbook, edit: Edit) -> Edit:

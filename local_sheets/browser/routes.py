@@ -21,12 +21,15 @@ Json = dict[str, Any]
 
 MAX_CALL_BYTES = 64 * 1024 * 1024
 TOAST_SECONDS = 8
+_NOTICE_SECONDS = 600  # It may be a while until the page is opened.
 
 
-def attach_view(sheets: LocalSheets, book: Workbook, host: ScriptHost) -> None:
+def attach_view(sheets: LocalSheets, book: Workbook, host: ScriptHost, notice: str = "") -> None:
     """Serve the book and its script at `sheets.url`. Call it before the first request."""
     view = Blueprint("view", __name__, static_folder="static", static_url_path="/view/static")
     screen = BrowserScreen(lambda: (host.active_tab_id, host.jobs_started))
+    if notice:
+        screen.show_toast(Toast(notice, "Note", _NOTICE_SECONDS))
     _add_sheet_routes(view, book, host, screen)
     history = History(book, host.running_job)
     _add_edit_routes(view, book, history, screen)
@@ -117,13 +120,16 @@ def _add_edit_routes(
                 screen.show_toast(Toast(window.NO_CALCULATION, "Formula", TOAST_SECONDS))
         return _place_of(edit)
 
+    def write(edit: Edit | None) -> Json:
+        return perform(editing.outdating(book, edit))
+
     @route("type")
     def type_into(tab: Tab, asked: Json) -> Json:
-        return perform(editing.typing(book, tab, asked["row"], asked["column"], asked["text"]))
+        return write(editing.typing(book, tab, asked["row"], asked["column"], asked["text"]))
 
     @route("clear")
     def clear(tab: Tab, asked: Json) -> Json:
-        return perform(editing.clearing(tab, Area(*asked["area"])))
+        return write(editing.clearing(tab, Area(*asked["area"])))
 
     @route("copy")
     def copy(tab: Tab, asked: Json) -> Json:
@@ -137,7 +143,7 @@ def _add_edit_routes(
         block = (
             clipboard if clipboard and clipboard.text == text else editing.parsed(text, book.locale)
         )
-        return perform(editing.pasting(book, tab, Area(*asked["area"]), block))
+        return write(editing.pasting(book, tab, Area(*asked["area"]), block))
 
     @route("edge")
     def edge(tab: Tab, asked: Json) -> Json:

@@ -15,7 +15,7 @@ from som_sheets.errors import RefusalError
 from som_sheets.tables.files import FileOptions, check_workbook, is_workbook, read_file
 from som_sheets.tables.options import DateOrder, DecimalMark
 from som_sheets.tables.values.storing import stored_columns
-from som_sheets.text import listed
+from som_sheets.text import counted, listed
 from som_sheets.workbooks import unit_format
 
 
@@ -51,11 +51,13 @@ def _copy_title(stem: str) -> str:
 
 def _open_workbook(book: Workbook, path: Path) -> Opened:
     check_workbook(path)
-    active_id, left_out = load_xlsx(book, path)
+    active_id, left_out, as_values = load_xlsx(book, path)
     mark_our_tabs(book.tabs)
     notice = "This is a copy with only the values, formulas, notes and basic formats"
     if left_out:
         notice += f". The file's {listed(left_out, most=len(left_out))} are not shown"
+    if as_values:
+        notice += f". Values stand in for {counted(as_values, 'formula')} with names or links"
     return Opened(active_id, [f"{notice}. Keep the original: a download holds only what is here."])
 
 

@@ -28,13 +28,15 @@ def open_command(file: Path | None, port: int, no_browser: bool, **reading: Any)
     sheets = LocalSheets(port=port)
     book = sheets.create("SOM Sheets")
     host = menu_for(sheets, book)
+    notices: list[str] = []
     if file:
         from som_sheets.cli.opening import open_file
 
         host.active_tab_id, notices = open_file(book, file, **reading)
         for notice in notices:
             click.echo(f"Note: {plain(notice)}")
-    attach_view(sheets, book, host)  # before serving: a page left open may call at once
+    # Before serving, since a page left open may call at once.
+    attach_view(sheets, book, host, " ".join(notices))
     with ExitStack() as stack:
         try:
             stack.enter_context(sheets)
