@@ -17,7 +17,7 @@ function menuRemoveResult() {
   const source = { tab_id: getSelection().tab_id };
   const found = runFromMenu_('Finding the result…', () => ({
     ...postJob_(requiredConnection_(), 'remove', { ...source, dry_run: true }),
-    message: 'Nothing has been removed.', // This toast outlasts the question.
+    message: 'Nothing is removed unless you choose Yes.', // This toast outlasts the question.
   }));
   if (!found) return;
   const ui = SpreadsheetApp.getUi();

@@ -114,7 +114,7 @@ def test_after_no_nothing_is_removed_and_no_toast_says_so(host):
     host.click("Initialize")
     before = list(host.book.tabs)
     seen = host.click("Remove this result", answers=["NO"])
-    assert seen.toasts == ["Finding the result…", "Nothing has been removed."]
+    assert seen.toasts == ["Finding the result…", "Nothing is removed unless you choose Yes."]
     assert host.book.tabs == before
     assert host.click("Remove this result", answers=["YES"]).toasts[-1] == "Removed Colour map."
 

@@ -56,7 +56,7 @@ class Drift:
     unusual_before: float | None  # a share of the rows
     unusual_after: float
     is_more_unusual: bool
-    is_timing_only: bool = False  # After a roll-up, nothing moved but recency or tenure.
+    is_timing_only: bool = False  # Dates are later, or a roll-up's recency or tenure has moved.
 
 
 @dataclass(frozen=True)

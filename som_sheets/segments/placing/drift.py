@@ -43,8 +43,11 @@ def drift_of(
     is_more &= bool(shifts) or rows >= _ROWS_FOR_A_UNIT * len(model.codebook)
     if not (shifts or is_more):
         return None
-    is_timing = all(it.column in (RECENCY, TENURE) and it.measure != "blank" for it in shifts)
-    is_timing &= bool(model.recipe.roll_up) and not is_more
+    gaps = (RECENCY, TENURE) if model.recipe.roll_up else ()
+    is_timing = not is_more and all(
+        (it.column in gaps and it.measure != "blank") or (it.is_date and it.after > it.before)
+        for it in shifts
+    )
     return Drift(shifts, before if counts else None, after, is_more, is_timing)
 
 

@@ -26,6 +26,7 @@ _NEWS = (
     "The time since customers bought has changed, as it does when some stay away or come back.",
     "Otherwise they resemble the mapped ones.",
 )
+_LATER = "These rows have later dates than the mapped ones.", _NEWS[1]
 _NOT_COMPARED = "so no previous segments are given."
 _DOUBTS: dict[Doubt, str] = {
     "gone": f"The rows of {{title}} are gone or have lost their ids, {_NOT_COMPARED}",
@@ -48,7 +49,8 @@ def change_notices(changes: Changes) -> list[str]:
 
 
 def drift_sentence(drift: Drift, *, with_columns: bool = True) -> str:
-    opening, closing = _NEWS if drift.is_timing_only else _ALARM
+    news = _LATER if all(shift.is_date for shift in drift.shifts) else _NEWS
+    opening, closing = news if drift.is_timing_only else _ALARM
     parts = [opening]
     if drift.is_more_unusual:
         against = "" if drift.unusual_before is None else f", against {drift.unusual_before:.0%}"
@@ -103,6 +105,9 @@ def summary(placed: PlacedTable, names: Sequence[str]) -> list[str]:
         if changes.moves and changes.moves.lapsed.any():
             told += f"; {_most(changes.moves.lapsed, names, 'were')}"
         sentences.append(f"{told}.")
+        if changes.moves and (others := int((lapsed.previous == 0).sum())):
+            title = short(changes.earlier_title, 100)
+            sentences.append(f"Of those, {others:,} had no segment in {title}.")
     if changes.moves and (absent := int(changes.moves.absent.sum())):
         sentences.append(f"Known before, and not placed now: {counted(absent, noun)}.")
     return sentences

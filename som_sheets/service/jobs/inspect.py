@@ -1,7 +1,11 @@
 """Inspect: tell how a table would be read, and write nothing."""
 
+from contextlib import suppress
+
+from som_sheets.errors import RefusalError
 from som_sheets.jobs.run import Run
 from som_sheets.segments.encoding import Encoding
+from som_sheets.segments.outcome.giveaways import without_giveaways
 from som_sheets.segments.replies import table_facts
 from som_sheets.segments.rows import mappable
 from som_sheets.segments.wording import left_out_in_words, rows_in_words
@@ -19,6 +23,8 @@ def perform(run: Run, request: TableRequest) -> InspectReply:
 
 def inspect_reply(table: Table) -> InspectReply:
     """The command line gives this for a file too."""
+    with suppress(RefusalError):  # An outcome that cannot be explained is refused in mapping.
+        table = without_giveaways(table)
     encoding = Encoding.of(table.columns, len(table.source_rows))
     if encoding.codes:
         table, _ = mappable(table, encoding.encode(table.columns, len(table.source_rows)))

@@ -36,6 +36,10 @@ class Names:
         return self._folded.get(fold(given))
 
     def require(self, given: str) -> str:
+        if given not in self.letters and self.by_name(given):
+            # Of two headers that differ only in case, the second has a number after its name.
+            numbered = re.compile(rf"{re.escape(given)} \(\d+\)")
+            given = next(filter(numbered.fullmatch, self.letters), given)
         by_letter = self._by_letter.get(fold(given).removeprefix("column "))
         if name := self.by_name(given) or by_letter or self._squeezed.get(_squeeze(given)):
             return name

@@ -117,3 +117,15 @@ def test_a_change_in_recency_alone_is_news_and_no_alarm(factor):
     assert "Days since last purchase" in set(placed.drift["column"])
     assert ("The time since customers bought" in told) == (factor == 1)
     assert ("Check the units" in told) == (factor != 1)
+
+
+@pytest.mark.parametrize(("days", "words"), [(300, "have later dates"), (-300, "Check the units")])
+def test_later_dates_alone_are_news_and_earlier_ones_an_alarm(days, words):
+    def dated(seed, start):
+        offsets = start + np.random.default_rng(seed).integers(700, size=600)
+        created = pd.Timestamp("2024-01-01") + pd.to_timedelta(offsets, "D")
+        return population(600, seed).assign(Created=created)
+
+    placed = som_sheets.analyze(dated(0, 0)).place(dated(1, days))
+    assert placed.drift["column"].tolist() == ["Created"]
+    assert any(words in notice for notice in placed.notices)

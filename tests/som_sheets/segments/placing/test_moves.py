@@ -74,6 +74,9 @@ def test_a_third_month_is_compared_with_the_result_or_an_earlier_placement(resul
     now = result.place(LINES, previous=january).rows.set_index("Customer")["Previous segment"]
     before = january.rows.set_index("Customer")["Segment"].reindex(now.index)
     assert list(now.fillna(0)) == list(before.fillna(0))
+    later = result.place(LINES, previous=january)
+    earlier = len(later.lapsed) - later.moves["Stopped buying"].sum()
+    assert f"Of those, {earlier:.0f} had no segment in" in " ".join(later.changes.summary)
     other = som_sheets.analyze(YEAR, group_by="Customer", segments=9, seed=3).place(LINES)
     assert "Previous segment" not in result.place(LINES, previous=other).rows
 
