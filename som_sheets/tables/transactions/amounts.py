@@ -17,6 +17,7 @@ from som_sheets.tables.transactions.extras import without_extras
 from som_sheets.tables.transactions.money import (
     Figures,
     Reading,
+    is_after_refunds,
     is_converted,
     meaning,
     names_a_total,
@@ -148,12 +149,17 @@ def find_money(
     factor = min(factors, key=lambda it: bool(it.discount)).column if factors else None
     price = named.get("price", name if reading.quantity else factor)
     parts = {"amount": None if name == price else name, "quantity": quantity, "price": price}
+    if price and quantity and not (named.keys() & parts or reading.discount):
+        # Of two factors that no header tells apart, the small whole one counts the items.
+        is_open = meaning(price) != "price" and meaning(quantity) != "quantity"
+        if is_open and may_count_items(values[price]) > may_count_items(values[quantity]):
+            parts |= {"quantity": price, "price": quantity}
     method = Method(
         discount=reading.discount,
         discount_unit=reading.discount_unit,
         extras=list(reading.extras),
         tax_rate=reading.tax_rate,
-        refund=_refund(name, by),
+        refund=_refund(reading, by),
         per_basket=sorted(once - per_line),
         per_line=sorted(per_line),
     )
@@ -204,7 +210,8 @@ def _quantity(
         it for it in names if meaning(it) == "quantity"
     ]
     if "price" in named or "price" in map(meaning, values):
-        found += [it for it in names if meaning(it) == "amount" and may_count_items(values[it])]
+        amounts = [it for it in names if meaning(it) == "amount" and not words.PAID.within(it)]
+        found += [it for it in amounts if may_count_items(values[it])]
     return next(iter(found), None)
 
 
@@ -222,6 +229,7 @@ def _readings(money: list[str], quantity: str | None, by: Evidence) -> list[Read
     others = [name for name in money if all(it.column != name for it in found)]
     for name in (it for it in others if meaning(it) in (summed, "price")):
         found.append(_forms(name, quantity, by.sample)[0])
+    found += [it.reading for it in by.equations if it.terms and Reading(it.result) in found]
     found += [it.reading for it in by.equations if Reading(it.reading.column) in found]
     return list(dict.fromkeys(found))
 
@@ -312,9 +320,12 @@ def _less_discount(
         nets = [
             Reading(it.column, extras=extras) for it in by.readings if extras and not it.quantity
         ]
+        nets = [it for it in nets if not words.SUBTOTAL.within(it.column)]
         nets = [it for it in nets if it.column != name and not by.is_in_an_equation(it)]
         return next((it for it in nets if by.is_marked_down(it, one)), one)
-    is_gross = bool(one.quantity or options.price) or meaning(name) == "price" or netness(name) < 0
+    is_gross = bool(one.quantity or options.price) or meaning(name) == "price"
+    is_of_tax = says(name, words.TAX, words.WITH_TAX) and not says(name, words.DISCOUNT)
+    is_gross |= netness(name) < 0 and not is_of_tax
     is_final = says(name, words.TOTAL, words.PAID, words.REVENUE) and not is_gross
     is_final &= not any(it.quantity for it in sources)
     is_net = (is_final or netness(name) > 0) and not words.SUBTOTAL.within(name)
@@ -359,9 +370,11 @@ def _discount_units(name: str, values: Floats) -> list[str]:
     return ["money"] if np.nansum(values % 0.5) else ["money", "percent"]
 
 
-def _refund(name: str, by: Evidence) -> str | None:
+def _refund(one: Reading, by: Evidence) -> str | None:
     """The column of what went back, unless the amount is already net of it."""
-    values = by.sample.values
+    name, values = one.column, by.sample.values
+    if any(map(is_after_refunds, (name, one.quantity or ""))):
+        return None
     if any(it.result == name and "refund" in map(meaning, it.terms) for it in by.equations):
         return None
     if meaning(name) == "flow":

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
+from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats, Indices
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets
 from som_sheets.tables.transactions.money import Figures, Reading, meaning
@@ -28,6 +29,12 @@ class Equation(NamedTuple):
     result: str
     reading: Reading
     terms: frozenset[str]
+
+    @property
+    def is_payout(self) -> bool:
+        """A payment service's fee parts what the buyer paid from a net."""
+        extras = set(map(meaning, self.terms)) - {"refund"}
+        return extras == {"fee"} and words.NET.within(self.reading.column)
 
 
 def equations(

@@ -24,6 +24,7 @@ _Way = tuple[bool, bool]  # whether it includes the tax, and the shipping
 
 def without_extras(one: Reading, by: Evidence, percents: set[str]) -> list[Reading]:
     """The readings that remain. Numbers decide first, and then the header."""
+    by = replace(by, equations=[it for it in by.equations if not it.is_payout])
     taxes, shipping = (_columns(kind, one, by, percents) for kind in ("tax", "surcharge"))
     rated = one if taxes else _less_rate(one, by, percents)
     if not (taxes or shipping):
@@ -89,7 +90,8 @@ def _is_money(name: str, values: Floats) -> bool:
     is_bare = all(
         any(word in it.words for it in _NAMING) or word == "%" for word in words.tokens(name)
     )
-    is_named = any(it.within(name) for it in _MONEY) and not words.MEASURE.within(name)
+    is_named = any(it.within(name) for it in _MONEY) or (words.TAX.ends(name) and not netness(name))
+    is_named &= not words.MEASURE.within(name)
     return (is_bare or is_named or is_converted(name)) and not np.isin(
         np.nan_to_num(values), (0, 1)
     ).all()
@@ -132,6 +134,8 @@ def _columns(kind: str, one: Reading, by: Evidence, percents: set[str]) -> list[
     }
     if not sums or added & sums.keys():
         return []
+    if any(netness(it) > 0 for it in sums):  # The same charge may stand with its tax too.
+        sums = {name: it for name, it in sums.items() if netness(name) >= 0}
     largest = max(sums, key=sums.__getitem__)  # It may be the sum of the others.
     is_sum = len(sums) > 1 and np.isclose(2 * sums[largest], sum(sums.values()), rtol=0.01)
     return [largest] if is_sum else list(sums)

@@ -27,6 +27,7 @@ _SIDES: dict[Meaning, words.Words] = {
     "surcharge": words.SURCHARGE,
     "fee": words.FEE,
 }
+_BESIDE_TAX = words.REFUND, words.DISCOUNT, words.CARRIAGE, words.FEE
 
 
 def numbers_of(column: SourceColumn) -> Floats:
@@ -42,10 +43,15 @@ def says(name: str, *lists: words.Words) -> bool:
 def meaning(name: str) -> Meaning:
     is_money = words.AMOUNT.within(name) or words.PRICE.within(name) or words.COST.within(name)
     is_qualified = says(name, words.INCLUDING, words.EXCLUDING, words.NET, words.GROSS)
+    # In "Shipping cost (ex tax)" it is the tax that is left out, and not the shipping.
+    is_of_tax = says(name, words.TAX) or not says(name, words.INCLUDING, words.EXCLUDING)
+    is_qualified &= not (is_of_tax and any(it.begins(name) for it in _BESIDE_TAX))
     is_rate = words.RATE.whole(name) or (is_money and words.UNIT.within(name))
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
     is_price = words.PRICE.within(name) or (words.COST.within(name) and words.PRODUCT.within(name))
     sides = [side for side, listed in _SIDES.items() if listed.within(name)]
+    # "Shipping incl. VAT" is shipping, and "Shipping VAT" is tax.
+    sides.sort(key=lambda side: side == "tax" and says(name, words.INCLUDING, words.EXCLUDING))
     is_measure = words.MEASURE.within(name) or words.CLASS.ends(name)
     is_back = words.FLOW.within(name) or words.REFUND.within(name)
     rules: tuple[tuple[object, Meaning], ...] = (
@@ -55,6 +61,7 @@ def meaning(name: str) -> Meaning:
         *((not (is_money and is_qualified), side) for side in sides),
         (is_rate or (is_price and not is_total), "price"),
         (words.QUANTITY.within(name) or words.tokens(name)[-1:] == ("count",), "quantity"),
+        (words.NUMBER.ends(name), "other"),  # "Sales record number"
         (is_money, "amount"),
         (is_measure or words.LINE.whole(name), "other"),
     )
@@ -71,6 +78,12 @@ def netness(name: str) -> int:
     if says(name, words.DISCOUNT):
         direction = -direction
     return direction or says(name, words.NET) - says(name, words.GROSS)
+
+
+def is_after_refunds(name: str) -> bool:
+    """Such as "Quantity (- Refund)" or "Sales net of returns", but not "Total before refunds"."""
+    is_before = says(name, words.GROSS, words.BEFORE)
+    return says(name, words.REFUND) and meaning(name) != "refund" and not is_before
 
 
 def is_converted(name: str) -> bool:

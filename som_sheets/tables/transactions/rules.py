@@ -70,12 +70,11 @@ def _is_filled(one: Reading, by: Evidence) -> bool:
 
 def _has_extras(one: Reading, by: Evidence) -> bool:
     """Tax, shipping or fees are added, or a payment service's fee is taken off to leave a net."""
-    for result, reading, terms in by.equations:
-        extras = set(map(meaning, terms)) - {"refund"}
-        is_payout = extras == {"fee"} and words.NET.within(reading.column)
-        if extras and by.are_same(one, Reading(reading.column if is_payout else result)):
-            return True
-    return False
+    return any(
+        by.are_same(one, Reading(it.reading.column if it.is_payout else it.result))
+        for it in by.equations
+        if set(map(meaning, it.terms)) - {"refund"}
+    )
 
 
 def _is_before_discounts(one: Reading, by: Evidence) -> bool:

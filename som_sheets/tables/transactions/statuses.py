@@ -66,10 +66,13 @@ def _pattern(*lists: str) -> re.Pattern[str]:
 
 
 def _says(text: str, name: str, *, negated: bool = False) -> bool:
+    tenders = [it.span() for it in _pattern("tender").finditer(text)]
     before, after = words.phrases("negation") + r" ?(yet |been )?$", _pattern("negation_after")
     return any(
         negated == bool(re.search(before, text[: it.start()]) or after.match(text[it.end() :]))
         for it in _pattern(name).finditer(text)
+        # "Contra reembolso" is a way to pay, and no refund.
+        if not any(start <= it.start() and it.end() <= end for start, end in tenders)
     )
 
 
@@ -122,17 +125,46 @@ def status_column(
     is_other = words.NAME.within(name) or words.PRODUCT.ends(name) or words.REMARK.within(name)
     if words.CUSTOMER.within(name) or words.NOT_OF_SALE.within(name) or (is_other and not is_named):
         return None
-    beside = [] if words.METHOD.within(name) else [*statuses, *saved]  # Credit may be a card.
-    verdicts = {status: it for status in statuses if (it := judge(status, beside))}
+    is_method = words.METHOD.within(name) or (words.PAID.within(name) and not is_named)
+    are_tenders = is_method and not is_named and bool(_having("tender", [*statuses, *saved]))
+    verdicts = _verdicts(column, [] if is_method else [*statuses, *saved], are_tenders=are_tenders)
     is_telling = any(
         verdict == "return" or (verdict != "sale" and not _may_name_goods(words.spaced(status)))
         for status, verdict in verdicts.items()
     )
     is_telling |= bool(set(saved.values()) - {"sale"})
     found = found.judging(verdicts).judging(saved)
+    customers = None if are_tenders else customers
     if customers is not None and _is_of_orders(found, verdicts, customers, is_telling=is_telling):
         return replace(found, unknown=_unknown(found, verdicts))
     return found if is_named or is_telling or saved else None
+
+
+def _having(name: str, statuses: Sequence[str]) -> list[str]:
+    return [it for it in statuses if _pattern(name).search(words.spaced(it))]
+
+
+def _verdicts(column: SourceColumn, beside: list[str], *, are_tenders: bool) -> dict[str, Verdict]:
+    """Among ways to pay, Credit is a card, and a credit note pays for a sale."""
+    statuses = column.spellings.merged.names
+    found = {status: it for status in statuses if (it := judge(status, beside))}
+    if _having("one_way", statuses) and not words.STATUS.within(column.name):
+        found = {status: it for status, it in found.items() if not _having("way_back", [status])}
+    if are_tenders:
+        return {status: it for status, it in found.items() if it != "return"}
+    credits, debits = (
+        [key for key, it in enumerate(statuses) if _pattern(side).fullmatch(words.spaced(it))]
+        for side in ("credit", "debit")
+    )
+    # In the buyer's books a purchase is a debit, and in the seller's a credit.
+    if (
+        beside
+        and debits
+        and np.isin(column.keys, credits).sum() > np.isin(column.keys, debits).sum()
+    ):
+        found |= {statuses[key]: "sale" for key in credits}
+        found |= {statuses[key]: "return" for key in debits}
+    return found
 
 
 def _is_of_orders(

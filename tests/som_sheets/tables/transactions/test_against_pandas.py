@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.som_sheets.tables.transactions import exports, tools
+from tests.som_sheets.tables.transactions import exports, tools, wide_exports  # noqa: F401
 from tests.som_sheets.tables.transactions.exports import by_customer, read_frame
 
 
@@ -46,3 +46,40 @@ def test_the_order_of_rows_and_columns_and_the_case_of_headers_change_nothing(na
     frame, customer, _ = tools.export(name, 2)
     shuffled = frame.sample(frac=1, random_state=0).sample(frac=1, axis=1, random_state=0)
     assert outcome(shuffled.rename(columns=str.upper).reset_index(drop=True)) == outcome(frame)
+
+
+@pytest.mark.parametrize("name", ["hotel", "till", "instalment_sales", "marketplace_items"])
+def test_only_a_count_of_items_is_the_quantity(name):
+    frame, customer, _ = tools.export(name, 1)
+    quantity = read_frame(frame, group_by=customer).recipe.roll_up.quantity
+    assert quantity == {"hotel": "Nights", "till": "Qty"}.get(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "dropped"),
+    [
+        ("magento", ["Subtotal"]),  # A grand total is after the discount.
+        ("hotel", ["Nights", "Room rate"]),
+        ("ebay", ["Total Price"]),
+        ("ebay", ["Sold For"]),
+        ("bigcommerce", ["Shipping Cost (ex tax)"]),
+        ("paypal_activity", ["Type"]),
+        ("paypal_activity", ["Balance Impact", "Net"]),
+        ("spanish_orders", ["Base imponible"]),
+        ("french_orders", ["Produits"]),
+    ],
+)
+def test_a_column_that_the_others_imply_may_be_missing(name, dropped):
+    frame, customer, right = tools.export(name, 3)
+    table = read_frame(frame.drop(columns=dropped), group_by=customer)
+    assert by_customer(table) == pytest.approx(right, abs=0.06)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("sale", "back"), [("Credit", "Debit"), ("DR", "CR")])
+def test_of_credits_and_debits_the_commoner_are_the_sales(sale, back, seed):
+    lines = exports.sales(seed).drop(columns="quantity").rename(columns={"price": "Amount"})
+    undone = lines[lines.duplicated("order")].sample(15, random_state=seed)
+    frame = pd.concat([lines.assign(Entry=sale), undone.assign(Entry=back)], ignore_index=True)
+    right = lines.drop(undone.index).groupby("customer").Amount.sum()
+    assert by_customer(read_frame(frame, group_by="customer")) == pytest.approx(right.to_dict())
