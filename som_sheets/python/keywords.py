@@ -23,7 +23,7 @@ _FILE_KEYWORDS = [field.name for field in fields(FileOptions)]
 _FLAGS = (
     name.replace("_", "-") for name in (*AnalyzeOptions.model_fields, *_FILE_KEYWORDS, "history")
 )
-_FLAG = re.compile(rf"(?<![^\s(])--({'|'.join(_FLAGS)})\b")
+_FLAG = re.compile(rf"(?<![^\s(])--({'|'.join(_FLAGS)})(?![\w-])")
 _LISTS_OF_COLUMNS = ("ignore", "overlay", "label", "amount_includes")
 
 

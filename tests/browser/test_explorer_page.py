@@ -218,3 +218,14 @@ def test_odd_tables_fit_the_window_and_show_no_broken_figure(show, table, option
         scrolled = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
         assert explorer.page.evaluate(scrolled) == [1000, 600]
     assert len(pd.read_csv(download(explorer, "Download CSV"))) == len(table)
+
+
+def test_no_segments_dot_hides_another(show, page):
+    show(som_sheets.analyze(customers(), segments=9, ignore=["Private"], **SIZE))
+    tracks = page.eval_on_selector_all(
+        ".track:has(.numbered)",
+        """(tracks) => tracks.map((track) =>
+            [...track.querySelectorAll('.numbered')].map((it) => it.getBoundingClientRect().x))""",
+    )
+    assert len(tracks) > 2
+    assert min(np.diff(np.sort(it)).min() for it in tracks) >= 7

@@ -35,7 +35,7 @@ _FIGURES = LEFT + 2  # the first column of them
 _MOST_SHIFTS = 20
 _TWO_KINDS_OF_LAPSED = (
     "The Lapsed tab lists those with no purchase in the whole period; those who bought in it, but "
-    "not lately, are in the Rows tab, in any segments with “lapsed” in their names."
+    "not lately, are in the Rows tab, with their days since the last purchase."
 )
 
 

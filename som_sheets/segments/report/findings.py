@@ -79,7 +79,9 @@ def findings(analysis: Analysis, names: Sequence[str]) -> Iterator[str]:
         yield from _spend(analysis, names)
         # A roll-up makes overlays of its own, which nobody asked about.
         rolled_up = analysis.table.columns if analysis.table.reconciliation else ()
-        computed = {column.name for column in rolled_up if not column.letter}
+        computed = {
+            column.name for column in rolled_up if not column.letter or column.rule == "tied"
+        }
         chosen = [each for each in analysis.overlays if each.summary.name not in computed]
         yield from (overlay_sentences(each, names) for each in chosen[:2])
         last = list(filter(None, [_differences(analysis), _stability(analysis)]))

@@ -99,3 +99,8 @@ def test_refusals_agree(service, rows, options, flags):
         som_sheets.analyze(as_polars(rows), **options)
     assert caught.value.code == rest["code"]
     assert caught.value.message.startswith(rest["message"])
+
+
+def test_a_flag_that_starts_like_another_becomes_its_own_keyword():
+    found = with_keywords('(--amount "A") or (--amount-includes "B") or --amount-per line')
+    assert found == '(amount= "A") or (amount_includes= "B") or amount_per= line'

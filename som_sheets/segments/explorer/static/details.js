@@ -50,7 +50,7 @@ const overview = cached(({ segments }) => [
     const measure = column.measures.reduce((a, b) => (spread(b) > spread(a) ? b : a));
     const value = typical(measure, EVERYWHERE);
     const line = traitLine(measure, { text: formatted(value, measure.format), aside: 'overall', values: [NaN, NaN, value] });
-    line.lastChild.append(...segments.toReversed().flatMap((segment) => segmentDot(segment, measure)));
+    line.lastChild.append(...segmentDots(segments, measure));
     return line;
   }),
 ]);

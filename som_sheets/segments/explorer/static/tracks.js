@@ -1,5 +1,7 @@
 // A line of the details: a measure's figures, and dots for them along the column's range.
 
+const DOT_WIDTH = 4; // percent of a track
+
 /** In percent. */
 function alongTrack(value, stops) {
   const next = stops.findIndex((stop) => stop >= value);
@@ -17,12 +19,26 @@ function track({ track: stops }, values) {
     own - other ? element('i.span', { style }) : null, dot('whole', all), dot('other', other), dot('', own));
 }
 
-function segmentDot({ id, name, colour, flags }, measure) {
-  const value = typical(measure, flags);
-  return Number.isNaN(value) ? [] : element('i.dot.numbered', {
-    style: `left: ${alongTrack(value, measure.track)}%; --tone: ${colour}`,
-    title: `${name}: ${formatted(value, measure.format)}`,
-  }, String(id));
+/** Dots that would cover each other are moved apart, as little as keeps their numbers readable. */
+function segmentDots(segments, measure) {
+  const dots = segments.map((segment) => ({ ...segment, value: typical(measure, segment.flags) }))
+    .filter(({ value }) => !Number.isNaN(value)).sort((a, b) => a.value - b.value);
+  const gap = Math.min(DOT_WIDTH, 100 / dots.length);
+  const places = dots.map(({ value }) => alongTrack(value, measure.track));
+  const rightwards = [...places];
+  const leftwards = [...places];
+  for (let at = 1; at < dots.length; at += 1) {
+    rightwards[at] = Math.max(rightwards[at], rightwards[at - 1] + gap);
+    leftwards[dots.length - 1 - at] = Math.min(leftwards.at(-1 - at), leftwards.at(-at) - gap);
+  }
+  return dots.map(({ id, name, colour, value }, at) => {
+    const middle = (rightwards[at] + leftwards[at]) / 2;
+    const left = Math.min(Math.max(middle, at * gap), 100 - (dots.length - 1 - at) * gap);
+    return element('i.dot.numbered', {
+      style: `left: ${left}%; --tone: ${colour}`,
+      title: `${name}: ${formatted(value, measure.format)}`,
+    }, String(id));
+  });
 }
 
 const toneOf = (difference) => (difference > 0 ? 'higher' : (difference < 0 && 'lower') || '');

@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from som_sheets.segments.report.findings import findings
 from som_sheets.segments.result import Decision, Mention, Overlay, Term
 from som_sheets.tables.transactions.schemas import LineTotal, Reconciliation, StatusTotal
 from tests.som_sheets.segments.naming.generated import mapped
 from tests.som_sheets.segments.report.made_up import RULE, amounts, made_up, shares, with_outcome
+from tests.som_sheets.tables.transactions import tools
 from worksheets.text_fit import merges_by_cell
 
 
@@ -228,3 +230,11 @@ def test_a_profile_shows_the_share_of_blanks(tabs_of):
     rivals = (reasons[reasons != ""] == "Rival").mean()
     assert shares["Rival (of non-blanks)"] == pytest.approx(rivals, abs=1e-3)
     assert "mean" in shares
+
+
+def test_money_that_goes_with_the_spend_is_no_finding():
+    frame, customer, _ = tools.export("shopify", 1)
+    analysis = mapped(frame, 3, group_by=customer)
+    assert "Taxes" in [it.summary.name for it in analysis.overlays]
+    told = " ".join(findings(analysis, []))
+    assert not any(f"“{it.summary.name}”" in told for it in analysis.overlays)
