@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from som_sheets.errors import Alternative, RefusalError
+from som_sheets.errors import RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats, Indices
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.transactions import arithmetic
-from som_sheets.tables.transactions.arithmetic import Equation, equal_pairs, may_count_items
+from som_sheets.tables.transactions.ambiguity import AmbiguousMoneyError, Way
+from som_sheets.tables.transactions.arithmetic import (
+    Equation,
+    equal_pairs,
+    is_flag,
+    may_count_items,
+)
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets, agreement
+from som_sheets.tables.transactions.discounts import less_discount
 from som_sheets.tables.transactions.extras import without_extras
 from som_sheets.tables.transactions.money import (
     Figures,
@@ -21,12 +28,11 @@ from som_sheets.tables.transactions.money import (
     is_converted,
     meaning,
     names_a_total,
-    netness,
     numbers_of,
     says,
 )
 from som_sheets.tables.transactions.rules import Evidence, best
-from som_sheets.tables.transactions.schemas import DiscountUnit, Method
+from som_sheets.tables.transactions.schemas import Method
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.text import short
 
@@ -35,36 +41,12 @@ _MOST_COLUMNS, _MOST_QUANTITIES = 12, 3
 _OVER_CHANCE, _OFTEN = 3, 0.05  # times, and pairs a line
 _MONEY = ("amount", "price", "flow", "unknown")
 _NOT_GOODS = words.TAX, words.SURCHARGE, words.FEE, words.PERCENT
-_Way = tuple[
-    str, Floats, Mapping[str, str | list[str]]
-]  # its words, its lines' worth, the options that choose it
 
 
 class Money(NamedTuple):
     parts: dict[str, str]
     method: Method
     tied: frozenset[str] = frozenset()  # the columns that hold the spend, or a part of it
-
-
-class AmbiguousMoneyError(RefusalError):
-    def __init__(self, *ways: _Way) -> None:
-        found = [Alternative(f"{how}, {np.nansum(it):,.2f} in all", fix) for how, it, fix in ways]
-        told = [f"{label} ({' '.join(_flags(fix))})" for label, fix in found]
-        count = "two" if len(ways) == 2 else "several"
-        super().__init__(
-            "ambiguous_amount",
-            f"The spend can be read in {count} ways. Choose {', or '.join(told)}.",
-            options=["amount", "price", "quantity"],
-            alternatives=found,
-        )
-
-
-def _flags(options: Mapping[str, str | list[str]]) -> list[str]:
-    return [
-        f'--{option.replace("_", "-")} "{short(value)}"'
-        for option, values in options.items()
-        for value in ([values] if isinstance(values, str) else values)
-    ]
 
 
 def per_basket(values: Mapping[str, Floats], baskets: Baskets) -> frozenset[str]:
@@ -121,6 +103,10 @@ def find_money(
     once -= {it.result for it in arithmetic.equations(sample, products, money)}
     sample = replace(sample, per_basket=once)
     equations = arithmetic.equations(sample, [*products, *map(Reading, money)], money)
+    # An amount after refunds tells nothing that the amount and the refunds do not.
+    after = {it.result for it in equations if it.only_takes_refunds_off} - {*named.values()}
+    money = [it for it in money if it not in after]
+    equations = [it for it in equations if after.isdisjoint((it.result, it.reading.column))]
     quantity = named.get("quantity") or _quantity(quantities, equations, named, values)
     equations = [it for it in equations if it.reading.quantity in (None, quantity)]
     whole = Figures({each.name: numbers_of(each) for each in columns}, baskets, once)
@@ -141,7 +127,7 @@ def find_money(
     by = replace(by, whole=replace(whole, per_basket=once - per_line))
     percents = {each.name for each in columns if each.notation.unit == "%"}
     sums = {each.name for each in columns if each.notation.unit} - percents
-    reading = _less_discount(reading, by, options, percents, sums)
+    reading = less_discount(reading, by, options, percents, sums)
     reading = _less_extras(reading, by, options, percents)
 
     name = reading.column
@@ -164,7 +150,9 @@ def find_money(
         per_line=sorted(per_line),
     )
     return Money(
-        {part: it for part, it in parts.items() if it}, method, _tied(by) | {*reading.extras}
+        {part: it for part, it in parts.items() if it},
+        method,
+        _tied(by) | after | {*reading.extras},
     )
 
 
@@ -176,7 +164,7 @@ def _tied(by: Evidence) -> frozenset[str]:
         if meaning(it) == "tax" or (words.CARRIAGE.within(it) and not words.MEASURE.within(it))
     ]
     found = {*charges, *(it.column for it in by.readings)}
-    for result, reading, terms in by.equations:
+    for result, reading, terms, _ in by.equations:
         found |= {result, reading.column, *terms}
         if reading.discount and reading.discount_unit in ("line", "item"):
             found.add(reading.discount)
@@ -257,7 +245,14 @@ def _sole(by: Evidence, quantity: str | None) -> Reading:
     """The reading that the rules leave, or a refusal where another would do as well."""
     first, *rivals = best(by)
     name, values = first.column, by.sample.values
-    if not ("amount" in by.named or "price" in by.named or by.is_in_an_equation(first)):
+    is_named = "amount" in by.named or "price" in by.named
+    # A rate of tax links a price to its gross price as it does two amounts.
+    links = [it for it in by.equations if name in (it.result, it.reading.column)]
+    has_product = any(it.reading.quantity for it in by.equations)
+    if links and quantity and not (is_named or has_product or by.is_per_basket(first)):
+        is_price = arithmetic.is_per_item(values[name], values[quantity])
+        rivals += [Reading(name, quantity)] if is_price else []
+    if not (is_named or by.is_in_an_equation(first)):
         rivals += _forms(name, quantity, by.sample)
         if by.is_per_basket(first):  # An item's cost may be what the buyer paid before shipping.
             rivals += [
@@ -267,10 +262,10 @@ def _sole(by: Evidence, quantity: str | None) -> Reading:
             is_rate = words.PER.within(name)
             counts = [it for it in values if is_rate or may_count_items(values[it])]
             meanings = ("unknown", "other") if is_rate else ("unknown",)
-            counts = [it for it in counts if meaning(it) in meanings and not _is_flag(values[it])]
+            counts = [it for it in counts if meaning(it) in meanings and not is_flag(values[it])]
             rivals += [Reading(name, it) for it in counts if len(counts) == 1]
 
-    def way(one: Reading) -> _Way:
+    def way(one: Reading) -> Way:
         fix = {"price" if one.quantity else "amount": one.column}
         is_new = one.quantity and one.quantity != quantity
         return str(one), by.whole.worth(one), {"quantity": one.quantity or ""} if is_new else fix
@@ -289,9 +284,12 @@ def _is_per_line(one: Reading, by: Evidence, options: TableOptions) -> bool:
         return False
     if options.amount_per:
         return options.amount_per == "line"
-    grows = arithmetic.grows_with(baskets.max(by.sample.values[name]), baskets.sizes.astype(float))
+    totals, sizes = baskets.max(by.sample.values[name]), baskets.sizes.astype(float)
+    grows = arithmetic.grows_with(totals, sizes)
     if "basket" in by.named:
-        is_total = grows or (names_a_total(name) and not words.LINE.within(name))
+        is_total = names_a_total(name) and not words.LINE.within(name)
+        # As the price of a ticket does, it may recur in baskets of all sizes.
+        is_total = grows or (is_total and not arithmetic.is_per_item(totals, sizes))
     else:  # Equal lines may be separate purchases.
         is_total = grows or words.BASKET.within(name)
         is_total &= "date" in by.named and repeats >= ENOUGH_BASKETS
@@ -302,45 +300,6 @@ def _is_per_line(one: Reading, by: Evidence, options: TableOptions) -> bool:
         (f"{one} once a basket", by.whole.worth(one), {"amount_per": "basket"}),
         (f"{one} on every line", by.whole.values[name], {"amount_per": "line"}),
     )
-
-
-def _less_discount(
-    one: Reading, by: Evidence, options: TableOptions, percents: set[str], sums: set[str]
-) -> Reading:
-    """A discount comes off unless an equation or a header shows that it is off already."""
-    name, whole, values = one.column, by.whole, by.whole.values
-    used = [it for it in values if np.nansum(np.abs(values[it])) and not _is_flag(values[it])]
-    offs = [it for it in used if meaning(it) == "discount" and not words.SURCHARGE.within(it)]
-    sources = [it.reading for it in by.equations if it.result == name]
-    is_added_to = any(it.reading == one and it.terms for it in by.equations)
-    if one.discount or is_added_to or any(it.discount for it in sources):
-        return one
-    if not offs:  # Discounts may show only in a total, once its tax and shipping are off.
-        extras = tuple(it for it in used if meaning(it) in ("tax", "surcharge"))
-        nets = [
-            Reading(it.column, extras=extras) for it in by.readings if extras and not it.quantity
-        ]
-        nets = [it for it in nets if not words.SUBTOTAL.within(it.column)]
-        nets = [it for it in nets if it.column != name and not by.is_in_an_equation(it)]
-        return next((it for it in nets if by.is_marked_down(it, one)), one)
-    is_gross = bool(one.quantity or options.price) or meaning(name) == "price"
-    is_of_tax = says(name, words.TAX, words.WITH_TAX) and not says(name, words.DISCOUNT)
-    is_gross |= netness(name) < 0 and not is_of_tax
-    is_final = says(name, words.TOTAL, words.PAID, words.REVENUE) and not is_gross
-    is_final &= not any(it.quantity for it in sources)
-    is_net = (is_final or netness(name) > 0) and not words.SUBTOTAL.within(name)
-    if (is_net or options.amount) and not options.discount:
-        return one
-    off = min(offs, key=lambda it: (it in whole.per_basket, not words.AMOUNT.within(it)))
-    unit = options.discount or ("percent" if off in percents else "money" if off in sums else None)
-    ways = [] if is_gross or options.discount else [(one, {"amount": name})]
-    rate: DiscountUnit = "fraction" if np.nanmax(np.abs(values[off])) <= 1 else "percent"
-    for each in [unit] if unit else _discount_units(off, values[off]):
-        less = replace(one, discount=off, discount_unit="line" if each == "money" else rate)
-        ways.append((less, {"discount": each}))
-    if len(ways) > 1:
-        raise AmbiguousMoneyError(*((str(it), whole.worth(it), fix) for it, fix in ways))
-    return ways[0][0]
 
 
 def _less_extras(one: Reading, by: Evidence, options: TableOptions, percents: set[str]) -> Reading:
@@ -361,15 +320,6 @@ def _less_extras(one: Reading, by: Evidence, options: TableOptions, percents: se
     return ways[0]
 
 
-def _discount_units(name: str, values: Floats) -> list[str]:
-    """What a discount may be in, where no equation or sign shows it."""
-    if words.AMOUNT.within(name) or (values < 0).any() or np.nanmax(values) > 100:
-        return ["money"]
-    if np.nanmax(values) <= 1 or says(name, words.PERCENT):
-        return ["percent"]
-    return ["money"] if np.nansum(values % 0.5) else ["money", "percent"]
-
-
 def _refund(one: Reading, by: Evidence) -> str | None:
     """The column of what went back, unless the amount is already net of it."""
     name, values = one.column, by.sample.values
@@ -382,11 +332,7 @@ def _refund(one: Reading, by: Evidence) -> str | None:
     found = [it for it in values if meaning(it) == "refund"]
     found = [it for it in found if not any(each.within(it) for each in _NOT_GOODS)]
     found = [
-        it for it in found if says(it, words.AMOUNT, words.QUANTITY) or not _is_flag(values[it])
+        it for it in found if says(it, words.AMOUNT, words.QUANTITY) or not is_flag(values[it])
     ]
     is_alike = {it: is_converted(it) == is_converted(name) for it in found}
     return min(found, key=lambda it: (words.QUANTITY.within(it), not is_alike[it]), default=None)
-
-
-def _is_flag(values: Floats) -> bool:
-    return bool(np.nansum(values) and np.isin(np.nan_to_num(values), (0, 1)).all())

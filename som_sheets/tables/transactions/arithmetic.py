@@ -29,12 +29,12 @@ class Equation(NamedTuple):
     result: str
     reading: Reading
     terms: frozenset[str]
+    is_payout: bool  # The reading is what a payment service or marketplace leaves the seller.
 
     @property
-    def is_payout(self) -> bool:
-        """A payment service's fee parts what the buyer paid from a net."""
-        extras = set(map(meaning, self.terms)) - {"refund"}
-        return extras == {"fee"} and words.NET.within(self.reading.column)
+    def only_takes_refunds_off(self) -> bool:
+        is_plain = self.reading == Reading(self.reading.column)
+        return is_plain and set(map(meaning, self.terms)) == {"refund"}
 
 
 def equations(
@@ -55,6 +55,8 @@ def equations(
         rate = np.nan_to_num(figures.values[name])
         rates[(name,)] = rate / (100 if rate.max() > 1 else 1)
     targets = {name: np.abs(total(figures.of_lines(name))) for name in results}
+    # An amount after refunds is 0 where all went back.
+    was_refunded = np.any([terms[it] > 0 for it in sides if meaning(it) == "refund"], axis=0)
     found = []
     for reading in readings:
         variants = [reading, *(replace(reading, discount=it, discount_unit=u) for it, u in offs)]
@@ -65,13 +67,23 @@ def equations(
             is_telling &= total(np.abs(figures.values[reading.quantity]) != 1) > 0
         for result in (it for it in results if it not in (reading.column, reading.quantity)):
             target = targets[result]
-            rows = np.flatnonzero(is_telling & (target > 0))
+            rows = np.flatnonzero(is_telling & ((target > 0) | was_refunded))
             slack = tolerance(target[rows], figures.baskets.sizes[rows])
             if best := _best_sum(target[rows], starts[:, rows], added[:, rows], slack):
                 rated, variant = divmod(best[0], len(variants))
                 used = frozenset((*compress(sides, subsets[best[1]]), *list(rates)[rated]))
-                found.append(Equation(result, variants[variant], used))
+                is_payout = _is_payout(reading.column, result, used, figures)
+                found.append(Equation(result, variants[variant], used, is_payout))
     return found
+
+
+def _is_payout(less: str, more: str, terms: frozenset[str], figures: Figures) -> bool:
+    """A fee parts the two and the lesser is called net, or the terms are written as deductions."""
+    extras = [it for it in terms if meaning(it) != "refund"]
+    sign = np.sign(np.nansum(figures.values[more]))
+    if set(map(meaning, extras)) == {"fee"} and words.NET.within(less):
+        return True
+    return bool(extras) and all(sign * np.nansum(figures.values[it]) < 0 for it in extras)
 
 
 def tolerance(amounts: Floats, lines: Indices) -> Floats:
@@ -97,6 +109,10 @@ def _best_sum(
 def may_count_items(values: Floats) -> bool:
     known = values[~np.isnan(values)]
     return len(known) > 0 and not (known % 1).any() and bool(1 <= np.median(known) <= _FEW_ITEMS)
+
+
+def is_flag(values: Floats) -> bool:
+    return bool(np.nansum(values) and np.isin(np.nan_to_num(values), (0, 1)).all())
 
 
 def equal_pairs(*keys: Floats | Indices) -> int:

@@ -68,7 +68,7 @@ def features(
 
 
 def per_customer(
-    column: Column, source: SourceColumn, lines: Indices, groups: Indices
+    column: Column, source: SourceColumn, lines: Indices, groups: Indices, ranks: Indices
 ) -> Column | None:
     """From those lines. A label is kept only where it is the customer's own."""
     column, customers = column.take(lines), Baskets(groups)
@@ -85,24 +85,26 @@ def per_customer(
         keys = raw_keys(source)[lines]
         if column.rule != "personal" and agreement(groups, keys) < MOST:
             return None
-        # Ties go to the first in alphabetical order, whatever the order of the rows.
+        # The last ties go to the first in alphabetical order, whatever the order of the rows.
         texts = source.cells.texts.strings
-        ranks = np.argsort(np.argsort(texts, kind="stable"))
+        places = np.argsort(np.argsort(texts, kind="stable"))
         is_text = (keys >= 0) & (keys < len(texts))
         codes = keys.copy()
-        codes[is_text] = ranks[keys[is_text]]
+        codes[is_text] = places[keys[is_text]]
     reason = (
         column.reason if column.rule == "personal" else "The commonest in the customer's lines."
     )
-    return replace(column.take(commonest_lines(groups, codes)), reason=reason)
+    return replace(column.take(commonest_lines(groups, codes, ranks)), reason=reason)
 
 
-def commonest_lines(groups: Indices, codes: Indices) -> Indices:
-    """For each group, a line with its commonest code. A tie goes to the first code."""
+def commonest_lines(groups: Indices, codes: Indices, ranks: Indices | None = None) -> Indices:
+    """For each group, a line with its commonest code. Ties go by rank, and then by code."""
     lines, filled = Baskets(groups).first_lines, np.flatnonzero(codes >= 0)
-    pairs = groups[filled] * (codes.max(initial=0) + 1) + codes[filled]
-    _, firsts, sizes = np.unique(pairs, return_index=True, return_counts=True)
-    ranked = filled[firsts[np.argsort(-sizes, kind="stable")]]
+    pairs = np.unique_all(groups[filled] * (codes.max(initial=0) + 1) + codes[filled])
+    highest = np.zeros(len(pairs.counts), np.intp)
+    if ranks is not None:
+        np.maximum.at(highest, pairs.inverse_indices, ranks[filled])
+    ranked = filled[pairs.indices[np.lexsort((pairs.values, -highest, -pairs.counts))]]
     present, best = np.unique(groups[ranked], return_index=True)
     lines[present] = ranked[best]
     return lines

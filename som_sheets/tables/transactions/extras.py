@@ -15,7 +15,7 @@ from som_sheets.tables.transactions.rules import Evidence
 
 _STEPS = 0.005, 0.0025, 0.00125, 0.001  # that rates of tax are multiples of, the likeliest first
 _FITS, _FITS_AS_WELL = 0.95, 0.8  # of the amounts
-_FEW_RATES, _HIGHEST_RATE = 6, 0.27
+_FEW_RATES, _LOWEST_RATE, _HIGHEST_RATE = 6, 0.01, 0.27
 _CLEAR_RATIO, _CLEAR_COUNT = 3, 10
 _MONEY = words.AMOUNT, words.COST, words.PRICE, words.FEE, words.CHARGE
 _NAMING = words.TAX, words.SURCHARGE, words.OF, words.BASKET, words.LINE, words.INCLUDING
@@ -112,7 +112,7 @@ def _less_rate(one: Reading, by: Evidence, percents: set[str]) -> Reading:
 
 
 def _names_its_tax(name: str) -> bool:
-    return says(name, words.INCLUDING) and says(name, words.TAX)
+    return says(name, words.WITH_TAX) or (says(name, words.INCLUDING) and says(name, words.TAX))
 
 
 def _names_the_whole(name: str) -> bool:
@@ -132,6 +132,8 @@ def _columns(kind: str, one: Reading, by: Evidence, percents: set[str]) -> list[
         if meaning(name) == kind and name != one.column
         if _is_money(name, values) and not _is_rate(name, one, by, percents)
     }
+    if kind == "tax" and "fee" in map(meaning, by.sample.values):  # It may be the tax on the fee.
+        sums = {name: it for name, it in sums.items() if not _is_slight(name, one, by)}
     if not sums or added & sums.keys():
         return []
     if any(netness(it) > 0 for it in sums):  # The same charge may stand with its tax too.
@@ -139,6 +141,10 @@ def _columns(kind: str, one: Reading, by: Evidence, percents: set[str]) -> list[
     largest = max(sums, key=sums.__getitem__)  # It may be the sum of the others.
     is_sum = len(sums) > 1 and np.isclose(2 * sums[largest], sum(sums.values()), rtol=0.01)
     return [largest] if is_sum else list(sums)
+
+
+def _is_slight(name: str, one: Reading, by: Evidence) -> bool:
+    return bool(0 < by.ratios(Reading(name), one).max() < _LOWEST_RATE)
 
 
 def _is_of_goods(one: Reading, by: Evidence) -> bool:

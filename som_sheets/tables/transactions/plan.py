@@ -15,6 +15,7 @@ from som_sheets.tables.recipe import Holds, TableRecipe
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.roles.choices import ColumnChoice, Names
 from som_sheets.tables.transactions import amounts, finding
+from som_sheets.tables.transactions.ambiguity import AmbiguousMoneyError
 from som_sheets.tables.transactions.baskets import MOST, Baskets, agreement, filled_in, raw_keys
 from som_sheets.tables.transactions.charges import with_charges
 from som_sheets.tables.transactions.finding import Roles
@@ -303,7 +304,7 @@ def suggest(found: Roles) -> Suggestion | None:
         try:
             money, method, _ = amounts.find_money(numbers, parts, keys, baskets, TableOptions())
             has_money = "amount" in money or "price" in money
-        except amounts.AmbiguousMoneyError:
+        except AmbiguousMoneyError:
             money, method, has_money = {}, Method(), True
         if method.discount or method.extras or method.tax_rate:
             money.pop("amount", None)  # A named amount is taken as it stands.

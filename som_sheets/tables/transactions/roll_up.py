@@ -119,6 +119,9 @@ def _customers(
     _, firsts, groups = np.unique(lines.customers[kept], return_index=True, return_inverse=True)
     groups, firsts = np.argsort(np.argsort(firsts))[groups], kept[np.sort(firsts)]
     computed = features(lines, ledger, groups, plan.parts, last_day)
+    # Of values that a customer has equally often, the latest wins, and then the dearest.
+    recency = np.nan_to_num(lines.days[kept]) + 1j * np.nan_to_num(lines.amounts[kept])
+    ranks = np.unique(recency, return_inverse=True)[1] * plan.has_method
     heads = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
     once = (*plan.fills, *plan.method.per_basket) if plan.has_method else ()
     label, others, parts = [], [], plan.parts.model_dump().values()
@@ -129,7 +132,8 @@ def _customers(
             label.append(column.take(firsts))
         elif column.name not in parts and column.role != "ignore":
             some = heads if column.name in once and column.holds == "number" else slice(None)
-            found = per_customer(column, plan.columns[column.name], kept[some], groups[some])
+            source = plan.columns[column.name]
+            found = per_customer(column, source, kept[some], groups[some], ranks[some])
             if found and some is heads:
                 found = replace(found, reason="The mean of the customer's baskets.")
             others.append(found)

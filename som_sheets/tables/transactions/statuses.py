@@ -182,7 +182,8 @@ def _is_of_orders(
     is_worded_mostly = bool(np.array(is_worded)[keys].mean() > 1 / 2)
     tokens -= words.KEY.words | words.NAME.words | words.LINE.words | words.BASKET.words
     is_bare = bool(tokens) and tokens <= words.STATUS.words | words.STAGE.words
-    if is_telling:
+    has_invoices = any(_pattern("invoice").fullmatch(words.spaced(it)) for it in known)
+    if is_telling or (has_invoices and not words.METHOD.within(name)):
         return is_worded_mostly or (is_bare and words.STATUS.within(name))
     if not is_bare or any(map(_is_standing, column.verdicts)):
         return False

@@ -23,6 +23,7 @@ _CLOCK = (
     r"(?P<hour>\d{1,4}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?"
 )
+_AT, _HOURS = " (?:at|um|om|à|às|alle|a las) ", r"(?: ?(?:h|hs|hrs|uhr|uur)\.?)?"
 _ZONE = (
     r"(?: ?(?P<zone>Z|[A-Z]{3,4}))?"
     r"(?: ?(?P<sign>[-+])(?P<zone_hour>\d\d?)(?::?(?P<zone_minute>\d\d))?)?"
@@ -35,7 +36,7 @@ _ZONE_NAMES = {  # by hours ahead of UTC
 _HOURS_AHEAD = {name: hours for hours, names in _ZONE_NAMES.items() for name in names.split()}
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? |[^\W\d]+\.?, )?"
 _DATES = [
-    rf"(?i){_WEEKDAY}{day}(?: ?\(\w\))?(?:(?:T|,? +| at ){_CLOCK}{_ZONE})?"
+    rf"(?i){_WEEKDAY}{day}(?: ?\(\w\))?(?:(?:T|,? +|{_AT}){_CLOCK}{_HOURS}{_ZONE})?"
     for day in (
         r"(?P<year>9\d{3})(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)\.?",
         rf"(?P<day>\d\d?)(?P<open>[-/.]) ?(?P<month>\d\d?)(?P=open) ?{_YEAR}",

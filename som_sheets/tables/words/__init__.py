@@ -145,7 +145,7 @@ REFUND, FLOW, SIDE_AMOUNT, PERCENT = map(Words, ("refund", "flow", "side_amount"
 INCLUDING, EXCLUDING, METHOD, FLAG = map(Words, ("including", "excluding", "method", "flag"))
 SUBTOTAL, REVENUE, CARRIAGE, CHARGE = map(Words, ("subtotal", "revenue", "carriage", "charge"))
 CURRENCY, CONVERTED, NOBODY, PER = map(Words, ("currency", "converted", "nobody", "per"))
-BEFORE, WITH_TAX = map(Words, ("before", "with_tax"))
+BEFORE, WITH_TAX, WITHOUT_TAX = map(Words, ("before", "with_tax", "without_tax"))
 RATE, STAGE, OF_SALE, NOT_OF_SALE = map(Words, ("rate", "stage", "of_sale", "not_of_sale"))
 
 # Whole cells, in the form that `plain` gives.

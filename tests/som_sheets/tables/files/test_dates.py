@@ -22,6 +22,7 @@ def test_a_written_date_becomes_its_serial_number(read, text):
     [
         *((" 18:00", 18), ("T06:00:00Z", 6), ("T06:00:00.000+02:00", 6), (" 6:00 PM", 18)),
         *((" 12:00:00 AM", 0), (" 12:00:00 PM GMT+8", 12), (", 6:00\u202fp.m.", 18)),
+        *((" 18:00 hs.", 18), (" um 18:00 Uhr", 18), (" à 06:00", 6), (" at 6:00 pm", 18)),
     ],
 )
 def test_the_clock_time_is_kept_as_written(read, clock, hours):

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -95,3 +96,17 @@ def test_ids_past_their_limit_are_refused(monkeypatch):
     frame = pd.DataFrame({"Customer": ["K001", "K002", "K003", "K001"], "Amount": [1.5, 2, 3, 4]})
     with pytest.raises(RefusalError, match="column A have 12 characters"):
         read_frame(frame, group_by="Customer")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_of_values_that_are_equally_common_the_latest_wins_and_then_the_dearest(seed):
+    lines = sales(seed, customers=70).sample(frac=1, random_state=seed).reset_index(drop=True)
+    lines["Kind"] = lines["product"].map(lambda it: "Kind " + "ABCDEFGH"[int(it[2:]) % 8])
+    ranked = lines.assign(
+        times=lines.groupby(["customer", "Kind"]).order.transform("size"),
+        value=lines.quantity * lines.price,
+    ).sort_values(["times", "date", "value", "Kind"], ascending=[False, False, False, True])
+    table = read_frame(lines, group_by="customer")
+    kinds = next(it for it in table.columns if it.name == "Kind")
+    found = dict(zip(table.columns[0].cells, np.take(kinds.levels, kinds.codes), strict=True))
+    assert found == ranked.groupby("customer").Kind.first().to_dict()

@@ -261,3 +261,67 @@ def instalment_sales(o):
         "Price": it.p, "Payment installments": (1, 3, 6, 12)[o.number % 4],
         "Items in stock": 2 + o.number % 9,
     }, it.p  # fmt: skip
+
+
+@layout("Kundennummer")
+def german_items(o):
+    for it in o.items:
+        yield {
+            "Auftragsnummer": f"AU-{o.number}", "Auftragsdatum": f"{o.day:%d.%m.%Y um %H:%M Uhr}",
+            "Kundennummer": 2000 + o.who, "Artikelnummer": it.sku, "Menge": euros(it.q),
+            "Netto-VK": euros(it.p), "Brutto-VK": euros(it.p * 1.19), "MwSt. (%)": "19,00",
+            "Rabatt (%)": euros(o.off),
+        }, it.value * (1 - o.off / 100)  # fmt: skip
+
+
+@layout("Klient")
+def polish_items(o):
+    for it in o.items:
+        yield {
+            "Nr zamówienia": o.number, "Data": f"{o.day:%d.%m.%Y}", "Klient": o.firm,
+            "Ilość": it.q, "Cena brutto": euros(it.p), "Stawka VAT": 23,
+        }, it.value / 1.23  # fmt: skip
+
+
+@layout("Contact email")
+def total_and_net_of_refunds(o):
+    _, net, shipping, tax, total = figures(o, 0.07)
+    back = {"refunded": total, "partly": cents(net / 4)}.get(o.fate, 0.0)
+    for it in o.items:
+        yield {
+            "Order number": o.number, "Date created": f"{o.day:%b %d, %Y}",
+            "Contact email": o.email, "SKU": it.sku, "Qty": it.q, "Price": it.p,
+            "Shipping rate": shipping, "Total tax": tax, "Total": total, "Refunded amount": back,
+            "Net amount": total - back,
+        }, max(net - back, 0) / len(o.items)  # fmt: skip
+
+
+@layout("Cliente")
+def withheld_tax(o):
+    tax, withheld = cents(o.goods * 0.22), cents(o.goods * 0.2 * (o.who % 3 == 0))
+    yield {
+        "Data": o.day.date(), "Numero": o.number, "Cliente": o.firm, "Imponibile": o.goods,
+        "IVA": tax, "Rit. acconto": withheld, "Lordo": o.goods + tax - withheld,
+    }, o.goods  # fmt: skip
+
+
+@layout("Comprador")
+def marketplace_payouts(o):
+    it = o.items[0]
+    fee = cents(it.value * 0.14)
+    yield {
+        "N.º de venda": o.number,
+        "Data da venda": f"{o.day.day} de março de 2025 {o.day:%H:%M} hs.",
+        "Unidades": it.q, "Receita por produtos (BRL)": it.value,
+        "Tarifa de venda e impostos (BRL)": -fee, "Total (BRL)": it.value - fee,
+        "Preço unitário (BRL)": it.p, "Comprador": o.firm,
+    }, it.value  # fmt: skip
+
+
+@layout("email")
+def tax_on_the_fee(o):
+    fee = cents(o.goods * 0.02)
+    yield {
+        "id": f"pay_{o.number}x", "amount": o.goods, "email": o.email, "fee": fee * 1.18,
+        "tax": fee * 0.18, "created_at": o.day,
+    }, o.goods  # fmt: skip

@@ -1,0 +1,54 @@
+"""What cannot be told is asked, and one of the answers gives the right spend."""
+
+import numpy as np
+import pytest
+
+from som_sheets.errors import RefusalError
+from tests.som_sheets.tables.transactions.exports import by_customer, read_frame, sales
+
+
+def assert_an_answer_gives(frame, worth):
+    with pytest.raises(RefusalError) as asked:
+        read_frame(frame, group_by="customer")
+    answers = [
+        by_customer(read_frame(frame, group_by="customer", **it.options))
+        for it in asked.value.alternatives
+    ]
+    right = pytest.approx(worth.groupby(frame.customer).sum().to_dict())
+    assert sum(it == right for it in answers) == 1
+
+
+@pytest.mark.parametrize("is_off", [False, True])
+def test_a_net_price_may_be_before_or_after_the_discount(is_off):
+    lines = sales(1).assign(**{"Discount %": lambda it: 10 * (it.order % 3)})
+    worth = lines.quantity * lines.price * (1 if is_off else 1 - lines["Discount %"] / 100)
+    assert_an_answer_gives(lines.rename(columns={"price": "Net price"}), worth)
+
+
+@pytest.mark.parametrize("header", ["Unit price excl. VAT", "Prix HT", "Preis exkl. MwSt."])
+def test_a_price_without_tax_is_still_before_the_discount(header):
+    lines = sales(1).assign(**{"Discount %": lambda it: 10 * (it.order % 3)})
+    worth = lines.quantity * lines.price * (1 - lines["Discount %"] / 100)
+    table = read_frame(lines.rename(columns={"price": header}), group_by="customer")
+    assert by_customer(table) == pytest.approx(worth.groupby(lines.customer).sum().to_dict())
+
+
+def test_a_total_that_recurs_in_baskets_of_all_sizes_may_be_each_lines():
+    lines = sales(2)[["order", "customer", "date"]]
+    lines["Total paid"] = np.array([18.0, 25.0, 60.0])[lines.order % 3]
+    assert_an_answer_gives(lines, lines["Total paid"])
+
+
+def test_a_net_beside_its_gross_may_be_a_price():
+    lines = sales(1)
+    lines["price"] = lines.groupby("product").price.transform("first")
+    frame = lines.rename(columns={"price": "Net"})
+    frame = frame.assign(Gross=frame.Net * 1.2, **{"VAT %": 20})
+    assert_an_answer_gives(frame, lines.quantity * lines.price)
+
+
+def test_an_unknown_kind_of_document_beside_invoices_may_be_no_sale():
+    lines = sales(3)
+    lines["Kind"] = np.where(lines.order % 9 == 0, "Adjustment slip", "Invoice")
+    frame = lines[(lines.Kind == "Invoice").groupby(lines.customer).transform("any")]
+    assert_an_answer_gives(frame, frame.quantity * frame.price * (frame.Kind == "Invoice"))
