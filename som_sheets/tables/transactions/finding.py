@@ -8,6 +8,7 @@ from som_sheets.tables import words
 from som_sheets.tables.arrays import Indices
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.transactions.baskets import MOST, Baskets, agreement, raw_keys, variety
+from som_sheets.tables.values import calendar
 from som_sheets.tables.values.columns import SourceColumn
 
 Roles = Mapping[SourceColumn, Assignment]
@@ -96,7 +97,9 @@ def find_date(found: Roles, customers: Indices, baskets: Baskets) -> SourceColum
         is_own = agreement(customers[baskets.first_lines], days) >= MOST
         is_named = words.BASKET.within(column.name) and not words.OTHER_DATE.within(column.name)
         earliness = np.nansum(days) / max(share, 1 / len(days))
-        return is_own, share < MOST, not is_named, -share, earliness, words.fold(column.name)
+        is_period = bool((calendar.parts(days[~np.isnan(days)])["day"] == 1).all())  # "Jan 2025"
+        fits = is_own, share < MOST, is_period, not is_named
+        return *fits, -share, earliness, words.fold(column.name)
 
     return min(filter(_may_be_date_of_sale, found), key=rank, default=None)
 

@@ -71,7 +71,7 @@ def lines_of(
         np.where(np.isnan(days), -baskets.max(-days)[baskets.of_line], days),
         refunds,
         is_return=(amounts < 0) | (quantities < 0) | is_note,
-        is_refunded=having("refunded"),
+        is_refunded=having("refunded") & ~_is_partly_refunded(amounts, refunds),
         is_no_sale=having("no_sale"),
         is_total=is_total,
         is_charge=having("charge"),
@@ -124,9 +124,13 @@ def _by_figures(
         are_twins = np.isin(marks[marked], sales).mean() >= MOST and 2 * len(sales) > sizes.sum()
         if (amounts[marked] <= 0).all() or (are_twins and marked.sum() > 1):
             changed[status] = "return"
-        elif (refunds[marked] > 0).all() and (refunds[marked] < MOST * amounts[marked]).any():
+        elif (refunds[marked] > 0).all() and _is_partly_refunded(amounts, refunds)[marked].any():
             changed[status] = "sale"  # The column of refunds tells how much went back.
     return column.judging(changed)
+
+
+def _is_partly_refunded(amounts: Floats, refunds: Floats) -> Flags:
+    return (refunds > 0) & (refunds < MOST * amounts)
 
 
 def _currency_signs(plan: Plan) -> list[StatusColumn]:
@@ -162,7 +166,7 @@ def _require_one_sign(column: StatusColumn, lines: Lines) -> None:
 
 
 def _require_one_currency(column: StatusColumn, lines: Lines) -> None:
-    is_used = ~lines.is_no_sale & (lines.customers >= 0)
+    is_used = ~lines.is_no_sale & (lines.customers >= 0) & (np.abs(lines.amounts) > 0)
     used = {
         status: having
         for key, status in enumerate(column.verdicts)
@@ -174,7 +178,7 @@ def _require_one_currency(column: StatusColumn, lines: Lines) -> None:
         return {"statuses": [setting | {"status": it} for it in used if it != kept]}
 
     mapped = {words.fold(status) for status, verdict in column.saved.items() if counts(verdict)}
-    if len(mapped.union(map(words.fold, used))) > 1:
+    if len(used) > 1 or (mapped and not mapped.issuperset(map(words.fold, used))):
         totals = listed(
             f"{np.nansum(lines.amounts[it]):,.2f} in that of {column.source.first_cell(it)}"
             for it in used.values()

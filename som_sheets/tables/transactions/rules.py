@@ -68,6 +68,12 @@ def _is_filled(one: Reading, by: Evidence) -> bool:
     return bool(filled[one] >= max(filled.values()) * (1 if is_flow else 1 / 2))
 
 
+def _settles_another(one: Reading, by: Evidence) -> bool:
+    """A payment of what another column bills leaves out the sales that are still unpaid."""
+    bills = [it for it in by.readings if not (it.quantity or words.PAID.within(it.column))]
+    return words.PAID.within(one.column) and any(by.are_same(it, one) for it in bills)
+
+
 def _has_extras(one: Reading, by: Evidence) -> bool:
     """Tax, shipping or fees are added, or a payment service's fee is taken off to leave a net."""
     return any(
@@ -81,15 +87,24 @@ def _is_before_discounts(one: Reading, by: Evidence) -> bool:
     less = [it.reading for it in by.equations if it.reading.discount and it.reading in by.readings]
     is_gross = any(by.are_same(one, replace(it, discount=None)) for it in less)
     others = [it for it in by.readings if one.quantity or not it.quantity]
+    # Between two columns, a discount is only one of the things that make one the lower.
+    is_listed = any(it.quantity and by.are_same(it, one) for it in by.readings)
+    if not (is_listed or words.SUBTOTAL.within(one.column)):
+        others = [it for it in others if netness(it.column) > netness(one.column)]
     return is_gross or any(by.is_marked_down(it, one) for it in others)
+
+
+def _netness(one: Reading) -> int:
+    return 1 if one.discount else netness(one.column)
 
 
 def _has_a_column(one: Reading, by: Evidence) -> bool:
     """A product gives way to the column that holds it, or holds it with unstated changes."""
     columns = [it for it in by.readings if it == Reading(it.column)]
     least = MOST * np.count_nonzero(by.totals(one))
+    adds_up = any(it.reading == one and it.terms for it in by.equations)
     return one not in columns and any(
-        by.are_same(it, one) or (by.are_near(it, one) and not by.is_per_basket(it))
+        by.are_same(it, one) or (by.are_near(it, one) and not (adds_up or by.is_per_basket(it)))
         for it in columns
         if np.count_nonzero(by.totals(it)) >= least
     )
@@ -99,14 +114,15 @@ def _has_a_column(one: Reading, by: Evidence) -> bool:
 RULES: dict[str, Callable[[Reading, Evidence], float]] = {
     "not_a_cost": lambda one, by: not by.is_cost(one),
     "filled": _is_filled,
+    "billed": lambda one, by: not _settles_another(one, by),
     "one_currency": lambda one, by: by.has_currencies and is_converted(one.column),
     "without_extras": lambda one, by: not _has_extras(one, by),
     "after_discounts": lambda one, by: not _is_before_discounts(one, by),
     "written_out": lambda one, by: not _has_a_column(one, by),
-    "named_net": lambda one, by: min(netness(one.column), not by.is_per_basket(one)),
+    "named_net": lambda one, by: min(_netness(one), not by.is_per_basket(one)),
     "in_an_equation": lambda one, by: by.is_in_an_equation(one),
     "of_a_line": lambda one, by: not by.is_per_basket(one),
-    "named_net_basket": lambda one, _: netness(one.column),
+    "named_net_basket": lambda one, _: _netness(one),
     "not_a_payment": lambda one, _: not words.PAID.within(one.column),
     "not_converted": lambda one, _: not is_converted(one.column),
 }

@@ -1,9 +1,8 @@
-"""What statuses say of their lines: a sale, a return, or no sale."""
+"""Finds the columns of statuses, and gives them their saved and chosen verdicts."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
@@ -14,12 +13,12 @@ from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.roles.choices import Names
 from som_sheets.tables.transactions.baskets import agreement, raw_keys, variety
 from som_sheets.tables.transactions.schemas import Verdict
+from som_sheets.tables.transactions.verdicts import having, judge, pattern, verdicts_of
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.text import listed, short
 
 _MOST_STATUSES = 40
-_FOUND_INSIDE = "stands", "succeeded", "failed", "cancelled", "refunded", "refund"
 # All that results without a `Method` knew, as whole values under such headers.
 _FIRST_HEADERS = (
     r"status|typ\b|状態|状态|区分|\b(state|type|statut|etat|estado|stato|tipo|статус)\b"
@@ -60,49 +59,6 @@ def counts(verdict: Verdict) -> bool:
     return verdict in ("sale", "return")
 
 
-@cache
-def _pattern(*lists: str) -> re.Pattern[str]:
-    return re.compile("|".join(map(words.phrases, lists)))
-
-
-def _says(text: str, name: str, *, negated: bool = False) -> bool:
-    tenders = [it.span() for it in _pattern("tender").finditer(text)]
-    before, after = words.phrases("negation") + r" ?(yet |been )?$", _pattern("negation_after")
-    return any(
-        negated == bool(re.search(before, text[: it.start()]) or after.match(text[it.end() :]))
-        for it in _pattern(name).finditer(text)
-        # "Contra reembolso" is a way to pay, and no refund.
-        if not any(start <= it.start() and it.end() <= end for start, end in tenders)
-    )
-
-
-def judge(status: str, beside: Sequence[str] = ()) -> Verdict | None:
-    """`beside` are the statuses of its column. A status with no known word has no verdict."""
-    text = words.spaced(status)
-
-    def is_beside(*lists: str) -> bool:
-        return any(_pattern(*lists).fullmatch(words.spaced(other)) for other in beside)
-
-    has_failed = _says(text, "failed") or _says(text, "succeeded", negated=True)
-    is_cancelled, was_refunded = _says(text, "cancelled"), _says(text, "refunded")
-    is_refund = was_refunded or _says(text, "refund")
-    is_part, is_typed = _says(text, "partly"), is_beside("sale", "invoice", "payment", "debit")
-    rules: tuple[tuple[object, Verdict], ...] = (
-        (_says(text, "credit_note") and not (has_failed or is_cancelled), "return"),
-        (is_refund and is_typed and not (has_failed or was_refunded), "return"),
-        (has_failed and (is_refund or is_cancelled), "sale"),  # "Refund declined"
-        (is_part, "sale"),
-        (is_refund, "refunded"),
-        (has_failed or is_cancelled or _pattern("unmade").fullmatch(text), "no_sale"),
-        (_pattern("payment").fullmatch(text) and is_beside("invoice"), "no_sale"),
-        (_pattern("offer").fullmatch(text) and is_beside("sale", "invoice"), "no_sale"),
-        (_pattern("credit").fullmatch(text) and is_beside("invoice", "debit"), "return"),
-        (_pattern(*_FOUND_INSIDE).search(text), "sale"),  # Any word of no sale is negated here.
-        (_pattern("sale", "invoice", "debit", "payment").fullmatch(text), "sale"),
-    )
-    return next((verdict for applies, verdict in rules if applies), None)
-
-
 def status_column(
     column: SourceColumn, saved: Mapping[str, Verdict], customers: Indices | None = None
 ) -> StatusColumn | None:
@@ -126,8 +82,10 @@ def status_column(
     if words.CUSTOMER.within(name) or words.NOT_OF_SALE.within(name) or (is_other and not is_named):
         return None
     is_method = words.METHOD.within(name) or (words.PAID.within(name) and not is_named)
-    are_tenders = is_method and not is_named and bool(_having("tender", [*statuses, *saved]))
-    verdicts = _verdicts(column, [] if is_method else [*statuses, *saved], are_tenders=are_tenders)
+    are_tenders = is_method and not is_named and bool(having("tender", [*statuses, *saved]))
+    verdicts = verdicts_of(
+        column, [] if is_method else [*statuses, *saved], are_tenders=are_tenders
+    )
     is_telling = any(
         verdict == "return" or (verdict != "sale" and not _may_name_goods(words.spaced(status)))
         for status, verdict in verdicts.items()
@@ -140,33 +98,6 @@ def status_column(
     return found if is_named or is_telling or saved else None
 
 
-def _having(name: str, statuses: Sequence[str]) -> list[str]:
-    return [it for it in statuses if _pattern(name).search(words.spaced(it))]
-
-
-def _verdicts(column: SourceColumn, beside: list[str], *, are_tenders: bool) -> dict[str, Verdict]:
-    """Among ways to pay, Credit is a card, and a credit note pays for a sale."""
-    statuses = column.spellings.merged.names
-    found = {status: it for status in statuses if (it := judge(status, beside))}
-    if _having("one_way", statuses) and not words.STATUS.within(column.name):
-        found = {status: it for status, it in found.items() if not _having("way_back", [status])}
-    if are_tenders:
-        return {status: it for status, it in found.items() if it != "return"}
-    credits, debits = (
-        [key for key, it in enumerate(statuses) if _pattern(side).fullmatch(words.spaced(it))]
-        for side in ("credit", "debit")
-    )
-    # In the buyer's books a purchase is a debit, and in the seller's a credit.
-    if (
-        beside
-        and debits
-        and np.isin(column.keys, credits).sum() > np.isin(column.keys, debits).sum()
-    ):
-        found |= {statuses[key]: "sale" for key in credits}
-        found |= {statuses[key]: "return" for key in debits}
-    return found
-
-
 def _is_of_orders(
     column: StatusColumn, known: Mapping[str, Verdict], customers: Indices, *, is_telling: bool
 ) -> bool:
@@ -176,13 +107,15 @@ def _is_of_orders(
         it.within(name) for it in (words.BASKET, words.PAID, words.OF_SALE)
     ):
         return True
+    if any(pattern("won").fullmatch(words.spaced(it)) for it in known):
+        return True
     keys = column.keys[column.keys >= 0]
     # Two letters prove nothing: OK is also a state.
     is_worded = [it in known and (len(it) > 2 or not it.isascii()) for it in column.verdicts]
     is_worded_mostly = bool(np.array(is_worded)[keys].mean() > 1 / 2)
     tokens -= words.KEY.words | words.NAME.words | words.LINE.words | words.BASKET.words
     is_bare = bool(tokens) and tokens <= words.STATUS.words | words.STAGE.words
-    has_invoices = any(_pattern("invoice").fullmatch(words.spaced(it)) for it in known)
+    has_invoices = any(pattern("invoice").fullmatch(words.spaced(it)) for it in known)
     if is_telling or (has_invoices and not words.METHOD.within(name)):
         return is_worded_mostly or (is_bare and words.STATUS.within(name))
     if not is_bare or any(map(_is_standing, column.verdicts)):
@@ -192,7 +125,7 @@ def _is_of_orders(
 
 
 def _is_standing(status: str) -> bool:
-    return bool(_pattern("standing").search(words.spaced(status)))
+    return bool(pattern("standing").search(words.spaced(status)))
 
 
 def _unknown(column: StatusColumn, known: Mapping[str, Verdict]) -> frozenset[str]:
@@ -212,13 +145,13 @@ def _unknown(column: StatusColumn, known: Mapping[str, Verdict]) -> frozenset[st
 
 
 def _may_name_goods(text: str) -> bool:
-    return bool(_pattern("noun").search(text) and not _pattern("noun").fullmatch(text))
+    return bool(pattern("noun").search(text) and not pattern("noun").fullmatch(text))
 
 
 def _flags(column: SourceColumn) -> tuple[Indices, dict[str, Verdict]] | None:
     """A column such as "Returned" with yes and no, or "Cancelled at" with dates."""
     header = words.spaced(column.name.lower())
-    if not (word := _pattern("cancelled", "refunded", "refund").search(header)):
+    if not (word := pattern("cancelled", "refunded", "refund").search(header)):
         return None
     fillers = words.FLAG.words | words.DATE.words | words.EVENT.words | words.BASKET.words
     if not fillers.issuperset(words.tokens(header.replace(word[0], " "))):

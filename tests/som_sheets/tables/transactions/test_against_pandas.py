@@ -83,3 +83,16 @@ def test_of_credits_and_debits_the_commoner_are_the_sales(sale, back, seed):
     frame = pd.concat([lines.assign(Entry=sale), undone.assign(Entry=back)], ignore_index=True)
     right = lines.drop(undone.index).groupby("customer").Amount.sum()
     assert by_customer(read_frame(frame, group_by="customer")) == pytest.approx(right.to_dict())
+
+
+@pytest.mark.parametrize(
+    ("name", "date"),
+    [
+        ("german_postings", "Belegdatum"),  # and not the month
+        ("german_items", "Auftragsdatum"),
+        ("marketplace_payouts", "Data da venda"),
+    ],
+)
+def test_the_date_is_the_day_of_the_sale(name, date):
+    frame, customer, _ = tools.export(name, 1)
+    assert read_frame(frame, group_by=customer).recipe.roll_up.date == date

@@ -52,3 +52,16 @@ def test_an_unknown_kind_of_document_beside_invoices_may_be_no_sale():
     lines["Kind"] = np.where(lines.order % 9 == 0, "Adjustment slip", "Invoice")
     frame = lines[(lines.Kind == "Invoice").groupby(lines.customer).transform("any")]
     assert_an_answer_gives(frame, frame.quantity * frame.price * (frame.Kind == "Invoice"))
+
+
+@pytest.mark.parametrize("all_count", [False, True])
+def test_what_was_not_won_may_be_a_deal_or_a_bet(all_count):
+    lines = sales(4, customers=10).drop(columns="quantity").rename(columns={"price": "Value"})
+    lines["Result"] = np.take(["Won", "Lost", "Open"], lines.order % 3)
+    assert_an_answer_gives(lines, lines.Value * ((lines.Result == "Won") | all_count))
+
+
+def test_a_column_that_is_at_times_lower_need_not_be_after_a_discount():
+    lines = sales(5).drop(columns="quantity").rename(columns={"price": "Amount"})
+    lines["Insured value"] = (lines.Amount * np.take([1, 1, 0.8], lines.order % 3)).round(2)
+    assert_an_answer_gives(lines, lines.Amount)

@@ -325,3 +325,56 @@ def tax_on_the_fee(o):
         "id": f"pay_{o.number}x", "amount": o.goods, "email": o.email, "fee": fee * 1.18,
         "tax": fee * 0.18, "created_at": o.day,
     }, o.goods  # fmt: skip
+
+
+@layout("Konto")
+def german_postings(o):
+    for side in "SH"[: 1 + (o.fate == "refunded")]:
+        yield {
+            "Umsatz": euros(o.goods), "Soll/Haben-Kennzeichen": side, "Konto": f"D{o.who:04}",
+            "Periode": f"{o.day:%b %Y}",
+            "Belegdatum": f"{o.day + timedelta(3 * (side == 'H')):%d.%m.%Y}",
+        }, o.goods * (1 if side == "S" else -1)  # fmt: skip
+
+
+@layout("Code client")
+def french_invoices_with_deposits(o):
+    off, net, shipping, _, _ = figures(o, 0)
+    whole, deposit = cents((net + shipping) * 1.2), cents(net * 0.3 * (o.number % 6 == 0))
+    yield {
+        "N° pièce": f"FA{o.number}", "Code client": f"CL{o.who:03}", "Total brut HT": o.goods,
+        "Montant remise": off, "Frais de port HT": shipping, "Total HT": net + shipping,
+        "Total TVA": whole - net - shipping, "Total TTC": whole, "Acompte": deposit,
+        "Net à payer": whole - deposit,
+    }, net  # fmt: skip
+
+
+@layout("Customer Name")
+def unpaid_orders(o):
+    tax, is_open = cents(o.goods * 0.08), o.fate == "partly"
+    yield {
+        "Order ID": f"E{o.number}F", "Customer Name": o.firm, "Tax Amount": tax,
+        "Order Total": o.goods + tax, "Payments Total": (o.goods + tax) * (not is_open),
+        "Order Payment State": "Open" if is_open else "Paid",
+    }, o.goods  # fmt: skip
+
+
+@layout("Buyer Email")
+def refunds_in_part_or_whole(o):
+    back = cents(o.goods / 4 * (o.fate == "partly"))
+    yield {
+        "Purchase Date": o.day.date(), "Buyer Email": o.email, "Subtotal ($)": o.goods,
+        "Refunded?": int(o.fate in ("refunded", "partly")), "Partial Refund ($)": back,
+        "Fully Refunded?": int(o.fate == "refunded"),
+    }, (o.goods - back) * (o.fate != "refunded")  # fmt: skip
+
+
+@layout("Customer Email")
+def sales_and_credits(o):
+    for kind in ("sale", "credit")[: 1 + (o.fate == "refunded")]:
+        yield {
+            "Transaction Type": kind, "Created": o.day + timedelta(3 * (kind == "credit")),
+            "Amount": o.goods, "Currency": "USD", "Customer Email": o.email,
+        }, o.goods * (1 if kind == "sale" else -1)  # fmt: skip
+    if o.number % 9 == 0:
+        yield {"Amount": 0.0, "Currency": "XXX", "Created": o.day, "Customer Email": o.email}, 0
