@@ -16,6 +16,11 @@ from som_sheets.text import counted, short
 
 _SIDE = 20
 _FRAME_MILLISECONDS = 500
+# It speaks of the list and not of the picture, whose finest lines can pass for blends.
+_FEWER_COLOURS = (
+    "Found fewer colours than you asked for. Near-identical shades, specks and blends at edges "
+    "are left out, and very fine lines can be too."
+)
 
 
 def perform(run: Run, request: PaletteRequest) -> PaletteReply:
@@ -52,7 +57,7 @@ def perform(run: Run, request: PaletteRequest) -> PaletteReply:
     found = len(palette.main)
     notices = list(pixels.notices)
     if found < request.count and "count" in request.model_fields_set:
-        notices.insert(0, "The picture has fewer clearly different colours than you asked for.")
+        notices.insert(0, _FEWER_COLOURS)
     return PaletteReply(
         message=f"Found {counted(found, 'main colour')} and made the {shape}, seed {seed}.",
         tabs=TabName.of(*tabs),

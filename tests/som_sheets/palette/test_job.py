@@ -98,7 +98,7 @@ def test_a_logo_on_transparent_green_is_one_colour(service):
     logo = two_colours(np.eye(30), (*GREEN, 0), (*RED, 255))
     reply = service.run("palette", image=upload(saved(logo)), count=5, gif=True)
     assert shares(reply) == {"#ff0000": 1}
-    assert "fewer" in reply["notices"][0]
+    assert reply["notices"][0].startswith("Found fewer colours")
     tab = service.tab(reply)
     for heading in "Picture", "In the map’s colours":
         row, column = find(tab, heading)
