@@ -26,8 +26,10 @@ from som_sheets.palette.sample import SAMPLE_PICTURE
 from som_sheets.palette.schemas import PaletteRequest
 from som_sheets.palette.training import learn
 from som_sheets.palette.view import PaletteView
+from tests.som_sheets.palette.logos import faults, lettered_logo
 
 COUNTS = (5, 8, 16)
+LOGO_SEEDS = range(10_000, 11_000)
 LATTICE = Lattice.rectangular(20, 20)
 PEAK_MEMORY = """
 import sys
@@ -113,6 +115,25 @@ def main_colour_table(pictures):
     return markdown_table([*header, "99.5th percentile, 8", "In the picture", "Time, 8"], rows)
 
 
+def logo_table():
+    """The shares of generated logos with each fault, among eight main colours."""
+    sizes = {64: "32 to 64", 256: "112 to 256", 1200: "400 to 1,200"}
+    groups = {f"{kind}, {size} pixels": [] for kind in ("PNG", "Lossy") for size in sizes.values()}
+    groups["All"] = []
+    for logo in map(lettered_logo, LOGO_SEEDS):
+        pixels = read_pixels(logo.content)
+        main = main_colours(pixels.grid, Histogram.of(pixels.visible(pixels.grid.size)), 8)
+        found = [len(each) > 0 for each in faults(logo, [colour.number for colour in main])]
+        size = next(name for most, name in sizes.items() if logo.side <= most)
+        groups[f"{'PNG' if logo.kind == 'PNG' else 'Lossy'}, {size} pixels"].append(found)
+        groups["All"].append(found)
+    rows = [
+        [name, str(len(found)), *(f"{share:.0%}" for share in np.mean(found, axis=0))]
+        for name, found in groups.items()
+    ]
+    return markdown_table(["Logos", "Count", "Lose a colour", "Shift one", "Add one"], rows)
+
+
 def phone_photograph(picture):
     """Twelve megapixels, with grain so that the file is as large as a phone's."""
     smooth = np.asarray(picture.resize((4000, 3000), Image.Resampling.BICUBIC))
@@ -174,6 +195,7 @@ def main():
     print(f"{hardware()}. CPU time on one thread; means over {len(pictures)} photographs.")
     with threadpool_limits(1):
         print(main_colour_table(pictures), speed_table(content), sep="\n\n", end="\n\n", flush=True)
+        print(logo_table(), end="\n\n", flush=True)
     if sys.platform == "linux":
         print(memory_table(content, pictures[0]))
 

@@ -7,7 +7,7 @@ from som_sheets.palette.texture import Texture, dilated, neighbours
 
 NOISE = 4
 RINGING = 0.3  # of the contrast of a near edge
-_SMOOTH, _FLAT = 14, 6  # the spread of a 2 × 2 block
+SMOOTH, _FLAT = 14, 6  # the spread of a 2 × 2 block
 _EDGE_PIXELS, _LEAST_NEAR_FLAT = 6, 0.85
 _LEAST_PIXELS, _LEAST_SHARE = 3.5, 0.0008  # of an area; a pixel counts less if it is uneven
 _FRINGE = 30  # how far JPEG can shift a colour along its edge
@@ -27,7 +27,7 @@ def area_colours(texture: Texture) -> list[Levels]:
 
 def _modes(texture: Texture) -> list[Levels]:
     """Takes the commonest colour of the smooth pixels, sets aside those like it, and so on."""
-    is_smooth = texture.spread <= _SMOOTH
+    is_smooth = texture.spread <= SMOOTH
     levels, spread = texture.levels[:, is_smooth], texture.spread[is_smooth]
     roughness, contrast = texture.roughness[is_smooth], texture.contrast[is_smooth]
     sizes, trust = 1 / (1 + spread / 8), 1 / (1 + roughness / 4) ** 2
@@ -64,7 +64,7 @@ def _is_explained(texture: Texture, colours: list[Levels]) -> bool:
     apart = np.array([gaps(texture.levels, colour[..., None]) for colour in colours])
     labels, gap = apart.argmin(axis=0), apart.min(axis=0)
     between = gaps(np.hstack(colours)[..., None], np.hstack(colours)[:, None])
-    is_smooth = texture.spread <= _SMOOTH
+    is_smooth = texture.spread <= SMOOTH
     own = labels[is_smooth]
     # Each colour counts equally, so that a plain ground cannot outweigh a photograph.
     weights = 1 / np.bincount(own)[own]

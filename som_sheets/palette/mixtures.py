@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +15,15 @@ Levels = NDArray[np.int16]  # (3, ...): channels first, which is faster. One col
 OVERSHOOT = 0.2  # of an edge's contrast, at most
 _SMEAR_LEVELS, _SMEAR_SHARE = 10, 0.15  # how far off the line JPEG takes a mixture
 _KERNEL_WIDTH, _CANDIDATES = 4, 24
+_STEPS = 8
 
 
 def levels_of(colours: Colours) -> Levels:
     return np.array([colours >> shift & 255 for shift in (16, 8, 0)], np.int16)
 
 
-def gaps(first: Levels, second: Levels) -> Levels:
-    largest: Levels = np.abs(first - second).max(axis=0)
+def gaps(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
+    largest: NDArray[Any] = np.abs(first - second).max(axis=0)
     return largest
 
 
@@ -54,3 +56,29 @@ def commonest(levels: Levels, weights: Floats) -> Levels:
     top = distinct[:, np.argsort(-totals, kind="stable")[:_CANDIDATES], None]
     likeness = (_KERNEL_WIDTH - gaps(distinct[:, None], top)).clip(0)
     return top[:, int((likeness @ totals).argmax())]
+
+
+def residuals(levels: Levels | Floats, colours: Sequence[Floats], allowed: Flags) -> Floats:
+    """From the nearest mixture of the colours that each pixel is allowed: (colours, n) flags.
+
+    This is projection on a convex hull, by pairwise Frank-Wolfe steps.
+    """
+    corners, each = np.hstack(colours), np.arange(levels.shape[1])
+    weights = np.zeros(allowed.shape[::-1], np.float32)
+    first = allowed.argmax(axis=0)
+    weights[each, first] = 1
+    barred = np.where(allowed.T, 0, np.inf).astype(np.float32)
+    left: Floats = levels - corners.take(first, axis=1)
+    for _ in range(min(_STEPS, 3 * (len(allowed) - 1))):
+        gains = left.T @ corners
+        to, away = (
+            (gains - barred).argmax(axis=1),
+            np.where(weights > 0, gains, np.inf).argmin(axis=1),
+        )
+        line = corners.take(to, axis=1) - corners.take(away, axis=1)
+        step = (left * line).sum(axis=0) / (line * line).sum(axis=0).clip(min=1)
+        step = step.clip(0, weights[each, away])
+        weights[each, to] += step
+        weights[each, away] -= step
+        left = left - step * line
+    return left

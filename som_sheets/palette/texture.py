@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from som_core.arrays import Flags
+from som_core.arrays import Flags, Floats
 from som_sheets.drawing.colours import Colours
-from som_sheets.palette.mixtures import Levels, gaps, levels_of, off_line
+from som_sheets.palette.mixtures import Levels, gaps, levels_of
 from som_sheets.palette.pixels import CLEAR
 
 _FAR = 999
@@ -55,18 +55,6 @@ class Texture:
         margin: Levels = np.minimum(above, below).max(axis=0)
         return np.asarray(margin > 4 + (above + below).max(axis=0) // 5)
 
-    @cached_property
-    def is_slope(self) -> Flags:
-        """Whether the pixel is a mixture of two opposite neighbours, and unlike both."""
-        around, slopes = neighbours(self.levels), np.zeros(self.grid.shape, bool)
-        for first, second in around[:2], around[2:]:
-            span = gaps(first, second)
-            is_unlike = (
-                np.minimum(gaps(self.levels, first), gaps(self.levels, second)) > 2 + span // 10
-            )
-            slopes |= is_unlike & (off_line(self.levels, first, second) < span // 4)
-        return slopes
-
 
 def neighbours(grid: NDArray[Any]) -> list[NDArray[Any]]:
     """The items above, below, left and right, in the last two axes."""
@@ -80,6 +68,15 @@ def dilated(grid: NDArray[Any], steps: int) -> NDArray[Any]:
     for _ in range(steps):
         grid = reduce(np.maximum, neighbours(grid), grid)
     return grid
+
+
+def blurred(grid: NDArray[Any], visible: Flags) -> Floats:
+    """(channels, rows, columns): the mean of the visible items in each 3 × 3 block."""
+    sums = np.concatenate([grid * visible, [visible]], dtype=np.float32)
+    sums = np.pad(sums, ((0, 0), (1, 1), (1, 1)), "edge")
+    sums = sums[:, :-2] + sums[:, 1:-1] + sums[:, 2:]
+    sums = sums[..., :-2] + sums[..., 1:-1] + sums[..., 2:]
+    return np.asarray(sums[:-1] / sums[-1].clip(min=1))
 
 
 def _corners(grid: NDArray[Any]) -> list[NDArray[Any]]:

@@ -23,7 +23,7 @@ def _colours(rng, count, taken):
     return colours[len(taken) :]
 
 
-def _shape(pen, rng, box, colour):
+def draw_shape(pen, rng, box, colour):
     left, top, right, bottom = box
     middle, side = ((left + right) / 2, (top + bottom) / 2), right - left
     match rng.integers(6):
@@ -55,7 +55,7 @@ def icon(seed, side, resample, is_clear=False):
     for corner, colour in zip(rng.permutation(4), colours[:count], strict=False):
         left, top = (np.array(divmod(corner, 2)) * 290 + rng.integers(40, 110, 2)).tolist()
         size = int(rng.integers(270, 350))
-        _shape(pen, rng, (left, top, left + size, top + size), colour)
+        draw_shape(pen, rng, (left, top, left + size, top + size), colour)
     return image.resize((side, side), Image.Resampling[resample]), colours + ground
 
 
@@ -94,6 +94,6 @@ def gradient(seed, side):
     along = [down, (down + across) / 2, np.hypot(down - 0.5, across - 0.5) * 1.4][seed % 3]
     image = Image.fromarray((first + (second - first) * along[..., None]).astype(np.uint8))
     if seed % 2:
-        _shape(ImageDraw.Draw(image), rng, (70, 70, 186, 186), "white")
+        draw_shape(ImageDraw.Draw(image), rng, (70, 70, 186, 186), "white")
         image.putalpha(Image.fromarray(np.hypot(down - 0.5, across - 0.5) < 0.48))
     return image.resize((side, side), Image.Resampling.LANCZOS)

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from som_sheets.drawing.colours import unpack
+from som_sheets.drawing.colours import pack, unpack
 from som_sheets.palette import main_colours as module
 from som_sheets.palette.drawn_colours import drawn_colours
 from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.pixels import read_pixels
 from som_sheets.palette.sample import SAMPLE_PICTURE
 from tests.som_sheets.palette.artwork import FILTERS, fine_print, gradient, icon, sprite
+from tests.som_sheets.palette.logos import faults, lettered_logo
 from tests.som_sheets.palette.pictures import find, frames_of, logo, saved, shares, upload
 
 WHITE, CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)
@@ -65,6 +66,32 @@ def test_print_too_fine_to_hold_its_ink_gets_the_nearest_pixel(seed, resample):
     image, colours = fine_print(seed, 8, resample)
     best = np.abs(np.array(image, int) - colours[-1]).max(axis=2).min()
     assert is_right(saved(image), colours, best + 3)
+
+
+@pytest.mark.parametrize(
+    ("side", "kind"), [(600, "JPEG"), (400, "JPEG"), (112, "JPEG"), (64, "JPEG"), (32, "PNG")]
+)
+@pytest.mark.parametrize("panel", ["white", "#264653"])
+def test_thin_lettering_near_a_mixture_of_two_colours_is_listed(side, kind, panel):
+    image = Image.new("RGB", (600, 600), "white")
+    pen = ImageDraw.Draw(image)
+    for index, colour in enumerate(["#264653", "#e9c46a", "#e76f51"]):
+        pen.ellipse((30 + 185 * index, 40, 200 + 185 * index, 210), colour)
+    pen.rectangle((40, 280, 560, 560), panel)
+    pen.text((300, 420), "fresh ideas every day", "#2a9d8f", ImageFont.load_default(40), "mm")
+    found = listed(saved(image.resize((side, side)), kind, quality=85))
+    solids = unpack([0xFFFFFF, 0x264653, 0xE9C46A, 0xE76F51])
+    [(red, green, blue)] = found[np.abs(found[:, None] - solids).max(axis=2).min(axis=1) > 16]
+    assert len(found) == 5
+    assert min(green, blue) > red + 8
+
+
+def test_generated_logos_seldom_lose_or_gain_a_colour():
+    logos = [logo for logo in map(lettered_logo, range(900, 1000)) if logo.side > 100]
+    found = [[len(each) > 0 for each in faults(logo, pack(listed(logo.content)))] for logo in logos]
+    lost, _, added = np.mean(found, axis=0)
+    assert lost < 0.08
+    assert added < 0.2
 
 
 @pytest.mark.parametrize("seed", range(900, 912))
