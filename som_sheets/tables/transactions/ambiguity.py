@@ -28,7 +28,7 @@ class AmbiguousMoneyError(RefusalError):
 
 def _flags(options: Mapping[str, str | list[str]]) -> list[str]:
     return [
-        f'--{option.replace("_", "-")} "{short(value)}"'
+        f'--{option.replace("_", "-")} "{short(value, 100)}"'
         for option, values in options.items()
         for value in ([values] if isinstance(values, str) else values)
     ]

@@ -80,10 +80,15 @@ def equations(
 def _is_payout(less: str, more: str, terms: frozenset[str], figures: Figures) -> bool:
     """A fee parts the two and the lesser is called net, or the terms are written as deductions."""
     extras = [it for it in terms if meaning(it) != "refund"]
-    sign = np.sign(np.nansum(figures.values[more]))
     if set(map(meaning, extras)) == {"fee"} and words.NET.within(less):
         return True
-    return bool(extras) and all(sign * np.nansum(figures.values[it]) < 0 for it in extras)
+    values = figures.values
+    return bool(extras) and all(is_deduction(values[it], values[more]) for it in extras)
+
+
+def is_deduction(charges: Floats, amounts: Floats) -> bool:
+    """A charge with the opposite sign is the seller's cost, and no part of what the buyer paid."""
+    return bool(np.nansum(np.sign(charges) * np.sign(amounts)) < 0)
 
 
 def tolerance(amounts: Floats, lines: Indices) -> Floats:

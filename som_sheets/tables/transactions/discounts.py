@@ -68,8 +68,8 @@ def _marked_down_total(one: Reading, by: Evidence, used: list[str]) -> Reading |
     extras = tuple(it for it in used if meaning(it) in ("tax", "surcharge"))
     totals = [it.column for it in by.readings if extras and not it.quantity]
     totals = [it for it in totals if it != one.column and not words.SUBTOTAL.within(it)]
-    nets = [Reading(it, extras=extras) for it in totals]
-    nets = [it for it in nets if not by.is_in_an_equation(it) and by.is_marked_down(it, one)]
+    nets = [Reading(it, extras=extras) for it in totals if not by.is_in_an_equation(Reading(it))]
+    nets = [it for it in nets if by.is_marked_down(it, one)]
     # Tax is worked out after discounts. What comes off later, as withheld tax does, is none.
     nets = [it for it in nets if _tax_steadiness(it, by) >= MOST * _tax_steadiness(one, by)]
     return next(iter(nets), None)

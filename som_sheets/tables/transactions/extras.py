@@ -8,7 +8,7 @@ import numpy as np
 
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats
-from som_sheets.tables.transactions.arithmetic import CENT, equal_pairs
+from som_sheets.tables.transactions.arithmetic import CENT, equal_pairs, is_deduction
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, NEARLY_ALL
 from som_sheets.tables.transactions.money import Reading, is_converted, meaning, netness, says
 from som_sheets.tables.transactions.rules import Evidence
@@ -131,6 +131,7 @@ def _columns(kind: str, one: Reading, by: Evidence, percents: set[str]) -> list[
         for name, values in by.sample.values.items()
         if meaning(name) == kind and name != one.column
         if _is_money(name, values) and not _is_rate(name, one, by, percents)
+        if not is_deduction(values, by.sample.values[one.column])
     }
     if kind == "tax" and "fee" in map(meaning, by.sample.values):  # It may be the tax on the fee.
         sums = {name: it for name, it in sums.items() if not _is_slight(name, one, by)}

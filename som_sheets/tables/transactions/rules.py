@@ -8,7 +8,7 @@ import numpy as np
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats
 from som_sheets.tables.transactions.arithmetic import Equation, tolerance
-from som_sheets.tables.transactions.baskets import MOST
+from som_sheets.tables.transactions.baskets import MOST, NEARLY_ALL
 from som_sheets.tables.transactions.money import Figures, Reading, is_converted, meaning, netness
 
 _NEAR = 0.5, 1.5  # times another reading, as unstated discounts and taxes leave it
@@ -103,11 +103,15 @@ def _has_a_column(one: Reading, by: Evidence) -> bool:
     columns = [it for it in by.readings if it == Reading(it.column)]
     least = MOST * np.count_nonzero(by.totals(one))
     adds_up = any(it.reading == one and it.terms for it in by.equations)
-    return one not in columns and any(
-        by.are_same(it, one) or (by.are_near(it, one) and not (adds_up or by.is_per_basket(it)))
-        for it in columns
-        if np.count_nonzero(by.totals(it)) >= least
-    )
+
+    def holds(column: Reading) -> bool:
+        # What is lower in every basket may as well be the seller's payout.
+        is_lower = np.mean(by.ratios(column, one) < 1) >= NEARLY_ALL
+        is_near = by.are_near(column, one) and not (adds_up or is_lower)
+        return by.are_same(column, one) or (is_near and not by.is_per_basket(column))
+
+    filled = [it for it in columns if np.count_nonzero(by.totals(it)) >= least]
+    return one not in columns and any(map(holds, filled))
 
 
 # In order, each rule keeps the readings that it scores highest.

@@ -65,3 +65,11 @@ def test_a_column_that_is_at_times_lower_need_not_be_after_a_discount():
     lines = sales(5).drop(columns="quantity").rename(columns={"price": "Amount"})
     lines["Insured value"] = (lines.Amount * np.take([1, 1, 0.8], lines.order % 3)).round(2)
     assert_an_answer_gives(lines, lines.Amount)
+
+
+def test_a_total_that_is_always_under_the_goods_may_be_the_sellers_payout():
+    lines = sales(6)
+    goods = lines.quantity * lines.price
+    lines["Fees and taxes"] = -(0.16 * goods).round(2)
+    lines["Total"] = goods + lines["Fees and taxes"] - 0.5 * (lines.order % 3)
+    assert_an_answer_gives(lines, goods)

@@ -34,8 +34,8 @@ def marketplace_items(o):
 def paypal_activity(o):
     _, net, shipping, tax, total = figures(o, 0.07)
     kind = ("Website Payment", "Mobile Payment", "Express Checkout Payment", "General Payment")
-    fee = cents(total * 0.029 + 0.3)
     for sign in (1, -1)[: 1 + (o.fate == "refunded")]:
+        fee = cents(total * 0.029 + 0.3) * (sign > 0)
         yield {
             "Date": f"{o.day + timedelta(1 - sign):%m/%d/%Y}", "Time": f"{o.day:%H:%M:%S}",
             "TimeZone": "PST", "Name": o.firm,
@@ -378,3 +378,9 @@ def sales_and_credits(o):
         }, o.goods * (1 if kind == "sale" else -1)  # fmt: skip
     if o.number % 9 == 0:
         yield {"Amount": 0.0, "Currency": "XXX", "Created": o.day, "Customer Email": o.email}, 0
+
+
+@layout("Client")
+def jobs_by_hand(o):
+    job = ("Blocked drain", "New tap", "Leak", "Shower installed")[o.number % 4]
+    yield {"Date": o.day.date(), "Client": o.firm, "Job": job, "Total": o.goods}, o.goods
