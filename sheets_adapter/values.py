@@ -68,7 +68,8 @@ def read_blocks(
     if len(reply) > most_bytes:
         return None
     blocks = msgspec.json.decode(reply, type=_Reply).value_ranges
-    return [list(map(EncodedColumn, found.values)) for found in blocks]
+    # As copies, so that each column can be freed on its own.
+    return [[EncodedColumn(column.copy()) for column in found.values] for found in blocks]
 
 
 def read_filtered_rows(sheet: Spreadsheet, tabs: Sequence[Tab]) -> dict[int, list[int]]:

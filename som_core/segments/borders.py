@@ -10,6 +10,8 @@ from som_core.fast.search import nearest_units
 from som_core.segments.mixture import Gaussians
 from som_core.segments.scores import cross_table
 
+_MOST_COPIED = 4_000_000  # values
+
 
 @dataclass(frozen=True)
 class Regions:
@@ -95,7 +97,9 @@ def _nearest_within(points: Floats, labels: Indices, rows: Floats, row_labels: I
     nearest = np.zeros(len(rows), np.intp)
     for label in np.flatnonzero(np.bincount(row_labels)):
         own, chosen = np.flatnonzero(labels == label), np.flatnonzero(row_labels == label)
-        nearest[chosen] = own[_nearest(points[own], rows[chosen]) if len(own) > 1 else 0]
+        # In parts, since choosing rows copies them.
+        for some in np.array_split(chosen, -(-len(chosen) * rows.shape[1] // _MOST_COPIED)):
+            nearest[some] = own[_nearest(points[own], rows[some]) if len(own) > 1 else 0]
     return nearest
 
 

@@ -154,12 +154,13 @@ def _read(
     is_large = sum(column.size for block in blocks for column in block) > MAX_TEXT_BYTES
     room = MAX_TEXT_BYTES
 
-    def decoded(box: Box, block: Sequence[BandedColumn]) -> _Block:
+    def decoded(box: Box, block: list[BandedColumn]) -> _Block:
         nonlocal room
-        for column in block:
-            if column.size - _NUMBER_BYTES * box.rows > room:
+        block.reverse()
+        while block:
+            if block[-1].size - _NUMBER_BYTES * box.rows > room:
                 raise too_large
-            stored = column.decode()
+            stored = block.pop().decode()  # which frees its JSON
             if is_large:
                 room -= sum(len(cell.encode()) for cell in stored if type(cell) is str)
             if room < 0:
