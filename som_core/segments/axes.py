@@ -21,7 +21,8 @@ class Axes:
         """`raw` is `rows` with its blanks."""
         some = rows[:_SAMPLED_ROWS].astype(float)
         centre = some.mean(axis=0)
-        directions = principal_directions(some - centre)
+        some -= centre
+        directions = principal_directions(some)
         # A change of level moves two dummies at once.
         steps = _steps(raw[:_STEP_ROWS]) * (1 + dummies)
         return cls(centre, directions, directions * steps[:, None])
