@@ -8,13 +8,12 @@ import numpy as np
 from som_sheets.drawing.colours import Colours, pack
 from som_sheets.palette.areas import area_colours
 from som_sheets.palette.lines import with_lines
-from som_sheets.palette.mixtures import OVERSHOOT, Levels, levels_of, off_lines
+from som_sheets.palette.mixtures import OVERSHOOT, ROUNDING, Levels, levels_of, off_lines
 from som_sheets.palette.pixels import CLEAR, SAMPLE_PIXELS
 from som_sheets.palette.texture import Texture
 
 _INDEXED_COLOURS = 64  # Resampling makes more, or at least several for each drawn one.
 _LEAST_REPEATED = 0.35  # of a full sample, in so many commonest colours
-_ROUNDING = 2  # levels by which a lossless mixture can be off
 
 
 def drawn_colours(grid: Colours) -> Colours | None:
@@ -39,5 +38,5 @@ def _is_pixel_art(texture: Texture, drawn: list[Levels]) -> bool:
     if len(colours) > min(_INDEXED_COLOURS, 4 * len(drawn)):
         return False
     others = levels_of(np.setdiff1d(colours, pack(np.hstack(drawn).T)))
-    is_exact = (off_lines(others, drawn, OVERSHOOT) < _ROUNDING).any(axis=0)
+    is_exact = (off_lines(others, drawn, OVERSHOOT) < ROUNDING).any(axis=0)
     return bool(2 * np.sum(is_exact) < others.shape[1])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from som_core.arrays import Flags, Floats, Indices
+from som_core.arrays import Floats, Indices
 from som_sheets.drawing.colours import Colours
 from som_sheets.palette.oklab import JUST_NOTICEABLE, to_oklab
 
@@ -23,10 +23,6 @@ class Histogram:
     def of(cls, pixels: Colours) -> "Histogram":
         colours, counts = np.unique(pixels.astype(np.int32), return_counts=True)
         return cls(colours.astype(np.int64), to_oklab(colours), counts / len(pixels))
-
-    def only(self, kept: Flags) -> "Histogram":
-        weights = self.weights[kept]
-        return Histogram(self.colours[kept], self.points[kept], weights / weights.sum())
 
     @cached_property
     def chroma(self) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 
 from som_core.arrays import Flags, Floats
 from som_sheets.palette.areas import NOISE, RINGING, SMOOTH
-from som_sheets.palette.mixtures import OVERSHOOT, Levels, gaps, off_lines, residuals
+from som_sheets.palette.mixtures import OVERSHOOT, ROUNDING, Levels, gaps, off_lines, residuals
 from som_sheets.palette.texture import Texture, blurred, dilated
 
 _MOST_LINES, _MOST_GROUPS = 4, 10  # A photograph's texture has more lines.
@@ -19,7 +19,7 @@ _LEAST_PIXELS, _LEAST_SHARE = 3, 0.0015  # of a line's ink, at full strength
 _SAME = 3 * NOISE
 _LEAST_INTERIOR, _LEAST_FLAT = 0.08, 0.3  # of a solid area's pixels
 _AREA_REACH, _LINE_REACH = 4, 2  # pixels
-_ROUNDING, _LOSSY_BIAS = 2, 0.5  # levels by which a pixel and a line's mean can be off
+_LOSSY_BIAS = 0.5  # levels by which a line's mean can be off
 _LOSSLESS_ERROR, _LOSSY_ERROR, _FRINGE = 0.02, 0.11, 0.15  # of the contrast nearby
 _LEAST_COSINE = 0.995  # between the residuals of one line
 _EDGE, _FAINT = 30, 100  # contrasts; a fainter line needs more pixels
@@ -78,7 +78,7 @@ class _Unmixing:
         grounds = np.hstack(self.inks).take(self.present.argmax(axis=0), axis=1)
         offsets = _length(self.means - grounds) * self.visible
         contrast = np.maximum(dilated(offsets, _AREA_REACH), self.contrast)
-        self.tolerance = _ROUNDING + contrast * (_LOSSY_ERROR if self.is_lossy else _LOSSLESS_ERROR)
+        self.tolerance = ROUNDING + contrast * (_LOSSY_ERROR if self.is_lossy else _LOSSLESS_ERROR)
         unlike = [gaps(self.means, ink[..., None]) > 1 for ink in self.inks]
         self.pending = self.visible & np.all(unlike, axis=0)
         self.residuals = np.zeros_like(self.means)
@@ -138,7 +138,7 @@ class _Unmixing:
         is_strong = group.copy()
         is_strong[group] = depths > top / 2
         inside = depths[~dilated(~is_strong, 1)[group] & (depths > _STRONG * full)]  # erosion
-        if (strong >= full - _ROUNDING).mean() < _LEAST_FULL:  # Only wide strokes overshoot.
+        if (strong >= full - ROUNDING).mean() < _LEAST_FULL:  # Only wide strokes overshoot.
             if self.rings and len(core) > _LEAST_CORE * len(strong):
                 full = core.mean()
             elif len(inside) > _LEAST_FULL * len(strong):

@@ -13,6 +13,7 @@ from som_sheets.drawing.colours import Colours, pack
 Levels = NDArray[np.int16]  # (3, ...): channels first, which is faster. One colour is (3, 1).
 
 OVERSHOOT = 0.2  # of an edge's contrast, at most
+ROUNDING = 2  # levels by which a lossless mixture can be off
 _SMEAR_LEVELS, _SMEAR_SHARE = 10, 0.15  # how far off the line JPEG takes a mixture
 _KERNEL_WIDTH, _CANDIDATES = 4, 24
 _STEPS = 8

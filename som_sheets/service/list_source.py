@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sheets_adapter import Box, Spreadsheet, Tab
-from sheets_adapter.values import EncodedColumn, Stored, read_blocks
+from sheets_adapter.values import EncodedColumn, Part, Stored, read_blocks
 from som_sheets.segments.listed_rows import ListedRows, list_columns
 from som_sheets.segments.model import Model
 from som_sheets.segments.titles import KINDS, ROWS
@@ -29,7 +29,7 @@ def listed_rows(sheet: Spreadsheet, tab: Tab | None, model: Model) -> ListedRows
 
 
 def read_cells(
-    sheet: Spreadsheet, parts: Sequence[tuple[Tab, Box]], *, serials: bool = False
+    sheet: Spreadsheet, parts: Sequence[Part], *, serials: bool = False
 ) -> list[Columns]:
     blocks = read_blocks(sheet, parts, serials=serials, most_bytes=_MOST_BYTES)
     if blocks is None:

@@ -126,6 +126,15 @@ def equal_pairs(*keys: Floats | Indices) -> int:
     return int(sizes @ (sizes - 1)) // 2
 
 
+def recurrences(values: Floats, beside: Floats) -> int:
+    """How many pairs of lines have one value beside different others."""
+    return equal_pairs(values) - equal_pairs(values, beside)
+
+
+def is_clearly_more(pairs: int, others: int) -> bool:
+    return pairs > _CLEAR_RATIO * others + _CLEAR_COUNT
+
+
 def is_per_item(money: Floats, quantity: Floats) -> bool | None:
     """Whether money is a price or an amount, if its values tell.
 
@@ -134,10 +143,8 @@ def is_per_item(money: Floats, quantity: Floats) -> bool | None:
     """
     both = (money > 0) & (quantity > 0)
     money, quantity = money[both], quantity[both]
-    prices, amounts = (
-        equal_pairs(it) - equal_pairs(it, quantity) for it in (money, (money / quantity).round(2))
-    )
-    if max(prices, amounts) > _CLEAR_RATIO * min(prices, amounts) + _CLEAR_COUNT:
+    prices, amounts = (recurrences(it, quantity) for it in (money, (money / quantity).round(2)))
+    if is_clearly_more(max(prices, amounts), min(prices, amounts)):
         return prices > amounts
     return False if grows_with(money, quantity) else None
 

@@ -22,8 +22,7 @@ def less_discount(
     name, whole, values = one.column, by.whole, by.whole.values
     used = [it for it in values if np.nansum(np.abs(values[it])) and not is_flag(values[it])]
     offs = [it for it in used if meaning(it) == "discount" and not words.SURCHARGE.within(it)]
-    is_added_to = any(it.reading == one and it.terms for it in by.equations)
-    if one.discount or is_added_to:
+    if one.discount or by.adds_up(one):
         return one
     if any(it.reading.discount for it in by.equations if it.result == name):
         return one

@@ -8,7 +8,12 @@ import numpy as np
 
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats
-from som_sheets.tables.transactions.arithmetic import CENT, equal_pairs, is_deduction
+from som_sheets.tables.transactions.arithmetic import (
+    CENT,
+    is_clearly_more,
+    is_deduction,
+    recurrences,
+)
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, NEARLY_ALL
 from som_sheets.tables.transactions.money import Reading, is_converted, meaning, netness, says
 from som_sheets.tables.transactions.rules import Evidence
@@ -16,7 +21,6 @@ from som_sheets.tables.transactions.rules import Evidence
 _STEPS = 0.005, 0.0025, 0.00125, 0.001  # that rates of tax are multiples of, the likeliest first
 _FITS, _FITS_AS_WELL = 0.95, 0.8  # of the amounts
 _FEW_RATES, _LOWEST_RATE, _HIGHEST_RATE = 6, 0.01, 0.27
-_CLEAR_RATIO, _CLEAR_COUNT = 3, 10
 _MONEY = words.AMOUNT, words.COST, words.PRICE, words.FEE, words.CHARGE
 _NAMING = words.TAX, words.SURCHARGE, words.OF, words.BASKET, words.LINE, words.INCLUDING
 _Way = tuple[bool, bool]  # whether it includes the tax, and the shipping
@@ -190,8 +194,5 @@ def _by_the_rate(
 
 def _by_the_prices(ways: Sequence[_Way], goods: dict[_Way, Floats], carriage: Floats) -> list[_Way]:
     """The value of goods recurs beside different charges for shipping, since prices do."""
-    pairs = {
-        way: equal_pairs(goods[way].round(2)) - equal_pairs(goods[way].round(2), carriage)
-        for way in ways
-    }
-    return [it for it in ways if _CLEAR_RATIO * pairs[it] + _CLEAR_COUNT >= max(pairs.values())]
+    pairs = {way: recurrences(goods[way].round(2), carriage) for way in ways}
+    return [it for it in ways if not is_clearly_more(max(pairs.values()), pairs[it])]

@@ -58,7 +58,7 @@ def lines_of(
     is_bare_refund = (refunds > 0) & ~(np.abs(amounts) > 0)
     amounts = np.where(is_bare_refund, -refunds, amounts)
     is_total = np.zeros_like(is_note)
-    if reading and plan.has_method and reading.column not in plan.method.per_basket:
+    if reading and plan.request.has_method and reading.column not in plan.method.per_basket:
         counting = np.where(having("refunded", "no_sale"), 0, np.nan_to_num(amounts))
         is_total = total_lines(counting, documents, is_known=plan.method.has_total_lines)
     baskets = Baskets.of(plan.baskets.of_line, customers)
@@ -86,7 +86,9 @@ def lines_of(
 
 
 def settled(plan: Plan, lines: Lines, is_outside: Flags | None = None) -> Ledger:
-    return settle(lines, is_outside, takes_returns_off=plan.has_method and bool(plan.reading))
+    return settle(
+        lines, is_outside, takes_returns_off=plan.request.has_method and bool(plan.reading)
+    )
 
 
 def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
@@ -135,7 +137,7 @@ def _is_partly_refunded(amounts: Floats, refunds: Floats) -> Flags:
 
 def _currency_signs(plan: Plan) -> list[StatusColumn]:
     """Where the amounts' own cells name several currencies, those are listed like statuses."""
-    if not (plan.reading and plan.has_method):
+    if not (plan.reading and plan.request.has_method):
         return []
     column = plan.columns[plan.reading.column]
     texts, own = column.cells.texts, column.notation.unit

@@ -52,6 +52,11 @@ class Request(NamedTuple):
     chosen: Mapping[str, ColumnChoice]
     named: Mapping[str, str]  # the columns of the parts
 
+    @property
+    def has_method(self) -> bool:
+        """A result in format 1 has none, and its lines are read as they were then."""
+        return not self.like or self.like.method is not None
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -68,11 +73,6 @@ class Plan:
     @property
     def reading(self) -> Reading | None:
         return Reading.of(self.parts, self.method)
-
-    @property
-    def has_method(self) -> bool:
-        """A result in format 1 has none, and its lines are read as they were then."""
-        return not self.request.like or self.request.like.method is not None
 
 
 def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -> dict[str, str]:
@@ -130,7 +130,6 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     lengths = np.fromiter(map(len, ids.cells.texts.strings), np.intp)
     check_ids(int(lengths[np.unique(ids.cells.codes[ids.cells.codes >= 0])].sum()), ids.letter)
     saved = like.method if like and like.method else Method()
-    is_current = not like or like.method is not None
     ignored = [name for name, it in chosen.items() if it.role == "ignore"]
     ignored += filter(None, map(names.by_name, saved.ignored))
     # What is only shown on the map, such as a discount, still counts in the sum.
@@ -139,15 +138,15 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     aside.update(ignored, named.values())
     free = {it: role for it, role in found.items() if it.name not in aside and not like}
     parts, baskets = _structure(columns, free, named)
-    documents = _documents(columns, parts, baskets) if is_current else baskets
+    documents = _documents(columns, parts, baskets) if request.has_method else baskets
     always = [name for part, name in parts.items() if PART_ROLES[part] != "number"]
-    fills = filled_in(list(found), documents, always) if is_current else {}
+    fills = filled_in(list(found), documents, always) if request.has_method else {}
     filled = columns | {name: _taken(columns[name], lines) for name, lines in fills.items()}
 
     others = [filled[name] for name in columns if name not in (*ignored, *parts.values())]
     others = [it for it in others if not _is_own_outcome(it, filled[parts["group_by"]], request)]
     customers = raw_keys(filled[parts["group_by"]])
-    if is_current:
+    if request.has_method:
         statuses = status_columns(others, saved.verdicts, names, customers)
     else:
         judged = [as_first_saved(it) for it in others if found[it].role == "category"]
@@ -173,7 +172,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
         method.basket_total = total if total in method.per_basket else None
         baskets = documents = documents if method.basket_total else baskets
     once = {*method.per_basket, *fills}
-    if is_current and parts.get("amount", parts.get("price")) not in (None, *once):
+    if request.has_method and parts.get("amount", parts.get("price")) not in (None, *once):
         charges = {_saved_column(name, names): it for name, it in saved.charges.items()}
         statuses = with_charges(statuses, others, documents, charges)
     roles, used = _roles(found, parts, tied, request), RollUpColumns(**parts)

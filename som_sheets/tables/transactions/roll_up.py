@@ -85,7 +85,7 @@ def rolled_up(table: Table, plan: Plan, log: DecisionLog) -> Table:
         for field, lists_charges in (("verdicts", False), ("charges", True))
     }
     found = judged | {"has_total_lines": bool(lines.is_total.any())}
-    recipe.method = plan.method.model_copy(update=found) if plan.has_method else None
+    recipe.method = plan.method.model_copy(update=found) if plan.request.has_method else None
     recipe.roll_up, recipe.last_day, recipe.period = plan.parts, timing.last_day, timing.period
     recipe.amount_style.is_negative = is_negative
     recipe.amount_style.per_basket = plan.parts.amount in plan.method.per_basket
@@ -121,9 +121,9 @@ def _customers(
     computed = features(lines, ledger, groups, plan.parts, last_day)
     # Of values that a customer has equally often, the latest wins, and then the dearest.
     recency = np.nan_to_num(lines.days[kept]) + 1j * np.nan_to_num(lines.amounts[kept])
-    ranks = np.unique(recency, return_inverse=True)[1] * plan.has_method
+    ranks = np.unique(recency, return_inverse=True)[1] * plan.request.has_method
     heads = np.unique(lines.baskets.of_line[kept], return_index=True)[1]
-    once = (*plan.fills, *plan.method.per_basket) if plan.has_method else ()
+    once = (*plan.fills, *plan.method.per_basket) if plan.request.has_method else ()
     label, others, parts = [], [], plan.parts.model_dump().values()
     for column in table.columns:
         if (fill := plan.fills.get(column.name)) is not None and column.role != "ignore":

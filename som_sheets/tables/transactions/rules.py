@@ -56,6 +56,10 @@ class Evidence:
         ]
         return any(one == it.reading or one.column == it.result for it in links)
 
+    def adds_up(self, one: Reading) -> bool:
+        """With tax, shipping or the like, it gives another column."""
+        return any(it.reading == one and it.terms for it in self.equations)
+
     def is_cost(self, one: Reading) -> bool:
         """It is the buyer's cost, not the seller's, if it adds up to what was charged."""
         sums = [it.result for it in self.equations if it.reading.column == one.column]
@@ -101,17 +105,17 @@ def _netness(one: Reading) -> int:
 def _has_a_column(one: Reading, by: Evidence) -> bool:
     """A product gives way to the column that holds it, or holds it with unstated changes."""
     columns = [it for it in by.readings if it == Reading(it.column)]
+    if one in columns:
+        return False
     least = MOST * np.count_nonzero(by.totals(one))
-    adds_up = any(it.reading == one and it.terms for it in by.equations)
 
     def holds(column: Reading) -> bool:
         # What is lower in every basket may as well be the seller's payout.
         is_lower = np.mean(by.ratios(column, one) < 1) >= NEARLY_ALL
-        is_near = by.are_near(column, one) and not (adds_up or is_lower)
+        is_near = by.are_near(column, one) and not (by.adds_up(one) or is_lower)
         return by.are_same(column, one) or (is_near and not by.is_per_basket(column))
 
-    filled = [it for it in columns if np.count_nonzero(by.totals(it)) >= least]
-    return one not in columns and any(map(holds, filled))
+    return any(holds(it) for it in columns if np.count_nonzero(by.totals(it)) >= least)
 
 
 # In order, each rule keeps the readings that it scores highest.

@@ -13,7 +13,7 @@ from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.roles.choices import Names
 from som_sheets.tables.transactions.baskets import agreement, raw_keys, variety
 from som_sheets.tables.transactions.schemas import Verdict
-from som_sheets.tables.transactions.verdicts import having, judge, pattern, verdicts_of
+from som_sheets.tables.transactions.verdicts import having, is_among, judge, pattern, verdicts_of
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.text import listed, short
@@ -107,7 +107,7 @@ def _is_of_orders(
         it.within(name) for it in (words.BASKET, words.PAID, words.OF_SALE)
     ):
         return True
-    if any(pattern("won").fullmatch(words.spaced(it)) for it in known):
+    if is_among(known, "won"):
         return True
     keys = column.keys[column.keys >= 0]
     # Two letters prove nothing: OK is also a state.
@@ -115,17 +115,12 @@ def _is_of_orders(
     is_worded_mostly = bool(np.array(is_worded)[keys].mean() > 1 / 2)
     tokens -= words.KEY.words | words.NAME.words | words.LINE.words | words.BASKET.words
     is_bare = bool(tokens) and tokens <= words.STATUS.words | words.STAGE.words
-    has_invoices = any(pattern("invoice").fullmatch(words.spaced(it)) for it in known)
-    if is_telling or (has_invoices and not words.METHOD.within(name)):
+    if is_telling or (is_among(known, "invoice") and not words.METHOD.within(name)):
         return is_worded_mostly or (is_bare and words.STATUS.within(name))
-    if not is_bare or any(map(_is_standing, column.verdicts)):
+    if not is_bare or having("standing", list(column.verdicts)):
         return False
     is_worded_mostly |= any(map(judge, column.saved)) and words.STATUS.within(name)
     return is_worded_mostly or (tokens == {"status"} and agreement(customers, column.keys + 1) < 1)
-
-
-def _is_standing(status: str) -> bool:
-    return bool(pattern("standing").search(words.spaced(status)))
 
 
 def _unknown(column: StatusColumn, known: Mapping[str, Verdict]) -> frozenset[str]:
@@ -134,7 +129,7 @@ def _unknown(column: StatusColumn, known: Mapping[str, Verdict]) -> frozenset[st
     sizes = {
         status: np.count_nonzero(column.keys == key)
         for key, status in enumerate(column.verdicts)
-        if not (status in known or words.fold(status) in saved or _is_standing(status))
+        if not (status in known or words.fold(status) in saved or having("standing", [status]))
     }
     has_sales = "sale" in [it for status, it in column.verdicts.items() if status not in sizes]
     if sizes and not (has_sales or "sale" in column.saved.values()):

@@ -1,8 +1,8 @@
 """What the words of a status say of its lines: a sale, a return, or no sale."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -19,9 +19,14 @@ def pattern(*lists: str) -> re.Pattern[str]:
     return re.compile("|".join(map(words.phrases, lists)))
 
 
+def is_among(texts: Iterable[str], *lists: str) -> bool:
+    """Whether one of the texts is, as a whole, a phrase of those lists."""
+    return any(pattern(*lists).fullmatch(words.spaced(it)) for it in texts)
+
+
 def _says(text: str, name: str, *, negated: bool = False) -> bool:
     tenders = [it.span() for it in pattern("tender").finditer(text)]
-    before, after = words.phrases("negation") + r" ?(yet |been )?$", pattern("negation_after")
+    before, after = pattern("negation").pattern + r" ?(yet |been )?$", pattern("negation_after")
     return any(
         negated == bool(re.search(before, text[: it.start()]) or after.match(text[it.end() :]))
         for it in pattern(name).finditer(text)
@@ -32,11 +37,7 @@ def _says(text: str, name: str, *, negated: bool = False) -> bool:
 
 def judge(status: str, beside: Sequence[str] = ()) -> Verdict | None:
     """`beside` are the statuses of its column. A status with no known word has no verdict."""
-    text = words.spaced(status)
-
-    def is_beside(*lists: str) -> bool:
-        return any(pattern(*lists).fullmatch(words.spaced(other)) for other in beside)
-
+    text, is_beside = words.spaced(status), partial(is_among, beside)
     has_failed = _says(text, "failed") or _says(text, "succeeded", negated=True)
     is_cancelled, was_refunded = _says(text, "cancelled"), _says(text, "refunded")
     is_refund = was_refunded or _says(text, "refund")
@@ -80,7 +81,7 @@ def _sides_of_an_account(column: SourceColumn) -> dict[str, Verdict]:
     """A purchase is a debit in some books and a credit in others, so the commoner is the sale."""
     statuses, header = column.spellings.merged.names, set(words.tokens(column.name))
     sides = [
-        [key for key, it in enumerate(statuses) if pattern(side).fullmatch(words.spaced(it))]
+        [key for key, it in enumerate(statuses) if is_among([it], side)]
         for side in ("debit", "credit")
     ]
     if not all(sides):
