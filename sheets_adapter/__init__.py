@@ -6,7 +6,7 @@ from sheets_adapter.errors import SheetsError
 from sheets_adapter.geometry import Box, cell_name, column_name
 from sheets_adapter.picture import EVERY_EDGE, Line, Picture, Style, Value
 from sheets_adapter.publishing import publish
-from sheets_adapter.redrawing import redraw, show_frame
+from sheets_adapter.redrawing import Redrawing, redraw, show_frame
 from sheets_adapter.spreadsheet import Entries, Entry, Spreadsheet
 from sheets_adapter.tabs import NewTab, Tab
 
@@ -22,6 +22,7 @@ __all__ = [
     "Line",
     "NewTab",
     "Picture",
+    "Redrawing",
     "SheetsError",
     "Spreadsheet",
     "Style",

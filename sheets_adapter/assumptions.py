@@ -10,7 +10,7 @@ from sheets_adapter.errors import SheetsError
 from sheets_adapter.geometry import Box
 from sheets_adapter.picture import EVERY_EDGE, Line, LineStyle, Picture, Style, Value
 from sheets_adapter.publishing import publish, raw_values
-from sheets_adapter.redrawing import grown, redraw
+from sheets_adapter.redrawing import Redrawing, grown, redraw
 from sheets_adapter.spreadsheet import Spreadsheet
 from sheets_adapter.tabs import NewTab, Tab, add_request, mark_finished, update_request
 from sheets_adapter.values import NumberFormat, read_number_formats, read_top_rows
@@ -59,6 +59,7 @@ def trials(spreadsheet: Spreadsheet) -> dict[str, Callable[[], bool]]:
         "A batch with a taken tab id fails whole": scratch.refuses_taken_tab_id,
         "A batch with a taken metadata id fails whole": scratch.refuses_taken_metadata_id,
         "A field that is masked but left out is cleared": scratch.clears_left_out_fields,
+        "A batch returns the values that it draws over": scratch.returns_backup,
         "A batch that names a deleted tab fails whole": scratch.refuses_deleted_tab,
     }
 
@@ -187,10 +188,8 @@ class _Scratch:
 
     def takes_properties(self) -> bool:
         tab, title = self.companion, f"{self.companion.title} shown"
-        larger = Picture()
-        larger.erase(Box(tab.rows, tab.columns))
         requests = [
-            *grown(tab, larger),
+            *grown(tab, tab.rows + 1, tab.columns + 1),
             update_request(tab.id, "title,hidden", title=title, hidden=False),
         ]
         self.sheet.client.post(":batchUpdate", batch_body(requests))
@@ -225,10 +224,21 @@ class _Scratch:
     def clears_left_out_fields(self) -> bool:
         picture = Picture()
         picture.block(_CLEARED, 0, [[None]], fills=[[None]], inks=[[None]])
-        successor = NewTab(_KIND, Picture(), hidden=True)
-        redraw(self.sheet, self.tab, picture, self.companion, successor)
+        self._draw(picture)
         look = "userEnteredFormat(backgroundColor,textFormat.foregroundColor)"
         return not any(map(_holds_something, self._cells(_CLEARED, f"userEnteredValue,{look}")))
+
+    def returns_backup(self) -> bool:
+        picture = _line(_STYLES, "new", "new")
+        first = _line(_STYLES, "008000", 0.25, "x")
+        first.merge(Box(_STYLES, 1, 1, 2))  # The backup ends inside it.
+        self._draw(first)
+        drawing = Redrawing(picture, NewTab(_KIND, Picture(), hidden=True), [(_RAW, 0)])
+        companion, covered = redraw(self.sheet, self.tab, self._found(self.companion), drawing)
+        cells = (_STYLES, 0), (_STYLES, 1), (_FORMULA, 0), (_LITERAL, 0), (_RAW, 0)
+        found = [cell in covered and covered[cell].value for cell in cells]
+        is_stored = covered == self.sheet.read_box(companion, drawing.backup)
+        return is_stored and found == ["008000", 0.25, _QUOTED.strip('="'), _TEXTS[0], False]
 
     def refuses_deleted_tab(self) -> bool:
         return self._fails_whole(*draw(_line(0, 1), self.companion.id))

@@ -16,8 +16,11 @@ def encode(request: Json) -> bytes:
     return orjson.dumps(request, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def batch_body(requests: Iterable[bytes]) -> bytes:
-    return b'{"requests":[' + b",".join(requests) + b"]}"
+def batch_body(requests: Iterable[bytes], returning: str | None = None) -> bytes:
+    """`returning` is a range that the reply is to hold."""
+    rest = {"includeSpreadsheetInResponse": True, "responseRanges": [returning]}
+    end = b"]," + encode(rest)[1:] if returning else b"]}"
+    return b'{"requests":[' + b",".join(requests) + end
 
 
 def size_of(requests: Sequence[bytes]) -> int:

@@ -78,16 +78,18 @@ class Client:
         query["prettyPrint"] = "false"
         return self._send(path, query, None, self.timeouts.frame)
 
-    def post(self, path: str, body: bytes, before_resend: Callable[[], object] = tuple) -> None:
+    def post(
+        self, path: str, body: bytes, before_resend: Callable[[], object] = tuple, **query: Any
+    ) -> bytearray:
         """The body may be sent again after it has landed, so it must be safe to repeat.
 
         A slow write that got no answer is sent again only once Google must have stopped.
         """
-        self._retried(path, None, body, before_resend=before_resend)
+        return self._retried(path, query, body, before_resend=before_resend)
 
-    def post_briefly(self, path: str, body: bytes) -> None:
+    def post_briefly(self, path: str, body: bytes, **query: Any) -> bytearray:
         """One short attempt."""
-        self._send(path, None, body, self.timeouts.frame)
+        return self._send(path, query, body, self.timeouts.frame)
 
     def _retried(
         self,

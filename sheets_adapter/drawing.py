@@ -46,6 +46,14 @@ def draw(picture: Picture, tab_id: int) -> Iterator[bytes]:
         yield encode({"setBasicFilter": {"filter": {"range": _grid_range(picture.filter, tab_id)}}})
 
 
+def paste_values(source: Box, source_id: int, destination: Box, tab_id: int) -> bytes:
+    ends = {
+        "source": _grid_range(source, source_id),
+        "destination": _grid_range(destination, tab_id),
+    }
+    return encode({"copyPaste": {**ends, "pasteType": "PASTE_VALUES"}})
+
+
 def _preparations(picture: Picture, tab_id: int) -> Iterator[Json]:
     for box in picture.unmerged:
         yield {"unmergeCells": {"range": _grid_range(box, tab_id)}}

@@ -20,6 +20,7 @@ _PROPERTIES = "properties(sheetId,title,hidden,gridProperties(rowCount,columnCou
 _MARKS = "developerMetadata(metadataKey,metadataValue)"
 _MERGES = ",merges,basicFilter.range"
 _ENTRIES = "sheets(properties.sheetId,data.rowData.values(userEnteredValue,note))"
+_RETURNED = {"fields": f"updatedSpreadsheet({_ENTRIES})", "prettyPrint": "false"}
 _REPLANS = 4
 _MOST_ADDRESS = 8000  # characters of ranges in one request
 
@@ -83,15 +84,22 @@ class Spreadsheet:
     def read_entries(self, *tabs: Tab, briefly: bool = False) -> list[Entries]:
         """One request, for small tabs. It sees notes, and formulas that show nothing.
 
-        If nothing has changed since the last such read, the same list is returned.
+        Of a companion it reads the state, in the first column. If nothing has changed since the
+        last such read, the same list is returned.
         """
-        query = {"ranges": [tab.range() for tab in tabs], "fields": _ENTRIES}
+        ranges = [tab.range() + "!A:A" * tab.is_companion for tab in tabs]
+        query = {"ranges": ranges, "fields": _ENTRIES}
         client = self.client
         content = client.get_briefly("", **query) if briefly else client.get_bytes("", inf, **query)
         source = content, [tab.id for tab in tabs]
         if not self._last_entries or self._last_entries[0] != source:
             self._last_entries = source, self._parsed_entries(orjson.loads(content), tabs)
         return self._last_entries[1]
+
+    def read_box(self, tab: Tab, box: Box) -> Entries:
+        """Rows and columns count from the box's corner."""
+        reply = self.client.get("", ranges=[tab.range(box)], fields=_ENTRIES)
+        return self._parsed_entries(reply, [tab])[0]
 
     @staticmethod
     def _parsed_entries(reply: Json, tabs: Sequence[Tab]) -> list[Entries]:
@@ -105,22 +113,24 @@ class Spreadsheet:
         plan: Callable[[], Iterable[bytes]],
         landed: Callable[[], bool],
         check: Callable[[], object] = tuple,
-    ) -> None:
+        returning: str | None = None,
+    ) -> Entries | None:
         """Send one atomic batch. `check` runs before each attempt, and raises to call it off.
 
         The batch must fail if it is sent again after landing. A refusal therefore means that it
         has landed, or that someone else changed the tabs; the fresh list tells which. `plan` and
-        `landed` judge by `self.tabs`.
+        `landed` judge by `self.tabs`. Returns the cells of the range `returning`, unless the reply
+        was lost.
         """
-        tabs_before = self.tabs
-        refused = None
+        tabs_before, query = self.tabs, _RETURNED if returning else {}
+        refused = reply = None
         for _ in range(_REPLANS):
-            body = batch_body(plan())
+            body = batch_body(plan(), returning)
             if refused and refused[0] == body:
                 raise refused[1]
             try:
                 check()
-                self.client.post(":batchUpdate", body, before_resend=check)
+                reply = self.client.post(":batchUpdate", body, check, **query)
                 break
             except SheetsError as error:
                 if error.code not in ("refused", "changed", "spreadsheet_full"):
@@ -134,6 +144,12 @@ class Spreadsheet:
         if not self._is_tidied:
             self._is_tidied = True
             tidy(self.client, tabs_before)
+        return _returned(reply) if reply and returning else None
+
+    def write_briefly(self, requests: Iterable[bytes], returning: str) -> Entries:
+        """One short attempt at a batch. Returns the cells of that range."""
+        body = batch_body(requests, returning)
+        return _returned(self.client.post_briefly(":batchUpdate", body, **_RETURNED))
 
     def delete(self, tabs: Sequence[Tab]) -> None:
         self.commit(
@@ -156,6 +172,10 @@ def per_address(ranges: Sequence[str]) -> list[slice]:
 
 def _outline(tab: Tab) -> tuple[object, ...]:
     return tab.id, tab.title, tab.rows, tab.columns, frozenset(tab.merges), tab.has_filter
+
+
+def _returned(reply: bytearray) -> Entries:
+    return _entries(orjson.loads(reply)["updatedSpreadsheet"]["sheets"][0]["data"][0])
 
 
 def _entries(grid: Json) -> Entries:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from local_sheets.api import cell_requests, sheet_requests
+from local_sheets.api import cell_requests, reading, sheet_requests
 from local_sheets.api.ranges import Editor
 from local_sheets.api.shapes import Json
 from local_sheets.errors import SheetsError
@@ -39,4 +39,8 @@ def batch_update(book: Workbook, arguments: Json) -> Json:
                 replies.append({kind: _HANDLERS[kind](editor, details)})
             except SheetsError as error:
                 raise SheetsError(f"Invalid requests[{index}].{kind}: {error.message}") from None
-    return {"spreadsheetId": book.id, "replies": replies}
+    reply: Json = {"spreadsheetId": book.id, "replies": replies}
+    if arguments.get("includeSpreadsheetInResponse"):
+        ranges = arguments.get("responseRanges", [])
+        reply["updatedSpreadsheet"] = reading.get(book, arguments | {"ranges": ranges})
+    return reply

@@ -127,6 +127,16 @@ def copy_paste(editor: Editor, request: Json) -> None:
     down, across = _repeats(asked.height, source.height), _repeats(asked.width, source.width)
     target = Area(0, 0, down * source.height, across * source.width).moved(asked.top, asked.left)
     grid.check_inside(tab, target)
+    if request.get("pasteType") == "PASTE_VALUES":
+        columns = range(source.left, source.right)
+        rows: list[list[Any]] = [
+            [origin.value(row, column) for column in columns] * across
+            for row in range(source.top, source.bottom)
+        ]
+        if any(merge.overlaps(target) for merge in tab.merges):
+            raise unknown("how to paste values into a merged range")
+        tab.values.write(target.top, target.left, rows * down)
+        return
     merges = [merge for merge in origin.merges if merge.overlaps(source)]
     if not all(source.covers(merge) for merge in merges):
         raise unknown("how to copy a part of a merged range")

@@ -37,8 +37,12 @@ _METHODS = (
         ":batchUpdate",
         batch.batch_update,
         {},
-        {"requests": [shapes.REQUEST]},
-        {**_ID, "replies": list},
+        {
+            "requests": [shapes.REQUEST],
+            "includeSpreadsheetInResponse": bool,
+            "responseRanges": [str],
+        },
+        {**_ID, "replies": list, "updatedSpreadsheet": shapes.SPREADSHEET},
     ),
     Method("GET", "/values/(?P<range>.+)", values.get, _RENDERING, {}, shapes.VALUE_RANGE),
     Method(

@@ -83,7 +83,7 @@ REQUEST = {
     "copyPaste": {
         "source": RANGE,
         "destination": RANGE,
-        "pasteType": ("PASTE_NORMAL",),
+        "pasteType": ("PASTE_NORMAL", "PASTE_VALUES"),
         "pasteOrientation": ("NORMAL",),
     },
     "appendDimension": {"sheetId": int, "dimension": DIMENSION, "length": int},

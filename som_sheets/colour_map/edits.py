@@ -1,7 +1,7 @@
 """What a person has changed in the tab since the last run wrote it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import isclose
 
@@ -56,6 +56,18 @@ class Edits:
             if not _same(entry.value, written.get(cell)):
                 changed[cell] = entry._replace(note=None)
         return cls(written, changed, {cell for cell, entry in entries.items() if entry.note})
+
+    def updated(self, values: Entries, has: Callable[[Cell], bool]) -> "Edits":
+        """By a later copy of the cells that it `has`, in which a formula stands as its result."""
+        changed = dict(self.changed)
+        for cell in values.keys() | self.written.keys() | self.changed.keys():
+            entry, was = values.get(cell, _EMPTY), self.value(cell)
+            if not (_same(entry.value, was) or was == f'="{entry.value}"') and has(cell):
+                changed[cell] = entry
+        return Edits(self.written, changed, self.notes)
+
+    def value(self, cell: Cell) -> Value:
+        return self.changed[cell].value if cell in self.changed else self.written.get(cell)
 
     @property
     def typed(self) -> set[Cell]:

@@ -40,6 +40,7 @@ def perform(run: Run, request: InitializeRequest) -> ColourMapReply:
             else:
                 notices.append(f"The {old.state.shape} {trained}, is kept in {_copy(old).title}.")
         old.save(scene)
+        notices += old.notices()
     tab, view = (old.tab, old.view) if old else publish_map(run.sheet, scene)
     return reply_for(f"{message} Now choose Train.", tab, view, scene, notices)
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from sheets_adapter import Spreadsheet, Tab, cell_name, hex_code
-from som_sheets.colour_map.edits import cell_names
 from som_sheets.colour_map.geometry import SAMPLE
 from som_sheets.colour_map.reply import reply_for
 from som_sheets.colour_map.scene import Scene
@@ -71,10 +70,7 @@ class Start:
         if not (map_tab := self.map_tab):
             return reply_for(message, *publish_map(self.sheet, scene), scene, self.notices)
         map_tab.save(scene)
-        notices = list(self.notices)
-        if map_tab.skipped:
-            names = cell_names(map_tab.skipped)
-            notices.append(f"What you typed into {names} was kept. Clear it to see the figures.")
+        notices = self.notices + map_tab.notices()
         return reply_for(message, map_tab.tab, map_tab.view, scene, notices)
 
 

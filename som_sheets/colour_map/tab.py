@@ -1,12 +1,15 @@
 """A colour map's tab: reading it, and writing it without covering anything of the user's."""
 
 from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 from sheets_adapter import (
     Box,
     Entries,
     NewTab,
     Picture,
+    Redrawing,
     SheetsError,
     Spreadsheet,
     Tab,
@@ -42,6 +45,12 @@ def publish_map(sheet: Spreadsheet, scene: Scene) -> tuple[Tab, ColourMapView]:
     return tab, view
 
 
+class _Write(NamedTuple):
+    drawing: Redrawing
+    state: ColourMap
+    cells: set[Cell]  # those around the map that it fills
+
+
 class MapTab:
     """A map as its last run left it, and what the user has changed since."""
 
@@ -60,7 +69,10 @@ class MapTab:
             cell for cell in self.edits.typed if cell != SAMPLE and not geometry.map.holds(*cell)
         }
         self.skipped: set[Cell] = set()  # remarks that stand where a figure would
+        self.restored: set[Cell] = set()  # edits that a write drew over
         self._seen = self.edits.changed
+        self._last_look = self.state, self.edits
+        self._unanswered: _Write | None = None  # a frame that may have landed
         self.needs_layout = False
         self.taken: set[Cell] = set()  # for a new layout: the remarks, notes and merges around it
         self._old_merges: list[Box] = []
@@ -94,27 +106,22 @@ class MapTab:
         self.needs_layout = True
 
     def save(self, scene: Scene) -> None:
-        picture, state, cells = self._draw(scene)
-        check = partial(self._look_again, cells, briefly=False)
-        self._companion = redraw(
-            self.sheet, self.tab, picture, self._companion, _state_tab(state), check
+        write = self._plan(scene)
+        check = partial(self._look_again, write, briefly=False)
+        self._companion, covered = redraw(
+            self.sheet, self.tab, self._companion, write.drawing, check
         )
+        self._put_back(write, covered)
         self.needs_layout = False
-        self._forget_typed_colours()
 
     def show_frame(self, scene: Scene) -> None:
         """One brief attempt."""
-        picture, state, cells = self._draw(scene)
-        check = partial(self._look_again, cells, briefly=True)
-        show_frame(self.sheet, self.tab, picture, self._companion, draw_state(state), check)
-        self._forget_typed_colours()
+        write = self._plan(scene)
+        self._look_again(write, briefly=True)
+        self._unanswered = write
+        self._put_back(write, show_frame(self.sheet, self.tab, self._companion, write.drawing))
 
-    def _forget_typed_colours(self) -> None:
-        """They are learnt and painted over, so the same one typed again is a new edit."""
-        self._seen = {cell: entry for cell, entry in self._seen.items() if cell in self.remarks}
-
-    def _draw(self, scene: Scene) -> tuple[Picture, ColourMap, set[Cell]]:
-        """The picture, the state to save with it, and the cells around the map that it fills."""
+    def _plan(self, scene: Scene) -> _Write:
         view, picture = self.view, Picture()
         if self.needs_layout:
             self._erase(picture)
@@ -125,7 +132,9 @@ class MapTab:
         texts = {cell: text for cell, text in texts.items() if cell not in self.remarks}
         if self.needs_layout:
             texts, captions = captions | texts, {}
-        return picture, _write_texts(picture, view, scene, texts, captions), {*texts, *captions}
+        state = _write_texts(picture, view, scene, texts, captions)
+        drawing = Redrawing(picture, _state_tab(state), self.remarks)
+        return _Write(drawing, state, {*texts, *captions})
 
     def _erase(self, picture: Picture) -> None:
         old, new = self._geometry, self.view.geometry
@@ -146,7 +155,7 @@ class MapTab:
         read = self.sheet.read_entries(self.tab, self._companion, briefly=briefly)
         return (self.state, self.edits) if read is self._first_read else _state_and_edits(*read)
 
-    def _look_again(self, cells: set[Cell], briefly: bool) -> None:
+    def _look_again(self, write: _Write, briefly: bool) -> None:
         """Stop if a cell that is about to be written has changed since the run began.
 
         The saved state is read too: it tells what we last wrote, whichever frames have landed.
@@ -162,23 +171,76 @@ class MapTab:
                 raise
             self.tab, self._companion = tab, companion
             state, edits = self._read(briefly)
-        new = {cell for cell, entry in edits.changed.items() if self._seen.get(cell) != entry}
-        if self.needs_layout:  # Merging and resizing reach further.
+        if (frame := self._unanswered) and state.steps == frame.state.steps:
+            self._put_back(frame, self.sheet.read_box(self._companion, frame.drawing.backup))
+            state, edits = self._read(briefly) if self.restored else (state, edits)
+        self._last_look = state, edits
+        new = self._in_the_way(write, edits)
+        if self.needs_layout:  # Merging loses notes.
             new |= edits.notes - self.edits.notes
-        else:
-            new = {cell for cell in new if cell in cells or self.view.geometry.map.holds(*cell)}
-        if edits.moved_caption():
-            cause, remedy = "rows or columns were inserted or deleted", "Undo that to go on."
-        elif new:
-            cause, remedy = f"someone edited {cell_names(new)}", "Run it again to go on."
-        else:
+        if edits.moved_caption() or new:
+            raise _stopped(state, None if edits.moved_caption() else new)
+
+    def _in_the_way(self, write: _Write, edits: Edits) -> set[Cell]:
+        """The new edits among the cells that it reaches. A new layout may reach any."""
+        new = {cell for cell, entry in edits.changed.items() if self._seen.get(cell) != entry}
+        is_in_map = self.view.geometry.map.holds
+        return {
+            cell for cell in new if self.needs_layout or cell in write.cells or is_in_map(*cell)
+        }
+
+    def _put_back(self, write: _Write, covered: Entries) -> None:
+        """Restore what was edited between the last look and the write, as if it had come after.
+
+        Where cells have shifted, all values and the state go back, so that an undo can mend it.
+        """
+        self._unanswered = None
+        (before, seen), area = self._last_look, write.drawing.area
+        edits = seen.updated(covered, lambda cell: area.holds(*cell) and cell not in self.remarks)
+        lost = self._in_the_way(write, edits)
+        # Typed colours are now learnt, so the same one typed again is a new edit.
+        self._seen = {cell: entry for cell, entry in self._seen.items() if cell in self.remarks}
+        if is_shifted := bool(edits.moved_caption()):
+            lost |= {*write.cells, *self.view.geometry.map.cells()}
+        if not lost:
             return
-        raise RefusalError(
-            "changed",
-            f"The run stopped at step {state.steps:,} because {cause} while it was working. "
-            f"Nothing was written over. {remedy}",
-            409,
-        )
+        values = {cell: edits.value(cell) for cell in lost if area.holds(*cell)}
+        state = _state_tab(before if is_shifted else write.state)
+        drawing = Redrawing(_picture_of(values), state, self.remarks)
+        self._companion, _ = redraw(self.sheet, self.tab, self._companion, drawing)
+        if is_shifted:
+            raise _stopped(before, None)
+        self.restored |= lost
+
+    def notices(self) -> list[str]:
+        kept = {
+            "What you typed into {} was kept. Clear it to see the figures.": self.skipped,
+            "What was typed into {} during the run was kept.": self.restored,
+        }
+        return [text.format(cell_names(cells)) for text, cells in kept.items() if cells]
+
+
+def _stopped(state: ColourMap, edited: set[Cell] | None) -> RefusalError:
+    cause, remedy = (
+        (f"someone edited {cell_names(edited)}", "Run it again to go on.")
+        if edited
+        else ("rows or columns were inserted or deleted", "Undo that to go on.")
+    )
+    return RefusalError(
+        "changed",
+        f"The run stopped at step {state.steps:,} because {cause} while it was working. "
+        f"Nothing was lost. {remedy}",
+        409,
+    )
+
+
+def _picture_of(values: dict[Cell, Value]) -> Picture:
+    """With one block for each run of neighbours in a row."""
+    picture = Picture()
+    for _, run in groupby(enumerate(sorted(values)), lambda it: (it[1][0], it[1][1] - it[0])):
+        cells = [cell for _, cell in run]
+        picture.block(*cells[0], [[values[cell] for cell in cells]])
+    return picture
 
 
 def _state_and_edits(entries: Entries, stored: Entries) -> tuple[ColourMap, Edits]:

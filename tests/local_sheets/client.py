@@ -89,8 +89,8 @@ def merge(a1):
     return {"mergeCells": {"range": span(a1), "mergeType": "MERGE_ALL"}}
 
 
-def paste(source, destination):
-    return {"copyPaste": {"source": span(source), "destination": span(destination)}}
+def paste(source, destination, **more):
+    return {"copyPaste": {"source": span(source), "destination": span(destination), **more}}
 
 
 def resize(dimension, start, end, pixels):

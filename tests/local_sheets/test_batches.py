@@ -116,6 +116,7 @@ def test_a_batch_copies_no_tab_that_it_leaves_alone(api, book):
         ([merge("A1:B1"), paste("A1", "D1")], "part of a merged range"),
         ([merge("D1:E2"), paste("A1:B1", "D1")], "all cells in a merged range"),
         ([paste("A1:B1", "A2:C2")], "not a multiple"),
+        ([merge("D1:E1"), paste("A1", "D1", pasteType="PASTE_VALUES")], "into a merged range"),
         ([paste("A1:B1", "Z1")], "exceeds grid limits"),
         ([resize("COLUMNS", 0, 27, 30)], "exceeds grid limits"),
         ([mark(0, metadataId=3), mark(0, metadataId=3)], "already exists"),
@@ -217,3 +218,26 @@ def test_a_move_counts_places_as_they_were_before_it(api, book):
     move = {"updateSheetProperties": {"properties": {"sheetId": 0, "index": 2}, "fields": "index"}}
     api.batch(add_sheet(1, "b"), add_sheet(2, "c"), move)
     assert [tab.id for tab in book.tabs] == [1, 0, 2]
+
+
+def test_a_paste_of_values_takes_results_without_formats_or_merges(api, book):
+    tab = book.tabs[0]
+    by_hand.type_into(book, tab, 0, 0, '="007"')
+    api.batch(merge("A1:B1"), paint("A1", backgroundColor=RED))
+    api.batch(paste("A1:B1", "A3", pasteType="PASTE_VALUES"))
+    assert api.cells("A3:B3", "userEnteredValue,userEnteredFormat") == [
+        [{"userEnteredValue": {"stringValue": "007"}}]
+    ]
+    assert len(tab.merges) == 1
+
+
+def test_a_batch_can_return_a_range_as_it_leaves_it(api):
+    api.put("A1", [["x", "y"]])
+    body = {"requests": [paste("A1:B1", "A2")], "responseRanges": ["A2"]}
+    fields = "updatedSpreadsheet.sheets.data.rowData.values.formattedValue"
+    assert api.send("POST", ":batchUpdate", body, fields=fields).json() == {}
+    body["includeSpreadsheetInResponse"] = True
+    (sheet,) = api.send("POST", ":batchUpdate", body, fields=fields).json()["updatedSpreadsheet"][
+        "sheets"
+    ]
+    assert sheet == {"data": [{"rowData": [{"values": [{"formattedValue": "x"}]}]}]}

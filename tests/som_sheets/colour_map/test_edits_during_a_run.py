@@ -1,5 +1,7 @@
 """Someone edits the tab after a run has read it."""
 
+from itertools import product
+
 import pytest
 
 from local_sheets import Fault, by_hand
@@ -69,6 +71,82 @@ def test_the_run_stops_and_writes_nothing_more(service, sheets, book, tab, job, 
     assert (response.status_code, response.json["error"]["code"]) == (409, "changed")
     assert "stopped" in response.json["error"]["message"]
     assert [contents(tab)] == after
+
+
+TYPED = {"F7": "#010203", "G7": "mine", "H8": "", "A3": "teal", "A9": "7"}
+
+
+def type_all(book, tab):
+    for name, text in TYPED.items():
+        type_into(book, tab, name, text)
+
+
+@pytest.mark.parametrize("lost_reply", [None, 503, "drop"])
+@pytest.mark.parametrize(
+    ("job", "nth"), [*((job, 1) for job in JOBS), ("animated", 4), ("animated", 6)]
+)
+def test_what_is_typed_in_the_moment_of_a_write_is_put_back(
+    service, sheets, book, tab, job, nth, lost_reply
+):
+    typed = []
+
+    def edit():
+        type_all(book, tab)
+        typed.extend(value(tab, name) for name in TYPED)
+
+    landed = bool(lost_reply)
+    sheets.inject(Fault(lost_reply, before=edit, on="write", nth=nth, landed=landed))
+    name, options = JOBS[job]
+    reply = service.post(name, tab_id=tab.id, **options).json
+    assert [value(tab, name) for name in TYPED] == typed
+    is_last = job != "animated" or nth == 6
+    told = reply["notices"][-1] if is_last else reply["error"]["message"]
+    assert "A3, F7, G7, H8 and A9" in told
+
+
+def test_the_next_run_starts_from_a_colour_that_was_put_back(service, sheets, book, tab):
+    sheets.inject(Fault(before=lambda: EDITS["colour"](book, tab), on="write"))
+    service.run("train")
+    reply = service.run("step", colour="#010203")
+    assert (reply["steps"], reply["winner"]["cell"]) == (1001, "F7")
+    assert reply["notices"] == ["It started from 1 colour of yours: #010203 in F7."]
+
+
+@pytest.mark.parametrize(("job", "nth"), [*((job, 1) for job in JOBS), ("animated", 3)])
+@pytest.mark.parametrize("edit", [it for it in EDITS if "insert" in it or "delete" in it])
+def test_a_shift_in_the_moment_of_a_write_loses_no_value(
+    service, sheets, book, tab, job, nth, edit
+):
+    def values():
+        cells = product(range(tab.row_count), range(tab.column_count))
+        return {cell: it for cell in cells if (it := tab.value(*cell)) is not None}
+
+    after = []
+    shift = EDITS[edit]
+    sheets.inject(
+        Fault(before=lambda: (shift(book, tab), after.append(values())), on="write", nth=nth)
+    )
+    name, options = JOBS[job]
+    assert "inserted or deleted" in service.post(name, tab_id=tab.id, **options).text
+    assert [values()] == after
+
+
+def test_undoing_such_a_shift_lets_the_map_go_on(service, sheets, book, tab):
+    sheets.inject(Fault(before=lambda: EDITS["rows inserted"](book, tab), on="write"))
+    assert service.post("train").status_code == 409
+    by_hand.delete_rows(book, tab, 5, 2)
+    reply = service.run("train")
+    assert (reply["steps"], reply["notices"]) == (1000, [])
+    again = service.tab(service.run("initialize", seed=4))
+    assert reply["colours"] == service.run("train", tab_id=again.id)["colours"]
+
+
+def test_the_hidden_tab_keeps_no_remark(service, book, tab):
+    service.run("train", animate=True)
+    (hidden,) = (it for it in book.tabs if it.hidden)
+    stored = {it for row in hidden.values.rows for it in row if isinstance(it, str)}
+    assert any(it.startswith("#") for it in stored)
+    assert not any("remark" in it for it in stored)
 
 
 @pytest.mark.parametrize("kind", [429, 503])
