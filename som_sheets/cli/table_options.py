@@ -99,10 +99,12 @@ def column_options(command: Command) -> Command:
 
 def roll_up_options(command: Command) -> Command:
     @wraps(command)
-    def bundled(count_status: list[str], skip_status: list[str], **options: Any) -> None:
+    def bundled(**options: Any) -> None:
         statuses = [
-            {"column": column or None, "status": status, "counts": counts}
-            for given, counts in ((count_status, True), (skip_status, False))
+            {"column": column or None, "status": status}
+            | {"counts": flag != "skip", "is_return": flag == "return"}
+            for flag in ("count", "skip", "return")
+            for given in [options.pop(f"{flag}_status")]
             for column, _, status in (each.rpartition("=") for each in given)
         ]
         command(statuses=statuses, **options)
@@ -128,4 +130,5 @@ def roll_up_options(command: Command) -> Command:
         ),
         _repeated("--count-status", "count_status", "[COL=]STATUS", "Roll up lines that have it."),
         _repeated("--skip-status", "skip_status", "[COL=]STATUS", "Leave out lines that have it."),
+        _repeated("--return-status", "return_status", "[COL=]STATUS", "Take such lines off."),
     )

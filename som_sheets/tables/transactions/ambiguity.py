@@ -1,13 +1,14 @@
 """The question that is asked where the money can be read in several ways."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
 
 from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables.arrays import Floats
-from som_sheets.text import short
 
+_LONGEST_ARGUMENT = 100  # characters
 # Its words, its lines' worth, and the options that choose it.
 Way = tuple[str, Floats, Mapping[str, str | list[str]]]
 
@@ -28,7 +29,13 @@ class AmbiguousMoneyError(RefusalError):
 
 def _flags(options: Mapping[str, str | list[str]]) -> list[str]:
     return [
-        f'--{option.replace("_", "-")} "{short(value, 100)}"'
+        f"--{option.replace('_', '-')} {argument(value, 'COLUMN')}"
         for option, values in options.items()
         for value in ([values] if isinstance(values, str) else values)
     ]
+
+
+def argument(text: str, stand_in: str) -> str:
+    """For a shell, unless it holds what a shell would obey inside quotation marks."""
+    is_inert = text.isprintable() and not re.search(r'["`!\\]|\$[\w({\[@*#?$-]', text)
+    return f'"{text}"' if is_inert and len(text) <= _LONGEST_ARGUMENT else stand_in

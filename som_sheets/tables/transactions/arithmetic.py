@@ -30,6 +30,11 @@ class Equation(NamedTuple):
     reading: Reading
     terms: frozenset[str]
     is_payout: bool  # The reading is what a payment service or marketplace leaves the seller.
+    share: float  # of the baskets that have both sides, in which it holds
+
+    @property
+    def columns(self) -> set[str]:
+        return {self.result, self.reading.column, *self.terms}
 
     @property
     def only_takes_refunds_off(self) -> bool:
@@ -73,7 +78,7 @@ def equations(
                 rated, variant = divmod(best[0], len(variants))
                 used = frozenset((*compress(sides, subsets[best[1]]), *list(rates)[rated]))
                 is_payout = _is_payout(reading.column, result, used, figures)
-                found.append(Equation(result, variants[variant], used, is_payout))
+                found.append(Equation(result, variants[variant], used, is_payout, best[2]))
     return found
 
 
@@ -98,8 +103,8 @@ def tolerance(amounts: Floats, lines: Indices) -> Floats:
 
 def _best_sum(
     target: Floats, starts: Floats, added: Floats, slack: Floats
-) -> tuple[int, int] | None:
-    """The row of `starts` and the row of `added` that most often add up to the target."""
+) -> tuple[int, int, float] | None:
+    """The rows of `starts` and `added` that add up to the target most often, and that share."""
     if not len(target):
         return None
     probe = slice(None, None, len(target) // _PROBE + 1)
@@ -108,7 +113,7 @@ def _best_sum(
     shares = (np.abs(starts[firsts] + added[seconds] - target) <= slack).mean(axis=1)
     if not len(shares) or shares.max() < MOST:
         return None
-    return int(firsts[shares.argmax()]), int(seconds[shares.argmax()])
+    return int(firsts[shares.argmax()]), int(seconds[shares.argmax()]), float(shares.max())
 
 
 def may_count_items(values: Floats) -> bool:

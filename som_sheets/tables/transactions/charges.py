@@ -1,6 +1,6 @@
 """Shipping and tax that stand on lines of their own, as accounting tools write them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,15 +16,21 @@ _MOST_ITEMS = 20_000  # More are ids or prose, and slow to take apart.
 _CHARGES = words.TAX.words | words.CARRIAGE.words
 _BESIDE = words.CHARGE.words | words.FEE.words | words.AMOUNT.words | words.COST.words
 _ALLOWED = _CHARGES | _BESIDE | words.OF.words | words.PERCENT.words
+_OF_TAX = words.REVENUE.words | words.LINE.words  # as in "Sales tax item"
 
 
 def with_charges(
     statuses: Sequence[StatusColumn],
     columns: Sequence[SourceColumn],
     baskets: Baskets,
+    visits: Callable[[], Baskets],
     saved: Mapping[str, Mapping[str, Verdict]],
 ) -> list[StatusColumn]:
-    """They are listed as statuses, to be seen and changed. Shipping billed as an item is a sale."""
+    """They are listed as statuses, to be seen and changed. Shipping billed as an item is a sale.
+
+    Where no basket has several lines, a customer's lines of one day stand for one: the `visits`.
+    """
+    baskets = baskets if baskets.sizes.max() > 1 else visits()
     found = {each.source.name: each for each in statuses}
     for column in columns:
         name, known = column.name, saved.get(column.name, {})
@@ -66,6 +72,8 @@ def _charges(column: SourceColumn, baskets: Baskets, *, is_known: bool) -> dict[
 def _names_a_charge(text: str) -> bool:
     """Such as "Shipping & handling" or "VAT 20%", but not "Shipping box" or "Tax return"."""
     plain = words.plain(text) if len(text) <= _LONGEST_NAME else ""
-    return any(word in plain for word in _CHARGES) and (
-        _ALLOWED.issuperset(found := words.tokens(text)) and not _CHARGES.isdisjoint(found)
-    )
+    if not any(word in plain for word in _CHARGES):
+        return False
+    found = set(words.tokens(text))
+    allowed = _ALLOWED | _OF_TAX if words.TAX.within(text) else _ALLOWED
+    return allowed >= found and not _CHARGES.isdisjoint(found)

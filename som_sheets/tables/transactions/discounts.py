@@ -7,40 +7,44 @@ import numpy as np
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats
 from som_sheets.tables.options import TableOptions
-from som_sheets.tables.transactions.ambiguity import AmbiguousMoneyError
 from som_sheets.tables.transactions.arithmetic import is_flag
 from som_sheets.tables.transactions.baskets import MOST
+from som_sheets.tables.transactions.extras import bare_total, tax_steadiness
 from som_sheets.tables.transactions.money import Reading, meaning, netness, says
 from som_sheets.tables.transactions.rules import Evidence
 from som_sheets.tables.transactions.schemas import DiscountUnit
 
 
-def less_discount(
-    one: Reading, by: Evidence, options: TableOptions, percents: set[str], sums: set[str]
-) -> Reading:
-    """A discount comes off unless an equation or a header shows that it is off already."""
-    name, whole, values = one.column, by.whole, by.whole.values
-    used = [it for it in values if np.nansum(np.abs(values[it])) and not is_flag(values[it])]
-    offs = [it for it in used if meaning(it) == "discount" and not words.SURCHARGE.within(it)]
-    if one.discount or by.adds_up(one):
-        return one
-    if any(it.reading.discount for it in by.equations if it.result == name):
-        return one
-    if not offs:
-        return _marked_down_total(one, by, used) or one
+def discounts(by: Evidence) -> list[str]:
+    values = by.whole.values
+    found = [it for it in values if meaning(it) == "discount"]
+    return [it for it in found if np.nansum(np.abs(values[it])) and not is_flag(values[it])]
+
+
+def usual_discount(by: Evidence) -> str | None:
+    """A line's before a basket's, and an amount before what may be a rate."""
+    ranks = {it: (it in by.whole.per_basket, not words.AMOUNT.within(it)) for it in discounts(by)}
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def less_discount(one: Reading, by: Evidence, options: TableOptions) -> list[Reading]:
+    """The readings that remain. A discount comes off unless it is shown to be off already."""
+    is_net = any(it.reading.discount for it in by.equations if it.result == one.column)
+    if one.discount or ((is_net or by.adds_up(one)) and not options.discount):
+        return [one]
+    if not (off := usual_discount(by)):
+        return [_marked_down_total(one, by) or one]
     is_off = False if options.discount else bool(options.amount) or _is_off(one, by, options)
     if is_off:
-        return one
-    off = min(offs, key=lambda it: (it in whole.per_basket, not words.AMOUNT.within(it)))
-    unit = options.discount or ("percent" if off in percents else "money" if off in sums else None)
-    ways = [(one, {"price" if one.quantity else "amount": name})] if is_off is None else []
-    rate: DiscountUnit = "fraction" if np.nanmax(np.abs(values[off])) <= 1 else "percent"
-    for each in [unit] if unit else _units(off, values[off]):
-        less = replace(one, discount=off, discount_unit="line" if each == "money" else rate)
-        ways.append((less, {"discount": each}))
-    if len(ways) > 1:
-        raise AmbiguousMoneyError(*((str(it), whole.worth(it), fix) for it, fix in ways))
-    return ways[0][0]
+        return [one]
+    values = by.whole.values[off]
+    unit = "percent" if off in by.percents else "money" if off in by.sums else None
+    units = [it] if (it := options.discount or unit) else _units(off, values)
+    rate: DiscountUnit = "fraction" if np.nanmax(np.abs(values)) <= 1 else "percent"
+    less = [
+        replace(one, discount=off, discount_unit="line" if it == "money" else rate) for it in units
+    ]
+    return [one] * (is_off is None) + less
 
 
 def _is_off(one: Reading, by: Evidence, options: TableOptions) -> bool | None:
@@ -62,23 +66,15 @@ def _is_off(one: Reading, by: Evidence, options: TableOptions) -> bool | None:
     return True if (is_final or is_net) and not words.SUBTOTAL.within(name) else None
 
 
-def _marked_down_total(one: Reading, by: Evidence, used: list[str]) -> Reading | None:
+def _marked_down_total(one: Reading, by: Evidence) -> Reading | None:
     """Discounts with no column may show in a total, once its tax and shipping are off."""
-    extras = tuple(it for it in used if meaning(it) in ("tax", "surcharge"))
-    totals = [it.column for it in by.readings if extras and not it.quantity]
-    totals = [it for it in totals if it != one.column and not words.SUBTOTAL.within(it)]
-    nets = [Reading(it, extras=extras) for it in totals if not by.is_in_an_equation(Reading(it))]
-    nets = [it for it in nets if by.is_marked_down(it, one)]
+    totals = [it.column for it in by.readings if not it.quantity and it.column != one.column]
+    totals = [it for it in totals if not (words.SUBTOTAL.within(it) or by.is_a_sum(Reading(it)))]
+    nets = [bare_total(Reading(it), one, by) for it in totals]
+    nets = [it for it in nets if it.extras and by.is_marked_down(it, one)]
     # Tax is worked out after discounts. What comes off later, as withheld tax does, is none.
-    nets = [it for it in nets if _tax_steadiness(it, by) >= MOST * _tax_steadiness(one, by)]
-    return next(iter(nets), None)
-
-
-def _tax_steadiness(one: Reading, by: Evidence) -> float:
-    """The share of baskets whose tax is the commonest rate of it."""
-    taxes = [it for it in by.sample.values if meaning(it) == "tax"]
-    rates = [by.ratios(Reading(it), one).round(3) for it in taxes]
-    return max((np.unique_counts(it).counts.max() / len(it) for it in rates), default=0)
+    nets = [it for it in nets if tax_steadiness(it, by) >= MOST * tax_steadiness(one, by)]
+    return min(nets, key=lambda it: len(it.extras), default=None)
 
 
 def _units(name: str, values: Floats) -> list[str]:

@@ -21,16 +21,26 @@ from som_sheets.tables.transactions.rules import Evidence
 _STEPS = 0.005, 0.0025, 0.00125, 0.001  # that rates of tax are multiples of, the likeliest first
 _FITS, _FITS_AS_WELL = 0.95, 0.8  # of the amounts
 _FEW_RATES, _LOWEST_RATE, _HIGHEST_RATE = 6, 0.01, 0.27
+_SAME_RATE = 0.001
 _MONEY = words.AMOUNT, words.COST, words.PRICE, words.FEE, words.CHARGE
-_NAMING = words.TAX, words.SURCHARGE, words.OF, words.BASKET, words.LINE, words.INCLUDING
+_NAMING = (
+    words.TAX,
+    words.SURCHARGE,
+    words.OF,
+    words.BASKET,
+    words.LINE,
+    words.INCLUDING,
+    words.RATE,
+)
+_NOT_MONEY = words.MEASURE.words - words.COST.words - {"%"}
 _Way = tuple[bool, bool]  # whether it includes the tax, and the shipping
 
 
-def without_extras(one: Reading, by: Evidence, percents: set[str]) -> list[Reading]:
+def without_extras(one: Reading, by: Evidence) -> list[Reading]:
     """The readings that remain. Numbers decide first, and then the header."""
     by = replace(by, equations=[it for it in by.equations if not it.is_payout])
-    taxes, shipping = (_columns(kind, one, by, percents) for kind in ("tax", "surcharge"))
-    rated = one if taxes else _less_rate(one, by, percents)
+    taxes, shipping = (charges(kind, one, by) for kind in ("tax", "surcharge"))
+    rated = one if taxes else _less_rate(one, by)
     if not (taxes or shipping):
         return [rated]
     sample = by.sample
@@ -81,12 +91,34 @@ def without_extras(one: Reading, by: Evidence, percents: set[str]) -> list[Readi
     return [replace(rated, extras=(*taxes * it[0], *shipping * it[1])) for it in sorted(ways)]
 
 
-def _is_rate(name: str, one: Reading, by: Evidence, percents: set[str]) -> bool:
+def ways_to_include(total: Reading, by: Evidence) -> list[tuple[str, ...]]:
+    """Neither, the tax, the shipping, or both."""
+    by = replace(by, equations=[])
+    taxes, shipping = (tuple(charges(kind, total, by)) for kind in ("tax", "surcharge"))
+    return list(dict.fromkeys([(), taxes, shipping, taxes + shipping]))
+
+
+def bare_total(total: Reading, goods: Reading, by: Evidence) -> Reading:
+    """The total less those extras that most often leave just the goods."""
+    ways = [replace(total, extras=it) for it in ways_to_include(total, by)]
+    return max(ways, key=lambda it: np.count_nonzero(by.ratios(it, goods) == 1))
+
+
+def tax_steadiness(one: Reading, by: Evidence) -> float:
+    """The share of taxed baskets whose tax is the commonest rate of it."""
+    taxes = charges("tax", one, replace(by, equations=[]))
+    rates = [by.ratios(Reading(it), one) for it in taxes]
+    return max((float(np.mean(np.abs(it - np.median(it)) < _SAME_RATE)) for it in rates), default=0)
+
+
+def is_rate(name: str, one: Reading, by: Evidence) -> bool:
     """By its sign, or since it stays the same while the amounts vary. "Tax 5%" is money."""
     rates, amounts = (np.unique(np.nan_to_num(by.sample.values[it])) for it in (name, one.column))
-    if name in percents or (says(name, words.PERCENT) and not any(map(str.isdigit, name))):
+    is_named = says(name, words.PERCENT) and not words.CARRIAGE.within(name)  # "Shipping rate"
+    if name in by.percents or (is_named and not any(map(str.isdigit, name))):
         return True
-    return meaning(name) == "tax" and len(rates) <= min(_FEW_RATES, len(amounts) / 3)
+    is_steady = len(rates) <= min(_FEW_RATES, len(amounts) / 3)
+    return meaning(name) == "tax" and is_steady and not words.AMOUNT.within(name)
 
 
 def _is_money(name: str, values: Floats) -> bool:
@@ -95,20 +127,20 @@ def _is_money(name: str, values: Floats) -> bool:
         any(word in it.words for it in _NAMING) or word == "%" for word in words.tokens(name)
     )
     is_named = any(it.within(name) for it in _MONEY) or (words.TAX.ends(name) and not netness(name))
-    is_named &= not words.MEASURE.within(name)
+    is_named &= _NOT_MONEY.isdisjoint(words.tokens(name))
     return (is_bare or is_named or is_converted(name)) and not np.isin(
         np.nan_to_num(values), (0, 1)
     ).all()
 
 
-def _less_rate(one: Reading, by: Evidence, percents: set[str]) -> Reading:
+def _less_rate(one: Reading, by: Evidence) -> Reading:
     """With a rate of tax and no sum of it, only the header tells whether the amount includes it."""
     values, name = by.sample.values, one.column
     rates = [
         it
         for it in values
-        if meaning(it) == "tax" and _is_rate(it, one, by, percents)
-        if says(it, words.PERCENT) or words.TAX.whole(it) or it in percents
+        if meaning(it) == "tax" and is_rate(it, one, by)
+        if says(it, words.PERCENT) or words.TAX.whole(it) or it in by.percents
         if 0 < np.nanmax(values[it], initial=0) <= 100 * _HIGHEST_RATE
     ]
     is_included = _names_its_tax(name) or (_names_the_whole(name) and not _is_of_goods(one, by))
@@ -127,14 +159,15 @@ def _is_named_gross(name: str) -> bool:
     return says(name, words.INCLUDING, words.GROSS) and not says(name, words.REVENUE)
 
 
-def _columns(kind: str, one: Reading, by: Evidence, percents: set[str]) -> list[str]:
+def charges(kind: str, one: Reading, by: Evidence) -> list[str]:
     """Sums of money of that kind, unless an equation adds them to the amount."""
     added = {term for it in by.equations if by.are_same(it.reading, one) for term in it.terms}
     sums = {
         name: np.nansum(np.abs(by.sample.of_lines(name)))
         for name, values in by.sample.values.items()
         if meaning(name) == kind and name != one.column
-        if _is_money(name, values) and not _is_rate(name, one, by, percents)
+        if _is_money(name, values) and not is_rate(name, one, by)
+        if netness(name) >= 0 or netness(one.column) <= 0  # A net total holds no gross charge.
         if not is_deduction(values, by.sample.values[one.column])
     }
     if kind == "tax" and "fee" in map(meaning, by.sample.values):  # It may be the tax on the fee.

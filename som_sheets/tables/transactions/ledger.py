@@ -24,7 +24,7 @@ class Lines:
     is_no_sale: Flags
     is_total: Flags  # the sum of its basket's other lines
     is_charge: Flags  # shipping or tax
-    may_be_ledger: bool  # Nothing but its sign says that a line is a return.
+    may_be_payment: Flags  # Only its sign, or its side of an account, says that it is a return.
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +58,14 @@ def settle(lines: Lines, is_outside: Flags | None = None, *, takes_returns_off: 
     spend = by_customer(lines.amounts, bought)
     if not takes_returns_off:
         return Ledger({"purchases": bought, **parts}, bought, spend, 0)
-    returns = parts["other_returns"] & (lines.amounts < 0)
+    # On a credit note, a positive line undoes a discount.
+    returns = parts["other_returns"] & (np.abs(lines.amounts) > 0)
     refunds = np.where(bought, np.minimum(lines.refunds, lines.amounts), 0)
     is_undone, is_void = _match_returns(lines, bought, returns, parts["no_sale"])
     returns &= (spend > 0)[lines.customers] & ~is_void
     # Where most customers get most of it back, that is income or the settling of invoices.
     gets_most = -2 * by_customer(lines.amounts, returns) > spend
-    returns &= not (lines.may_be_ledger and 2 * gets_most.sum() > np.count_nonzero(spend))
+    returns &= ~(lines.may_be_payment & (2 * gets_most.sum() > np.count_nonzero(spend)))
     # An export that has both lines and a column of refunds tells of the same ones twice.
     by_lines = np.minimum(-by_customer(lines.amounts, returns), spend)
     back = np.maximum(by_lines, by_customer(refunds, bought))

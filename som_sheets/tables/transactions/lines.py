@@ -13,7 +13,7 @@ from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.transactions.arithmetic import total_lines
 from som_sheets.tables.transactions.baskets import MOST, Baskets
 from som_sheets.tables.transactions.ledger import Ledger, Lines, settle
-from som_sheets.tables.transactions.money import Figures, is_converted, numbers_of
+from som_sheets.tables.transactions.money import Figures, is_converted, meaning, numbers_of
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.transactions.statuses import StatusColumn, counts, with_setting
@@ -47,7 +47,10 @@ def lines_of(
         )
     amounts = np.where(quantities < 0, -np.abs(amounts), amounts)
     is_sold = ~having("return", "refunded", "no_sale") & (amounts > 0)
-    statuses = [_by_figures(each, is_sold, customers, amounts, refunds) for each in statuses]
+    # A refund that is net of the seller's fees is less than the amount, though it leaves nothing.
+    is_partly_refunded = (refunds > 0) & (refunds < MOST * amounts) & ~plan.is_unpaid
+    figures = customers, amounts, refunds
+    statuses = [_by_figures(each, is_sold, is_partly_refunded, *figures) for each in statuses]
     signs = _currency_signs(plan)
     statuses += signs
     for setting in (*plan.request.options.statuses, *settings):
@@ -71,11 +74,13 @@ def lines_of(
         np.where(np.isnan(days), -baskets.max(-days)[baskets.of_line], days),
         refunds,
         is_return=(amounts < 0) | (quantities < 0) | is_note,
-        is_refunded=having("refunded") & ~_is_partly_refunded(amounts, refunds),
+        is_refunded=having("refunded") & ~is_partly_refunded,
         is_no_sale=having("no_sale"),
         is_total=is_total,
         is_charge=having("charge"),
-        may_be_ledger=not (parts.quantity or is_note.any()),
+        may_be_payment=is_bare_refund
+        if meaning(parts.amount or "") == "flow"
+        else np.full(len(amounts), not (parts.quantity or is_note.any())),
     )
     for each in statuses:
         if each.is_currency and reading and not is_converted(reading.column):
@@ -95,7 +100,7 @@ def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
     """The amounts, quantities and refunds. With no money, every line is worth 1."""
     parts, method, ones = plan.parts, plan.method, np.ones(len(baskets.of_line))
     used = parts.amount, parts.quantity, parts.price, method.refund, method.discount, *method.extras
-    used += (method.tax_rate,)
+    used += (method.tax_rate, *method.refund_taxes)
     values = {name: numbers_of(plan.columns[name]) for name in used if name}
     if codes := plan.request.options.blank_codes:
         values = {name: np.where(np.isin(it, codes), np.nan, it) for name, it in values.items()}
@@ -110,11 +115,19 @@ def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
     refunds = np.abs(figures.of_lines(method.refund, amounts)) if method.refund else 0 * ones
     if method.refund and words.QUANTITY.within(method.refund):
         refunds = refunds * amounts / np.where(quantities == 0, np.nan, quantities)
+    if method.refund_taxes:
+        tax = np.nansum([np.abs(figures.of_lines(it, amounts)) for it in method.refund_taxes], 0)
+        refunds = refunds / (1 + tax / np.where(amounts > 0, amounts, np.inf))
     return amounts, quantities, np.nan_to_num(refunds)
 
 
 def _by_figures(
-    column: StatusColumn, is_sold: Flags, customers: Indices, amounts: Floats, refunds: Floats
+    column: StatusColumn,
+    is_sold: Flags,
+    is_partly_refunded: Flags,
+    customers: Indices,
+    amounts: Floats,
+    refunds: Floats,
 ) -> StatusColumn:
     """A status such as "Refund" may mark a sale that was undone, or the line that undoes it."""
     changed: dict[str, Verdict] = {}
@@ -126,13 +139,9 @@ def _by_figures(
         are_twins = np.isin(marks[marked], sales).mean() >= MOST and 2 * len(sales) > sizes.sum()
         if (amounts[marked] <= 0).all() or (are_twins and marked.sum() > 1):
             changed[status] = "return"
-        elif (refunds[marked] > 0).all() and _is_partly_refunded(amounts, refunds)[marked].any():
+        elif (refunds[marked] > 0).all() and is_partly_refunded[marked].any():
             changed[status] = "sale"  # The column of refunds tells how much went back.
     return column.judging(changed)
-
-
-def _is_partly_refunded(amounts: Floats, refunds: Floats) -> Flags:
-    return (refunds > 0) & (refunds < MOST * amounts)
 
 
 def _currency_signs(plan: Plan) -> list[StatusColumn]:

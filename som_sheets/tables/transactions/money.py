@@ -42,20 +42,26 @@ def says(name: str, *lists: words.Words) -> bool:
 @lru_cache(maxsize=2000)
 def meaning(name: str) -> Meaning:
     is_money = words.AMOUNT.within(name) or words.PRICE.within(name) or words.COST.within(name)
-    is_qualified = says(name, words.INCLUDING, words.EXCLUDING, words.NET, words.GROSS)
-    # In "Shipping cost (ex tax)" it is the tax that is left out, and not the shipping.
+    is_qualified = says(name, words.INCLUDING, words.EXCLUDING, words.GROSS)
+    is_qualified |= says(name, words.NET) and not says(name, words.SUBTOTAL)
+    # In "Total shipping (ex tax)" it is the tax that is left out, and not the shipping.
     is_of_tax = says(name, words.TAX) or not says(name, words.INCLUDING, words.EXCLUDING)
-    is_qualified &= not (is_of_tax and any(it.begins(name) for it in _BESIDE_TAX))
+    subject = next((it for it in words.tokens(name) if it not in words.TOTAL.words), "")
+    is_qualified &= not (is_of_tax and any(subject in it.words for it in _BESIDE_TAX))
+    is_qualified &= not (words.CARRIAGE.begins(name) and says(name, words.DISCOUNT))
     is_rate = words.RATE.whole(name) or (is_money and words.UNIT.within(name))
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
     is_price = words.PRICE.within(name) or (words.COST.within(name) and words.PRODUCT.within(name))
     sides = [side for side, listed in _SIDES.items() if listed.within(name)]
     # "Shipping incl. VAT" is shipping, and "Shipping VAT" is tax.
     sides.sort(key=lambda side: side == "tax" and says(name, words.INCLUDING, words.EXCLUDING))
+    if is_carriage := "discount" in sides and words.CARRIAGE.within(name) and not is_qualified:
+        sides = ["surcharge"]  # "Shipping after discount"
     is_measure = words.MEASURE.within(name) or words.CLASS.ends(name)
     is_back = words.FLOW.within(name) or words.REFUND.within(name)
     rules: tuple[tuple[object, Meaning], ...] = (
-        (words.SIDE_AMOUNT.within(name), "other"),
+        (words.SIDE_AMOUNT.within(name) and "fee" not in sides, "other"),
+        (is_carriage and not says(name, words.INCLUDING, words.EXCLUDING), "other"),
         (is_back and is_measure and not (is_money or words.QUANTITY.within(name)), "other"),
         (words.FLOW.within(name) or words.FLOW.paired(name), "flow"),
         *((not (is_money and is_qualified), side) for side in sides),

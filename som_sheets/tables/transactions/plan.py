@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from som_sheets.errors import RefusalError
 from som_sheets.tables import words
-from som_sheets.tables.arrays import Indices
+from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.limits import check_ids
 from som_sheets.tables.options import Role, TableOptions
 from som_sheets.tables.recipe import Holds, TableRecipe
@@ -27,6 +28,7 @@ from som_sheets.tables.transactions.statuses import (
     missing_from_table,
     status_column,
     status_columns,
+    with_named,
 )
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.text import short
@@ -73,6 +75,19 @@ class Plan:
     @property
     def reading(self) -> Reading | None:
         return Reading.of(self.parts, self.method)
+
+    @cached_property
+    def is_unpaid(self) -> Flags:
+        """The lines with 0 in a column of totals or payments that most lines have filled."""
+        sums = [
+            it.values for it in self.columns.values() if it.kind == "number" and _is_a_sum(it.name)
+        ]
+        zeros = [it == 0 for it in sums if np.mean(it > 0) > 1 / 2]
+        return np.asarray(sum(zeros, 0 * self.baskets.of_line) > 0)
+
+
+def _is_a_sum(name: str) -> bool:
+    return meaning(name) == "amount" and (words.TOTAL.within(name) or words.PAID.within(name))
 
 
 def named_parts(options: TableOptions, like: TableRecipe | None, names: Names) -> dict[str, str]:
@@ -173,8 +188,10 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
         baskets = documents = documents if method.basket_total else baskets
     once = {*method.per_basket, *fills}
     if request.has_method and parts.get("amount", parts.get("price")) not in (None, *once):
+        visits = partial(Baskets.of, customers, np.unique_inverse(days)[1])
         charges = {_saved_column(name, names): it for name, it in saved.charges.items()}
-        statuses = with_charges(statuses, others, documents, charges)
+        statuses = with_charges(statuses, others, documents, visits, charges)
+    statuses = with_named(statuses, others, options.statuses, names)
     roles, used = _roles(found, parts, tied, request), RollUpColumns(**parts)
     return Plan(request, used, method, filled, fills, baskets, documents, statuses, roles)
 
@@ -224,6 +241,9 @@ def _structure(
         # Lines with no id, no customer and no other date go on the basket above them.
         firsts = np.maximum.accumulate(np.where(head.blank, 0, np.arange(len(keys))))
         is_bare = (customers < 0) & (not date or date.blank | (date.values == date.values[firsts]))
+        amounts = [it for it in free if it.kind == "number" and meaning(it.name) == "amount"]
+        if date:  # A payout on the day of a sale is none of its lines.
+            is_bare &= ~np.any([it.values < 0 for it in amounts], axis=0) | date.blank
         if is_bare[head.blank].all():
             keys = keys[firsts] if basket else firsts
     found = {part: it.name for part, it in (("basket", basket), ("date", date)) if it}
@@ -280,10 +300,12 @@ def _saved_method(
     method.refund = method.refund and _saved_column(method.refund, names)
     method.tax_rate = method.tax_rate and _saved_column(method.tax_rate, names)
     method.extras = [_saved_column(it, names) for it in method.extras]
+    method.refund_taxes = [_saved_column(it, names) for it in method.refund_taxes]
     once = {*map(names.by_name, method.per_basket), amount * like.amount_style.per_basket}
     if like.method:  # The mapped table may have had no basket of several lines.
         is_total = names_a_total(amount) and "price" not in parts and not method.per_line
-        totals = filter(None, (amount * is_total, method.discount, method.refund, *method.extras))
+        sides = method.discount, method.refund, *method.extras, *method.refund_taxes
+        totals = filter(None, (amount * is_total, *sides))
         once |= amounts.per_basket({it: numbers_of(columns[it]) for it in totals}, baskets)
     method.per_basket = sorted(filter(None, once))
     return method

@@ -22,7 +22,13 @@ class Evidence:
     named: Mapping[str, str]  # the parts that are known
     equations: list[Equation]
     has_currencies: bool
+    percents: set[str]  # the columns whose cells have a percent sign
+    sums: set[str]  # and a currency's
     readings: list[Reading] = field(default_factory=list)
+
+    @property
+    def is_named(self) -> bool:
+        return "amount" in self.named or "price" in self.named
 
     def totals(self, reading: Reading) -> Floats:
         return np.abs(self.sample.baskets.sum(self.sample.worth(reading)))
@@ -35,6 +41,18 @@ class Evidence:
 
     def are_same(self, one: Reading, other: Reading) -> bool:
         return bool((self.ratios(one, other) == 1).all())
+
+    def are_filled_alike(self, one: Reading, other: Reading) -> bool:
+        return bool(np.mean((self.totals(one) > 0) == (self.totals(other) > 0)) >= MOST)
+
+    def is_a_product(self, one: Reading) -> bool:
+        products = [it for it in self.equations if it.reading.quantity and not it.terms]
+        return bool(one.quantity) or any(it.result == one.column for it in products)
+
+    def is_a_sum(self, one: Reading) -> bool:
+        """Of another column, which tells as much, and its tax or the like."""
+        sums = [it for it in self.equations if it.result == one.column and it.terms]
+        return any(self.are_filled_alike(it.reading, one) and not it.is_payout for it in sums)
 
     def are_near(self, one: Reading, other: Reading) -> bool:
         ratios = self.ratios(one, other)
@@ -54,6 +72,7 @@ class Evidence:
         links = [
             it for it in self.equations if it.terms or it.reading != Reading(it.reading.column)
         ]
+        links = [it for it in links if not it.is_payout]  # Any total may have a fee taken off.
         return any(one == it.reading or one.column == it.result for it in links)
 
     def adds_up(self, one: Reading) -> bool:
@@ -72,6 +91,13 @@ def _is_filled(one: Reading, by: Evidence) -> bool:
     return bool(filled[one] >= max(filled.values()) * (1 if is_flow else 1 / 2))
 
 
+def _is_of_a_ledger(one: Reading, by: Evidence) -> bool:
+    """Beside debits and credits, any other column of money has both on one side."""
+    flows = [by.totals(it) > 0 for it in by.readings if meaning(it.column) == "flow"]
+    is_ledger = len(flows) > 1 and np.mean(np.sum(flows, axis=0) == 1) >= MOST
+    return bool(is_ledger) and meaning(one.column) == "flow"
+
+
 def _settles_another(one: Reading, by: Evidence) -> bool:
     """A payment of what another column bills leaves out the sales that are still unpaid."""
     bills = [it for it in by.readings if not (it.quantity or words.PAID.within(it.column))]
@@ -81,8 +107,9 @@ def _settles_another(one: Reading, by: Evidence) -> bool:
 def _has_extras(one: Reading, by: Evidence) -> bool:
     """Tax, shipping or fees are added, or a payment service's fee is taken off to leave a net."""
     return any(
-        by.are_same(one, Reading(it.reading.column if it.is_payout else it.result))
+        by.are_same(each, Reading(it.reading.column if it.is_payout else it.result))
         for it in by.equations
+        for each in {one, replace(one, discount=None)}
         if set(map(meaning, it.terms)) - {"refund"}
     )
 
@@ -121,12 +148,16 @@ def _has_a_column(one: Reading, by: Evidence) -> bool:
 # In order, each rule keeps the readings that it scores highest.
 RULES: dict[str, Callable[[Reading, Evidence], float]] = {
     "not_a_cost": lambda one, by: not by.is_cost(one),
+    "of_a_ledger": _is_of_a_ledger,
     "filled": _is_filled,
     "billed": lambda one, by: not _settles_another(one, by),
     "one_currency": lambda one, by: by.has_currencies and is_converted(one.column),
     "without_extras": lambda one, by: not _has_extras(one, by),
     "after_discounts": lambda one, by: not _is_before_discounts(one, by),
     "written_out": lambda one, by: not _has_a_column(one, by),
+    "with_its_fees": lambda one, by: (
+        not any(it.reading == one and "fee" in map(meaning, it.terms) for it in by.equations)
+    ),
     "named_net": lambda one, by: min(_netness(one), not by.is_per_basket(one)),
     "in_an_equation": lambda one, by: by.is_in_an_equation(one),
     "of_a_line": lambda one, by: not by.is_per_basket(one),

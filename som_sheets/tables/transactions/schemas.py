@@ -85,6 +85,7 @@ class Method(Message):
     extras: list[str] = Field(default_factory=list)  # tax and shipping that the amount includes
     tax_rate: str | None = None  # of the tax that it includes, where no column has the sum
     refund: str | None = None  # the column of amounts, or of items, that went back
+    refund_taxes: list[str] = Field(default_factory=list)  # of which a refund has its share
     per_basket: list[str] = Field(default_factory=list)  # columns that count once a basket
     per_line: list[str] = Field(default_factory=list)  # and that count on each, though they repeat
     basket_total: str | None = None  # With the customer and the day, it stands for a basket's id.

@@ -1,7 +1,8 @@
 """Finds the columns of statuses, and gives them their saved and chosen verdicts."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,8 @@ from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.roles.choices import Names
-from som_sheets.tables.transactions.baskets import agreement, raw_keys, variety
+from som_sheets.tables.transactions.baskets import MOST, agreement, raw_keys, variety
+from som_sheets.tables.transactions.marks import doubtful_marks, undoing_flags
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.transactions.verdicts import having, is_among, judge, pattern, verdicts_of
 from som_sheets.tables.values.columns import SourceColumn
@@ -39,6 +41,7 @@ class StatusColumn:
     charges: frozenset[str] = frozenset()  # those of its statuses that are shipping or tax, folded
     lists_charges: bool = False  # It is a column of items, and only shipping and tax have keys.
     unknown: frozenset[str] = frozenset()  # statuses of orders that nothing has judged yet
+    chosen: frozenset[str] = frozenset()  # by the user
 
     def lines(self, *verdicts: Verdict) -> Flags:
         return np.array([*(it in verdicts for it in self.verdicts.values()), False])[self.keys]
@@ -64,10 +67,11 @@ def status_column(
 ) -> StatusColumn | None:
     """It is told by its header or by its values."""
     name = column.name
-    if flags := _flags(column):
+    if flags := undoing_flags(column):
         return StatusColumn(column, *flags, saved).judging(saved)
     is_named = words.STATUS.within(name)
-    is_coded = is_named and column.kind == "number" and not np.nansum(column.values % 1)
+    is_coded = is_named or words.REGION.ends(name)  # as in current_state
+    is_coded = is_coded and column.kind == "number" and not np.nansum(column.values % 1)
     is_coded = is_coded and (words.STATUS.ends(name) or not words.MEASURE.within(name))
     if (
         not (column.kind == "text" or is_coded)
@@ -117,10 +121,15 @@ def _is_of_orders(
     is_bare = bool(tokens) and tokens <= words.STATUS.words | words.STAGE.words
     if is_telling or (is_among(known, "invoice") and not words.METHOD.within(name)):
         return is_worded_mostly or (is_bare and words.STATUS.within(name))
-    if not is_bare or having("standing", list(column.verdicts)):
+    if having("standing", list(column.verdicts)):
         return False
     is_worded_mostly |= any(map(judge, column.saved)) and words.STATUS.within(name)
-    return is_worded_mostly or (tokens == {"status"} and agreement(customers, column.keys + 1) < 1)
+    # A customer's own status stays the same from order to order.
+    is_changing = agreement(customers, column.keys + 1) < (1 if tokens == {"status"} else MOST)
+    is_other = words.CARRIAGE.within(name) or words.OTHER_DATE.within(name)
+    is_other |= words.REGION.within(name) and column.source.kind == "text"
+    is_named = words.STATUS.within(name) or column.source.kind == "number"
+    return (is_bare and is_worded_mostly) or (is_named and is_changing and not is_other)
 
 
 def _unknown(column: StatusColumn, known: Mapping[str, Verdict]) -> frozenset[str]:
@@ -143,24 +152,48 @@ def _may_name_goods(text: str) -> bool:
     return bool(pattern("noun").search(text) and not pattern("noun").fullmatch(text))
 
 
-def _flags(column: SourceColumn) -> tuple[Indices, dict[str, Verdict]] | None:
-    """A column such as "Returned" with yes and no, or "Cancelled at" with dates."""
-    header = words.spaced(column.name.lower())
-    if not (word := pattern("cancelled", "refunded", "refund").search(header)):
-        return None
-    fillers = words.FLAG.words | words.DATE.words | words.EVENT.words | words.BASKET.words
-    if not fillers.issuperset(words.tokens(header.replace(word[0], " "))):
-        return None
-    verdict = judge(word[0]) or "sale"
-    if column.kind == "date" and verdict == "no_sale":  # A refund's date may be that of a part.
-        marked = ~column.blank
-    elif column.kind == "number" and np.isin(column.values[~column.blank], (0, 1)).all():
-        marked = column.values == 1
-    elif column.kind == "text":
-        marked = column.cells.where(lambda text: words.plain(text) in words.YES | words.TICK)
-    else:
-        return None
-    return (marked.astype(np.intp), {"No": "sale", "Yes": verdict}) if marked.any() else None
+def _picked(
+    column: SourceColumn, statuses: Iterable[str], saved: Mapping[str, Verdict]
+) -> StatusColumn:
+    """Some values of a column as its statuses."""
+    levels, wanted = column.spellings.merged.names, set(map(words.fold, statuses))
+    picked = [key for key, it in enumerate(levels) if words.fold(it) in wanted]
+    keys = np.full(len(levels) + 1, -1)
+    keys[picked] = np.arange(len(picked))
+    verdicts: dict[str, Verdict] = {levels[key]: "sale" for key in picked}
+    return StatusColumn(column, keys[column.keys], verdicts, saved).judging(saved)
+
+
+def _judged(
+    column: SourceColumn, saved: Mapping[str, Verdict], customers: Indices, *, is_foreign: bool
+) -> StatusColumn | None:
+    found = status_column(column, saved, customers)
+    if found and (found.is_currency or found.unknown or set(found.verdicts.values()) - {"sale"}):
+        return found
+    if marks := doubtful_marks(column, customers, is_foreign=is_foreign):
+        every = _picked(column, column.spellings.merged.names, {})
+        return replace(every, saved=saved, unknown=marks).judging(saved)
+    return found or (_picked(column, saved, saved) if saved else None)
+
+
+def with_named(
+    statuses: list[StatusColumn],
+    columns: Sequence[SourceColumn],
+    settings: Sequence[StatusSetting],
+    names: Names,
+) -> list[StatusColumn]:
+    """A setting that names its column may pick lines by any value of any column."""
+    wanted: dict[str, set[str]] = defaultdict(set)
+    for setting in settings:
+        wanted[names.require(setting.column) if setting.column else ""].add(
+            words.fold(setting.status)
+        )
+    for each in statuses:
+        if each.lists_charges:
+            wanted[each.source.name] -= set(map(words.fold, each.verdicts))
+        else:
+            wanted.pop(each.source.name, None)
+    return statuses + [_picked(it, wanted[it.name], {}) for it in columns if wanted[it.name]]
 
 
 def status_columns(
@@ -171,7 +204,10 @@ def status_columns(
 ) -> list[StatusColumn]:
     """With the verdicts of a saved result. A column under a new header is known by its statuses."""
     verdicts = {names.by_name(name): it for name, it in saved.items()}
-    judged_columns = (status_column(it, verdicts.get(it.name, {}), customers) for it in columns)
+    is_foreign = 2 * sum(map(words.has_a_known_word, names.letters)) < len(names.letters)
+    judged_columns = (
+        _judged(it, verdicts.get(it.name, {}), customers, is_foreign=is_foreign) for it in columns
+    )
     found = list(filter(None, judged_columns))
     for name, judged in saved.items():
         if names.by_name(name):
@@ -224,10 +260,15 @@ def with_setting(
             "no_such_status",
             f'The status "{short(setting.status)}" is in columns {where}. Name one of them.'
             if having
-            else f'No line has the status "{short(setting.status)}". Inspect lists them.',
+            else f'No line has the status "{short(setting.status)}". Inspect lists them. '
+            "For any other column, name it too: COLUMN=VALUE.",
         )
     ((column, verdict),) = having.items()
-    if counts(verdict) != setting.counts:
+    if setting.counts and setting.is_return:
+        verdict = "return"
+    elif counts(verdict) != setting.counts:
         is_charge = words.fold(setting.status) in column.charges
         verdict = "sale" if setting.counts else "charge" if is_charge else "no_sale"
-    return [it.judging({setting.status: verdict}) if it is column else it for it in columns]
+    chosen = {it for it in column.verdicts if words.fold(it) == words.fold(setting.status)}
+    judged = replace(column.judging({setting.status: verdict}), chosen=column.chosen | chosen)
+    return [judged if it is column else it for it in columns]

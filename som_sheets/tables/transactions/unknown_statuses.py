@@ -1,19 +1,19 @@
 """Asks whether statuses with no known word are sales, where that changes the spend."""
 
-import re
 from collections.abc import Sequence
 
 from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables.arrays import Flags
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.options import StatusSetting
+from som_sheets.tables.transactions.ambiguity import argument
 from som_sheets.tables.transactions.ledger import Ledger
 from som_sheets.tables.transactions.lines import lines_of, settled
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.statuses import StatusColumn
 from som_sheets.text import counted, listed, short
 
-_MOST_LISTED = 12
+_MOST_LISTED, _MOST_RETURNS = 12, 3
 
 
 def require_known_statuses(
@@ -24,8 +24,7 @@ def require_known_statuses(
     skips = [
         StatusSetting(column=each.source.name, status=status, counts=False)
         for each in statuses
-        for key, status in enumerate(each.verdicts)
-        if status in each.unknown and is_used[each.keys == key].any()
+        for status in _open(each, is_used, plan)
     ]
     if not skips or not (plan.reading or plan.parts.quantity or plan.parts.basket):
         return
@@ -38,6 +37,17 @@ def require_known_statuses(
         raise _question(skips, *totals)
 
 
+def _open(column: StatusColumn, is_used: Flags, plan: Plan) -> list[str]:
+    """Beside an unknown status that is never paid, "Delivery" may be a step of a checkout too."""
+    if not column.unknown:
+        return []
+    lines = {it: is_used & (column.keys == key) for key, it in enumerate(column.verdicts)}
+    used = [it for it in lines if lines[it].any()]
+    unpaid = {it for it in used if plan.is_unpaid[lines[it]].all()} - column.chosen
+    asked = column.unknown | (unpaid if unpaid & column.unknown else set())
+    return [it for it in used if it in asked]
+
+
 def _question(settings: Sequence[StatusSetting], with_them: str, without: str) -> RefusalError:
     """`settings` skip them, and the texts are the two totals."""
     names = listed((f"“{short(it.status)}”" for it in settings), _MOST_LISTED)
@@ -48,24 +58,24 @@ def _question(settings: Sequence[StatusSetting], with_them: str, without: str) -
         chosen = [it.model_dump() | {"counts": counting} for it in settings]
         return Alternative(label, {"statuses": chosen})
 
+    def as_return(setting: StatusSetting) -> Alternative:
+        chosen = setting.model_dump() | {"counts": True, "is_return": True}
+        return Alternative(f"“{short(setting.status)}” is a return", {"statuses": [chosen]})
+
     def flags(flag: str) -> str:
         named = (f"{it.column}={it.status}" for it in settings)
-        return " ".join(f"--{flag}-status {_argument(it)}" for it in named)
+        return " ".join(f"--{flag}-status {argument(it, 'STATUS')}" for it in named)
 
     return RefusalError(
         "unknown_status",
         f"{names} in {columns} may or may not be a sale. Count {them}, {with_them} in all "
-        f"({flags('count')}), or leave {them} out, {without} in all ({flags('skip')}).",
+        f"({flags('count')}), or leave {them} out, {without} in all ({flags('skip')}). "
+        + "Each can have its own answer. " * len(settings[1:2])
+        + "A return can be taken off (--return-status).",
         options=["statuses"],
         alternatives=[
             way(f"Count {them}, {with_them} in all", counting=True),
             way(f"Leave {them} out, {without} in all", counting=False),
+            *map(as_return, settings[:_MOST_RETURNS]),
         ],
-    )
-
-
-def _argument(text: str) -> str:
-    """For a shell, unless it holds what a shell would obey inside quotation marks."""
-    return (
-        f'"{text}"' if re.fullmatch(r'[^"$`!\\]{1,100}', text) and text.isprintable() else "STATUS"
     )

@@ -51,6 +51,8 @@ def judge(status: str, beside: Sequence[str] = ()) -> Verdict | None:
         (is_refund, "refunded"),
         (has_failed or is_cancelled or pattern("unmade").fullmatch(text), "no_sale"),
         (pattern("payment").fullmatch(text) and is_beside("invoice"), "no_sale"),
+        (pattern("trial").fullmatch(text) and is_beside("live"), "no_sale"),
+        (pattern("live").fullmatch(text) and is_beside("trial"), "sale"),
         (pattern("offer").fullmatch(text) and is_beside("sale", "invoice"), "no_sale"),
         (pattern("credit").fullmatch(text) and is_beside("invoice", "debit", "sale"), "return"),
         (is_beside("won"), None),  # An open deal is no sale, but a lost bet is one.

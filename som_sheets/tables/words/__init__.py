@@ -147,6 +147,7 @@ SUBTOTAL, REVENUE, CARRIAGE, CHARGE = map(Words, ("subtotal", "revenue", "carria
 CURRENCY, CONVERTED, NOBODY, PER = map(Words, ("currency", "converted", "nobody", "per"))
 BEFORE, WITH_TAX, WITHOUT_TAX = map(Words, ("before", "with_tax", "without_tax"))
 RATE, STAGE, OF_SALE, NOT_OF_SALE = map(Words, ("rate", "stage", "of_sale", "not_of_sale"))
+REGION = Words("region")
 
 # Whole cells, in the form that `plain` gives.
 BLANK, NO_NUMBER, TICK = (frozenset(_PHRASES[name]) for name in ("blank", "no_number", "tick"))
@@ -173,6 +174,10 @@ def phrases(name: str) -> str:
 
     listed = sorted(_PHRASES[name], key=lambda phrase: (-len(phrase), phrase))
     return f"(?:{'|'.join(map(pattern, listed))})"
+
+
+def has_a_known_word(header: str) -> bool:
+    return not _VOCABULARY.isdisjoint(tokens(header))
 
 
 def names_a_measure(header: str) -> bool:

@@ -117,7 +117,7 @@ def test_a_baskets_total_counts_once(header, is_repeated):
         (
             {"Nights": LINES.quantity, "Price": LINES.price},
             [VALUE.sum(), LINES.price.sum()],
-            {"quantity": "Nights"},
+            {"price": "Price", "quantity": "Nights"},
         ),
     ],
 )

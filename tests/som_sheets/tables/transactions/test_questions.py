@@ -13,6 +13,7 @@ def assert_an_answer_gives(frame, worth):
     answers = [
         by_customer(read_frame(frame, group_by="customer", **it.options))
         for it in asked.value.alternatives
+        if "is a return" not in it.label
     ]
     right = pytest.approx(worth.groupby(frame.customer).sum().to_dict())
     assert sum(it == right for it in answers) == 1

@@ -213,7 +213,7 @@ def test_a_status_that_each_customer_keeps_is_the_customers():
 def test_unknown_statuses_of_orders_are_asked_about_at_once(header, usual, known, unknown):
     lines = with_statuses(2, usual, *known, *unknown, header=header)
     refusal = question(lines)
-    for way, skipped in zip(refusal.alternatives, (known, known + unknown), strict=True):
+    for way, skipped in zip(refusal.alternatives[:2], (known, known + unknown), strict=True):
         counting = lines[~lines[header].isin(skipped)]
         assert f"{counting.Amount.sum():,.2f}" in way.label
         assert f"{counting.Amount.sum():,.2f}" in refusal.message

@@ -1,0 +1,128 @@
+"""Checks a reading of the spend against the table's other money.
+
+Headers and rules can pick a wrong column. So every other total must follow from the spend by
+equations, and every discount and charge for shipping must have its place in them. What is left over
+gives a rival reading, and the user is asked.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from som_sheets.tables import words
+from som_sheets.tables.arrays import Flags
+from som_sheets.tables.transactions.arithmetic import tolerance
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, NEARLY_ALL
+from som_sheets.tables.transactions.discounts import discounts
+from som_sheets.tables.transactions.extras import (
+    bare_total,
+    charges,
+    tax_steadiness,
+    ways_to_include,
+)
+from som_sheets.tables.transactions.money import (
+    Reading,
+    is_after_refunds,
+    is_converted,
+    meaning,
+    says,
+)
+from som_sheets.tables.transactions.rules import Evidence
+
+
+def doubts(one: Reading, by: Evidence) -> list[Reading]:
+    linked = _linked(one, by)
+    totals = [it for it in by.readings if _is_a_total(it, one, by) and it.column not in linked]
+    rivals = [rival for total in totals for rival in _by_a_total(one, total, by)]
+    offs = [it for it in discounts(by) if it not in by.percents and it != one.discount]
+    if rivals and not one.discount:
+        rivals = [*(replace(one, discount=it) for it in offs), *rivals]
+    elif one.discount and not by.is_in_an_equation(one):
+        rivals += _by_other_discounts(one, offs, by)
+    return rivals + _by_shipping(one, linked, by)
+
+
+def _linked(one: Reading, by: Evidence) -> set[str]:
+    """The columns that exact equations tie to it, directly or through others."""
+    found = {one.column}
+    links = [it for it in by.equations if it.share >= NEARLY_ALL or it.is_payout]
+    links = [it for it in links if by.are_filled_alike(it.reading, Reading(it.result))]
+    for _ in links:
+        found = found.union(*(it.columns for it in links if found & {it.result, it.reading.column}))
+    return found
+
+
+def _is_a_total(other: Reading, one: Reading, by: Evidence) -> bool:
+    """A payment may be a part, and a cost or a sum in another currency is another thing."""
+    name = other.column
+    is_other = words.PAID.within(name) or by.is_cost(other) or by.is_a_sum(other)
+    is_other |= is_converted(name) != is_converted(one.column)
+    return other == Reading(name) and meaning(name) == "amount" and not is_other
+
+
+def _by_a_total(one: Reading, total: Reading, by: Evidence) -> list[Reading]:
+    """A total may be higher by tax or shipping that has no column, but not otherwise."""
+    bare = bare_total(total, one, by)
+    spend, gross, goods = map(by.totals, (one, total, bare))
+    slack = tolerance(gross, by.sample.baskets.sizes)
+    is_telling = (gross > 0) & ~_has_deductions(by)
+
+    def is_often(flags: Flags) -> bool:
+        count = np.count_nonzero(flags & is_telling)
+        return bool(count >= max(ENOUGH_BASKETS, (1 - NEARLY_ALL) * is_telling.sum()))
+
+    if not by.are_near(bare, one):
+        return []
+    # Tax is worked out after discounts. What comes off later, as withheld tax does, is none.
+    is_lower = is_often(goods < spend - slack) and tax_steadiness(one, by) < NEARLY_ALL
+    is_lower &= not (bare.extras and words.SUBTOTAL.within(total.column))  # Shipping has tax too.
+    is_missed = is_often((spend == 0) & (goods > slack)) and not is_after_refunds(str(one))
+    return [bare] if is_lower or is_missed or _is_bridged(one, total, by) else []
+
+
+def _has_deductions(by: Evidence) -> Flags:
+    """The baskets with a refund, a deposit or the like, which a total may be net of."""
+    values = by.sample.values
+    names = [
+        it for it in values if meaning(it) in ("refund", "flow") or words.SIDE_AMOUNT.within(it)
+    ]
+    having = [by.totals(Reading(it)) > 0 for it in names]
+    return np.asarray(np.any([it for it in having if it.mean() < 1 / 2], axis=0))
+
+
+def _is_bridged(one: Reading, total: Reading, by: Evidence) -> bool:
+    """A column that nothing explains lies between the two. It may be goods, or the seller's fee."""
+    others = [it for it in by.sample.values if meaning(it) in ("unknown", "other", "amount")]
+    return not by.is_a_product(one) and any(
+        by.are_same(replace(total, extras=(*extras, it)), one)
+        for it in others
+        for extras in ways_to_include(total, by)
+        if it not in (one.column, total.column) and np.nansum(by.sample.values[it])
+    )
+
+
+def _by_other_discounts(one: Reading, offs: list[str], by: Evidence) -> list[Reading]:
+    """A second discount comes off too, unless it is the first in another form."""
+    offs = [
+        it for it in offs if not by.are_same(replace(one, discount=it, discount_unit="line"), one)
+    ]
+    offs = [it for it in offs if not says(it, words.PERCENT)]
+    if not offs or one.quantity:
+        return [replace(one, extras=(*one.extras, *offs))] if offs else []
+    instead = [replace(one, discount=it, discount_unit="line") for it in offs]
+    return [replace(one, extras=(*one.extras, *offs)), *instead]
+
+
+def _by_shipping(one: Reading, linked: set[str], by: Evidence) -> list[Reading]:
+    """Where only tax is added to a basket's net, the shipping may be inside it."""
+    name = one.column
+    shipping = [it for it in charges("surcharge", one, by) if words.CARRIAGE.within(it)]
+    is_placed = any(map(words.CARRIAGE.within, [*linked, *one.extras]))
+    is_of_goods = by.is_a_product(one) or says(name, words.SUBTOTAL, words.LINE, words.PRODUCT)
+    is_of_a_line = name not in by.sample.per_basket and not by.sample.per_basket.isdisjoint(
+        shipping
+    )
+    if is_placed or is_of_goods or is_of_a_line or not (shipping and by.adds_up(one)):
+        return []
+    rival = replace(one, extras=(*one.extras, *shipping))
+    return [rival] if np.nanmin(by.sample.worth(rival) * by.sample.worth(one)) >= 0 else []
