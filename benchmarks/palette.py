@@ -20,7 +20,7 @@ from som_core import Lattice
 from som_sheets.drawing.colours import pack, unpack
 from som_sheets.palette.histogram import Histogram
 from som_sheets.palette.main_colours import main_colours
-from som_sheets.palette.oklab import from_oklab, to_oklab
+from som_sheets.palette.oklab import JUST_NOTICEABLE, distances, from_oklab, to_oklab
 from som_sheets.palette.pixels import read_pixels
 from som_sheets.palette.sample import SAMPLE_PICTURE
 from som_sheets.palette.schemas import PaletteRequest
@@ -123,7 +123,11 @@ def logo_table():
     for logo in map(lettered_logo, LOGO_SEEDS):
         pixels = read_pixels(logo.content)
         main = main_colours(pixels.grid, Histogram.of(pixels.visible(pixels.grid.size)), 8)
-        found = [len(each) > 0 for each in faults(logo, [colour.number for colour in main])]
+        lost, shifted, added = faults(logo, [colour.number for colour in main])
+        missed = to_oklab(np.concatenate([lost, shifted]))
+        is_near = distances(missed, to_oklab(pixels.visible(pixels.grid.size))) < JUST_NOTICEABLE
+        held = np.flatnonzero(is_near.mean(axis=1) >= 0.001)
+        found = [len(each) > 0 for each in (held, lost, shifted, added)]
         size = next(name for most, name in sizes.items() if logo.side <= most)
         groups[f"{'PNG' if logo.kind == 'PNG' else 'Lossy'}, {size} pixels"].append(found)
         groups["All"].append(found)
@@ -131,7 +135,8 @@ def logo_table():
         [name, str(len(found)), *(f"{share:.0%}" for share in np.mean(found, axis=0))]
         for name, found in groups.items()
     ]
-    return markdown_table(["Logos", "Count", "Lose a colour", "Shift one", "Add one"], rows)
+    headers = ["Miss a colour that they hold", "Lose a drawn one", "Shift one", "Add one"]
+    return markdown_table(["Logos", "Count", *headers], rows)
 
 
 def phone_photograph(picture):
