@@ -53,7 +53,9 @@ def _common_options(out_type: OutputFile, out_help: str) -> Callable[[Command], 
                 command(common=CommonOptions(as_json, out, credentials), **others)
             except (RefusalError, SheetsError) as error:
                 if as_json:
-                    click.echo(ErrorReply.of(error.code, plain(error.message)).model_dump_json())
+                    reply = ErrorReply.of(error)
+                    reply.error.message = plain(error.message)
+                    click.echo(reply.model_dump_json())
                 raise
 
         return bundled

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from sheets_adapter import SPREADSHEET_ID, Tab
+from sheets_adapter import SPREADSHEET_ID, SheetsError, Tab
 from som_sheets.errors import RefusalError
 from som_sheets.schemas import Message, Options
 
@@ -79,5 +79,7 @@ class ErrorReply(Message):
     error: Problem
 
     @classmethod
-    def of(cls, code: str, message: str) -> "ErrorReply":
-        return cls(error=Problem(code=code, message=message))
+    def of(cls, error: RefusalError | SheetsError) -> "ErrorReply":
+        if isinstance(error, RefusalError):
+            return cls(error=Problem.of(error))
+        return cls(error=Problem(code=error.code, message=error.message))

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from sheets_adapter import SheetsError
 from som_sheets.errors import RefusalError
-from som_sheets.jobs.schemas import ErrorReply, Problem
+from som_sheets.jobs.schemas import ErrorReply
 
 _RETRY_AFTER_SECONDS = {"quota": 60, "sheets_unavailable": 30, "busy": 5}
 _HTTP_PROBLEMS = {
@@ -31,10 +31,7 @@ def _answer(error: RefusalError | SheetsError) -> _Answer:
     g.error_code = error.code
     seconds = _RETRY_AFTER_SECONDS.get(error.code)
     headers = {"Retry-After": str(seconds)} if seconds else {}
-    reply = ErrorReply.of(error.code, error.message)
-    if isinstance(error, RefusalError):
-        reply.error = Problem.of(error)
-    return reply.model_dump(exclude_defaults=True), error.status, headers
+    return ErrorReply.of(error).model_dump(exclude_defaults=True), error.status, headers
 
 
 def _http_error(error: HTTPException) -> _Answer:

@@ -32,7 +32,7 @@ class StatusSetting(Options):
     column: ColumnName | None = None  # needed only where several columns have the status
     status: str = Field(min_length=1, max_length=50_000)
     counts: bool
-    is_return: bool = False  # If they count, they come off the spend.
+    is_return: bool | None = None  # whether lines that count come off; by default the words tell
 
 
 class TableOptions(Options):

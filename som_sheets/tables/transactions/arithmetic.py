@@ -17,6 +17,7 @@ CENT = 0.0101
 _ROUNDING = 0.001  # of an amount, since unit prices and rates are rounded too
 _NO_CENTS_FROM = 200  # Whole amounts of this size are rounded to 1, as yen are.
 _MOST_TERMS = 6
+_LEAST_PART = 0.25  # of a total, for a column to be its goods
 _PROBE = 30  # baskets, on which most equations already fail
 _FEW_ITEMS = 12
 _CLEAR_RATIO, _CLEAR_COUNT = 3, 10
@@ -73,6 +74,8 @@ def equations(
         for result in (it for it in results if it not in (reading.column, reading.quantity)):
             target = targets[result]
             rows = np.flatnonzero(is_telling & ((target > 0) | was_refunded))
+            if starts[0, rows].sum() < _LEAST_PART * target[rows].sum():
+                continue
             slack = tolerance(target[rows], figures.baskets.sizes[rows])
             if best := _best_sum(target[rows], starts[:, rows], added[:, rows], slack):
                 rated, variant = divmod(best[0], len(variants))
@@ -96,9 +99,12 @@ def is_deduction(charges: Floats, amounts: Floats) -> bool:
     return bool(np.nansum(np.sign(charges) * np.sign(amounts)) < 0)
 
 
+def has_no_cents(amounts: Floats) -> bool:
+    return bool(len(amounts) and not (amounts % 1).any() and amounts.mean() > _NO_CENTS_FROM)
+
+
 def tolerance(amounts: Floats, lines: Indices) -> Floats:
-    has_no_cents = len(amounts) and not (amounts % 1).any() and amounts.mean() > _NO_CENTS_FROM
-    return np.asarray((1 if has_no_cents else CENT) * lines + _ROUNDING * np.abs(amounts))
+    return np.asarray((1 if has_no_cents(amounts) else CENT) * lines + _ROUNDING * np.abs(amounts))
 
 
 def _best_sum(

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from som_sheets.tables import words
-from som_sheets.tables.transactions.baskets import MOST, Baskets
+from som_sheets.tables.arrays import Floats
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.transactions.statuses import StatusColumn
 from som_sheets.tables.values.columns import SourceColumn
@@ -16,7 +17,8 @@ _MOST_ITEMS = 20_000  # More are ids or prose, and slow to take apart.
 _CHARGES = words.TAX.words | words.CARRIAGE.words
 _BESIDE = words.CHARGE.words | words.FEE.words | words.AMOUNT.words | words.COST.words
 _ALLOWED = _CHARGES | _BESIDE | words.OF.words | words.PERCENT.words
-_OF_TAX = words.REVENUE.words | words.LINE.words  # as in "Sales tax item"
+_HIGHEST_RATE, _MOSTLY = 0.3, 2 / 3
+_MOST_TAXES = 20  # More such names are those of goods.
 
 
 def with_charges(
@@ -24,6 +26,7 @@ def with_charges(
     columns: Sequence[SourceColumn],
     baskets: Baskets,
     visits: Callable[[], Baskets],
+    values: Floats,
     saved: Mapping[str, Mapping[str, Verdict]],
 ) -> list[StatusColumn]:
     """They are listed as statuses, to be seen and changed. Shipping billed as an item is a sale.
@@ -34,7 +37,7 @@ def with_charges(
     found = {each.source.name: each for each in statuses}
     for column in columns:
         name, known = column.name, saved.get(column.name, {})
-        if not (charges := _charges(column, baskets, is_known=bool(known))):
+        if not (charges := _charges(column, baskets, values, known)):
             continue
         verdicts: dict[str, Verdict] = {
             it: "sale" if words.CARRIAGE.within(it) and not words.TAX.within(it) else "charge"
@@ -51,29 +54,45 @@ def with_charges(
     return list(found.values())
 
 
-def _charges(column: SourceColumn, baskets: Baskets, *, is_known: bool) -> dict[str, int]:
+def _charges(
+    column: SourceColumn, baskets: Baskets, values: Floats, known: Mapping[str, Verdict]
+) -> dict[str, int]:
     """With their keys. They stand beside goods, while "Delivery" on whole baskets is a channel."""
     texts = column.cells.texts.strings
-    if column.kind != "text" or not (is_known or baskets.sizes.max() > 1):
+    if column.kind != "text" or not (known or baskets.sizes.max() > 1):
         return {}
-    if len(texts) > _MOST_ITEMS or not any(map(_names_a_charge, texts)):
+    if len(texts) > _MOST_ITEMS or not any(map(_mentions_a_charge, texts)):
         return {}
     levels = column.spellings.merged.names
-    named = {level: key for key, level in enumerate(levels) if _names_a_charge(level)}
-    is_goods = ~np.isin(column.keys, list(named.values())) & ~column.blank
-    has_goods = (baskets.sum(is_goods) > 0)[baskets.of_line]
-    return {
-        level: key
-        for level, key in named.items()
-        if (lines := column.keys == key).any() and (is_known or has_goods[lines].mean() >= MOST)
+    sizes = np.bincount(column.keys + 1, minlength=len(levels) + 1)[1:]
+    named = {it: key for key, it in enumerate(levels) if _mentions_a_charge(it) and sizes[key]}
+    plain = {it: key for it, key in named.items() if _ALLOWED.issuperset(words.tokens(it))}
+    if known:
+        return {
+            it: key
+            for it, key in named.items()
+            if it in plain or words.fold(it) in map(words.fold, known)
+        }
+    taxes = {
+        it: key
+        for it, key in named.items()
+        if words.TAX.within(it) and sizes[key] >= ENOUGH_BASKETS
     }
+    is_other = ~np.isin(column.keys, list(plain.values())) & ~column.blank
+
+    def is_charge(level: str) -> bool:
+        """A line of tax is a small share of its goods, unlike a Tasse, which is a German cup."""
+        lines = column.keys == named[level]
+        is_goods, own = is_other & ~lines, baskets.of_line[lines]
+        goods = baskets.sum(np.abs(values) * is_goods)[own]
+        small = np.mean(np.abs(values[lines]) <= _HIGHEST_RATE * goods)
+        is_small = small >= (_MOSTLY if level in plain else MOST) or not words.TAX.within(level)
+        return bool(is_small and np.mean(baskets.sum(is_goods)[own] > 0) >= MOST)
+
+    tried = plain | (taxes if len(taxes) <= _MOST_TAXES else {})
+    return {it: key for it, key in sorted(tried.items(), key=lambda it: it[1]) if is_charge(it)}
 
 
-def _names_a_charge(text: str) -> bool:
-    """Such as "Shipping & handling" or "VAT 20%", but not "Shipping box" or "Tax return"."""
+def _mentions_a_charge(text: str) -> bool:
     plain = words.plain(text) if len(text) <= _LONGEST_NAME else ""
-    if not any(word in plain for word in _CHARGES):
-        return False
-    found = set(words.tokens(text))
-    allowed = _ALLOWED | _OF_TAX if words.TAX.within(text) else _ALLOWED
-    return allowed >= found and not _CHARGES.isdisjoint(found)
+    return any(word in plain for word in _CHARGES) and not _CHARGES.isdisjoint(words.tokens(text))

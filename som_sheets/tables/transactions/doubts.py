@@ -28,6 +28,7 @@ from som_sheets.tables.transactions.money import (
     says,
 )
 from som_sheets.tables.transactions.rules import Evidence
+from som_sheets.tables.transactions.verdicts import having
 
 
 def doubts(one: Reading, by: Evidence) -> list[Reading]:
@@ -37,9 +38,10 @@ def doubts(one: Reading, by: Evidence) -> list[Reading]:
     offs = [it for it in discounts(by) if it not in by.percents and it != one.discount]
     if rivals and not one.discount:
         rivals = [*(replace(one, discount=it) for it in offs), *rivals]
-    elif one.discount and not by.is_in_an_equation(one):
+    elif one.discount and (rivals or not by.is_in_an_equation(one)):
         rivals += _by_other_discounts(one, offs, by)
-    return rivals + _by_shipping(one, linked, by)
+    rivals += _by_shipping(one, by) + _by_fees(one, by) + _by_credits(one, linked, by)
+    return rivals + _by_quantities(one, by)
 
 
 def _linked(one: Reading, by: Evidence) -> set[str]:
@@ -113,11 +115,14 @@ def _by_other_discounts(one: Reading, offs: list[str], by: Evidence) -> list[Rea
     return [replace(one, extras=(*one.extras, *offs)), *instead]
 
 
-def _by_shipping(one: Reading, linked: set[str], by: Evidence) -> list[Reading]:
+def _by_shipping(one: Reading, by: Evidence) -> list[Reading]:
     """Where only tax is added to a basket's net, the shipping may be inside it."""
     name = one.column
     shipping = [it for it in charges("surcharge", one, by) if words.CARRIAGE.within(it)]
-    is_placed = any(map(words.CARRIAGE.within, [*linked, *one.extras]))
+    above = {name} | {it.result for it in by.equations if by.are_same(it.reading, one)}
+    added = [term for it in by.equations if it.reading.column in above for term in it.terms]
+    added += [term for it in by.equations if by.are_same(it.reading, one) for term in it.terms]
+    is_placed = any(map(words.CARRIAGE.within, [*added, *one.extras]))
     is_of_goods = by.is_a_product(one) or says(name, words.SUBTOTAL, words.LINE, words.PRODUCT)
     is_of_a_line = name not in by.sample.per_basket and not by.sample.per_basket.isdisjoint(
         shipping
@@ -126,3 +131,35 @@ def _by_shipping(one: Reading, linked: set[str], by: Evidence) -> list[Reading]:
         return []
     rival = replace(one, extras=(*one.extras, *shipping))
     return [rival] if np.nanmin(by.sample.worth(rival) * by.sample.worth(one)) >= 0 else []
+
+
+def _by_fees(one: Reading, by: Evidence) -> list[Reading]:
+    """A fee may be the buyer's, on top of the goods, or the seller's, out of them."""
+    sums = [it for it in by.equations if it.reading == one and "fee" in map(meaning, it.terms)]
+    if by.is_a_product(one) or says(one.column, words.SUBTOTAL):
+        return []
+    return [
+        Reading(
+            it.result, extras=tuple(term for term in sorted(it.terms) if not words.FEE.within(term))
+        )
+        for it in sums[:1]
+    ]
+
+
+def _by_credits(one: Reading, linked: set[str], by: Evidence) -> list[Reading]:
+    """A credit on a few lines may be a refund, unless it is a way to pay."""
+    flows = [it for it in by.sample.values if meaning(it) == "flow" and it not in linked]
+    if len(flows) != 1 or flows == [one.column]:
+        return []
+    rival = replace(one, extras=(*one.extras, *flows))
+    is_tender = having("tender", flows) or says(flows[0], words.PAID)
+    return [] if is_tender or (by.totals(Reading(flows[0])) > 0).mean() > 1 / 2 else [rival]
+
+
+def _by_quantities(one: Reading, by: Evidence) -> list[Reading]:
+    """With no amount to check it, the quantity may be that before some items were cancelled."""
+    if not one.quantity or by.is_in_an_equation(one):
+        return []
+    others = [replace(one, quantity=it) for it in by.sample.values if meaning(it) == "quantity"]
+    spend = by.totals(one).sum()
+    return [it for it in others if by.are_near(it, one) and spend / 2 < by.totals(it).sum() < spend]

@@ -10,6 +10,7 @@ from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats
 from som_sheets.tables.transactions.arithmetic import (
     CENT,
+    has_no_cents,
     is_clearly_more,
     is_deduction,
     recurrences,
@@ -128,6 +129,7 @@ def _is_money(name: str, values: Floats) -> bool:
     )
     is_named = any(it.within(name) for it in _MONEY) or (words.TAX.ends(name) and not netness(name))
     is_named &= _NOT_MONEY.isdisjoint(words.tokens(name))
+    is_named |= bool(np.nansum(values % 1)) and not words.MEASURE.within(name)
     return (is_bare or is_named or is_converted(name)) and not np.isin(
         np.nan_to_num(values), (0, 1)
     ).all()
@@ -174,8 +176,11 @@ def charges(kind: str, one: Reading, by: Evidence) -> list[str]:
         sums = {name: it for name, it in sums.items() if not _is_slight(name, one, by)}
     if not sums or added & sums.keys():
         return []
-    if any(netness(it) > 0 for it in sums):  # The same charge may stand with its tax too.
-        sums = {name: it for name, it in sums.items() if netness(name) >= 0}
+    nets = [Reading(it) for it in sums if netness(it) > 0]  # It may stand with its tax too.
+    twins = [
+        it for it in sums if netness(it) <= 0 and any(by.are_near(Reading(it), net) for net in nets)
+    ]
+    sums = {name: it for name, it in sums.items() if name not in twins}
     largest = max(sums, key=sums.__getitem__)  # It may be the sum of the others.
     is_sum = len(sums) > 1 and np.isclose(2 * sums[largest], sum(sums.values()), rtol=0.01)
     return [largest] if is_sum else list(sums)
@@ -201,7 +206,7 @@ def _by_the_rate(
     ways, is_taxed = list(goods), tax > 0
     if is_taxed.sum() < ENOUGH_BASKETS:
         return ways, False
-    unit = CENT / 2 if (tax % 1).any() else 1  # Yen are rounded down.
+    unit = 1 if has_no_cents(tax + goods[ways[0]]) else CENT / 2  # Yen are rounded down.
     slack = (1 + _HIGHEST_RATE) * unit * lines[is_taxed]  # The rounding is in the goods too.
     tax = tax[is_taxed]
 

@@ -131,8 +131,17 @@ def _by_figures(
 ) -> StatusColumn:
     """A status such as "Refund" may mark a sale that was undone, or the line that undoes it."""
     changed: dict[str, Verdict] = {}
+    has_negative_returns = (amounts[column.lines("return", "refunded")] < 0).any()
     for key, (status, verdict) in enumerate(column.verdicts.items()):
-        if verdict != "refunded" or status in column.saved or key not in column.keys:
+        is_new = status not in column.saved and key in column.keys
+        if (
+            verdict == "return"
+            and is_new
+            and has_negative_returns
+            and (amounts[column.keys == key] > 0).all()
+        ):
+            changed[status] = "sale"  # "Credit note issued" marks the sale that the note undoes.
+        if verdict != "refunded" or not is_new:
             continue
         marked, marks = column.keys == key, customers + 1j * amounts.round(2)
         sales, sizes = np.unique_counts(marks[is_sold])

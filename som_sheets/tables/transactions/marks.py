@@ -14,6 +14,7 @@ from som_sheets.tables.values.columns import SourceColumn
 
 _FILLERS = words.FLAG.words | words.DATE.words | words.EVENT.words | words.BASKET.words
 _MOST_MARKS = 12
+_MOST_REMARKS, _MOST_REMARKS_ASKED = 2000, 40  # More are prose.
 _MOST_MARKED = 1 / 3  # of the lines; more are kinds of sale
 
 
@@ -48,6 +49,8 @@ def doubtful_marks(column: SourceColumn, customers: Indices, *, is_foreign: bool
     headers are foreign to the word lists, any such header may be that of the status.
     """
     name, header = column.name, _header(column)
+    if words.REMARK.within(name):
+        return _remarks_of_undoing(column)
     is_named = pattern("cancelled", "failed", "removed", "trial", "live").search(header)
     if not (is_named or (is_foreign and not words.has_a_known_word(name))):
         return frozenset()
@@ -64,3 +67,12 @@ def doubtful_marks(column: SourceColumn, customers: Indices, *, is_foreign: bool
         return frozenset()
     usual = int(sizes.argmax()) - 1
     return frozenset(it for key, it in enumerate(column.spellings.merged.names) if key != usual)
+
+
+def _remarks_of_undoing(column: SourceColumn) -> frozenset[str]:
+    """In a table kept by hand, a note such as "Cancelled - away" stands for a status."""
+    texts, starts = column.cells.texts.strings, pattern("cancelled", "refunded").match
+    if column.kind != "text" or len(texts) > _MOST_REMARKS:
+        return frozenset()
+    found = frozenset(it for it in column.spellings.merged.names if starts(words.spaced(it)))
+    return found if len(found) <= _MOST_REMARKS_ASKED else frozenset()

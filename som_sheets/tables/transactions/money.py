@@ -48,7 +48,9 @@ def meaning(name: str) -> Meaning:
     is_of_tax = says(name, words.TAX) or not says(name, words.INCLUDING, words.EXCLUDING)
     subject = next((it for it in words.tokens(name) if it not in words.TOTAL.words), "")
     is_qualified &= not (is_of_tax and any(subject in it.words for it in _BESIDE_TAX))
+    is_joined = says(name, words.INCLUDING, words.EXCLUDING)
     is_qualified &= not (words.CARRIAGE.begins(name) and says(name, words.DISCOUNT))
+    is_qualified &= is_joined or not words.CARRIAGE.within(name)  # "Invoice shipping net"
     is_rate = words.RATE.whole(name) or (is_money and words.UNIT.within(name))
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
     is_price = words.PRICE.within(name) or (words.COST.within(name) and words.PRODUCT.within(name))

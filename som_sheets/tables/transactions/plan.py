@@ -190,7 +190,13 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     if request.has_method and parts.get("amount", parts.get("price")) not in (None, *once):
         visits = partial(Baskets.of, customers, np.unique_inverse(days)[1])
         charges = {_saved_column(name, names): it for name, it in saved.charges.items()}
-        statuses = with_charges(statuses, others, documents, visits, charges)
+        factors = (
+            ["amount"] if "amount" in parts else [it for it in ("price", "quantity") if it in parts]
+        )
+        values = np.prod(
+            [np.nan_to_num(numbers_of(columns[parts[it]]), nan=1) for it in factors], 0
+        )
+        statuses = with_charges(statuses, others, documents, visits, values, charges)
     statuses = with_named(statuses, others, options.statuses, names)
     roles, used = _roles(found, parts, tied, request), RollUpColumns(**parts)
     return Plan(request, used, method, filled, fills, baskets, documents, statuses, roles)
@@ -277,7 +283,7 @@ def _numbers(
         if (column.content == "numbers" or column.blank.all())
         and column.name not in parts.values()
         and (meaning(column.name) != "unknown" or judged.role != "label")
-        and not words.names_a_key(column.name)
+        and not (words.names_a_key(column.name) or words.STATUS.ends(column.name))
     ] + [columns[name] for part, name in parts.items() if PART_ROLES[part] == "number"]
 
 

@@ -52,6 +52,7 @@ class Evidence:
     def is_a_sum(self, one: Reading) -> bool:
         """Of another column, which tells as much, and its tax or the like."""
         sums = [it for it in self.equations if it.result == one.column and it.terms]
+        sums = [it for it in sums if it.share >= NEARLY_ALL]
         return any(self.are_filled_alike(it.reading, one) and not it.is_payout for it in sums)
 
     def are_near(self, one: Reading, other: Reading) -> bool:
@@ -114,6 +115,13 @@ def _has_extras(one: Reading, by: Evidence) -> bool:
     )
 
 
+def _holds_tax(one: Reading, by: Evidence) -> bool:
+    """With no tax added, it makes a total that another column makes with its tax."""
+    taxed = {it.result for it in by.equations if "tax" in map(meaning, it.terms)}
+    own = [it for it in by.equations if it.reading == one and it.terms and it.result in taxed]
+    return bool(own) and not any("tax" in map(meaning, it.terms) for it in own)
+
+
 def _is_before_discounts(one: Reading, by: Evidence) -> bool:
     less = [it.reading for it in by.equations if it.reading.discount and it.reading in by.readings]
     is_gross = any(by.are_same(one, replace(it, discount=None)) for it in less)
@@ -152,7 +160,7 @@ RULES: dict[str, Callable[[Reading, Evidence], float]] = {
     "filled": _is_filled,
     "billed": lambda one, by: not _settles_another(one, by),
     "one_currency": lambda one, by: by.has_currencies and is_converted(one.column),
-    "without_extras": lambda one, by: not _has_extras(one, by),
+    "without_extras": lambda one, by: not (_has_extras(one, by) or _holds_tax(one, by)),
     "after_discounts": lambda one, by: not _is_before_discounts(one, by),
     "written_out": lambda one, by: not _has_a_column(one, by),
     "with_its_fees": lambda one, by: (

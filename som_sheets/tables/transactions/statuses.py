@@ -120,13 +120,14 @@ def _is_of_orders(
     tokens -= words.KEY.words | words.NAME.words | words.LINE.words | words.BASKET.words
     is_bare = bool(tokens) and tokens <= words.STATUS.words | words.STAGE.words
     if is_telling or (is_among(known, "invoice") and not words.METHOD.within(name)):
-        return is_worded_mostly or (is_bare and words.STATUS.within(name))
+        is_plain = is_among(known, "cancelled", "refunded") and not words.CARRIAGE.within(name)
+        return is_worded_mostly or is_plain or (is_bare and words.STATUS.within(name))
     if having("standing", list(column.verdicts)):
         return False
     is_worded_mostly |= any(map(judge, column.saved)) and words.STATUS.within(name)
     # A customer's own status stays the same from order to order.
     is_changing = agreement(customers, column.keys + 1) < (1 if tokens == {"status"} else MOST)
-    is_other = words.CARRIAGE.within(name) or words.OTHER_DATE.within(name)
+    is_other = any(it.within(name) for it in (words.CARRIAGE, words.OTHER_DATE, words.ADDRESS))
     is_other |= words.REGION.within(name) and column.source.kind == "text"
     is_named = words.STATUS.within(name) or column.source.kind == "number"
     return (is_bare and is_worded_mostly) or (is_named and is_changing and not is_other)
@@ -171,7 +172,10 @@ def _judged(
     if found and (found.is_currency or found.unknown or set(found.verdicts.values()) - {"sale"}):
         return found
     if marks := doubtful_marks(column, customers, is_foreign=is_foreign):
-        every = _picked(column, column.spellings.merged.names, {})
+        is_short = variety(raw_keys(column)) <= _MOST_STATUSES and not words.REMARK.within(
+            column.name
+        )
+        every = _picked(column, column.spellings.merged.names if is_short else [*marks, *saved], {})
         return replace(every, saved=saved, unknown=marks).judging(saved)
     return found or (_picked(column, saved, saved) if saved else None)
 
@@ -264,8 +268,8 @@ def with_setting(
             "For any other column, name it too: COLUMN=VALUE.",
         )
     ((column, verdict),) = having.items()
-    if setting.counts and setting.is_return:
-        verdict = "return"
+    if setting.counts and setting.is_return is not None:
+        verdict = "return" if setting.is_return else "sale"
     elif counts(verdict) != setting.counts:
         is_charge = words.fold(setting.status) in column.charges
         verdict = "sale" if setting.counts else "charge" if is_charge else "no_sale"

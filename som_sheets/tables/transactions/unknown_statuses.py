@@ -7,6 +7,7 @@ from som_sheets.tables.arrays import Flags
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.transactions.ambiguity import argument
+from som_sheets.tables.transactions.baskets import agreement
 from som_sheets.tables.transactions.ledger import Ledger
 from som_sheets.tables.transactions.lines import lines_of, settled
 from som_sheets.tables.transactions.plan import Plan
@@ -24,6 +25,7 @@ def require_known_statuses(
     skips = [
         StatusSetting(column=each.source.name, status=status, counts=False)
         for each in statuses
+        if each.unknown and not any(_is_code_for(each, it) for it in statuses)
         for status in _open(each, is_used, plan)
     ]
     if not skips or not (plan.reading or plan.parts.quantity or plan.parts.basket):
@@ -37,10 +39,18 @@ def require_known_statuses(
         raise _question(skips, *totals)
 
 
+def _is_code_for(column: StatusColumn, other: StatusColumn) -> bool:
+    """Each of its statuses goes with one of another column, whose words are all known."""
+    is_judged = (
+        not other.unknown and set(other.verdicts.values()) > {"sale"} and len(other.verdicts) > 2
+    )
+    return is_judged and agreement(column.keys, other.keys + 1) == 1 == agreement(
+        other.keys, column.keys + 1
+    )
+
+
 def _open(column: StatusColumn, is_used: Flags, plan: Plan) -> list[str]:
     """Beside an unknown status that is never paid, "Delivery" may be a step of a checkout too."""
-    if not column.unknown:
-        return []
     lines = {it: is_used & (column.keys == key) for key, it in enumerate(column.verdicts)}
     used = [it for it in lines if lines[it].any()]
     unpaid = {it for it in used if plan.is_unpaid[lines[it]].all()} - column.chosen
@@ -55,7 +65,7 @@ def _question(settings: Sequence[StatusSetting], with_them: str, without: str) -
     them = "them" if settings[1:] else "it"
 
     def way(label: str, *, counting: bool) -> Alternative:
-        chosen = [it.model_dump() | {"counts": counting} for it in settings]
+        chosen = [it.model_dump(exclude_none=True) | {"counts": counting} for it in settings]
         return Alternative(label, {"statuses": chosen})
 
     def as_return(setting: StatusSetting) -> Alternative:

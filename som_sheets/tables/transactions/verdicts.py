@@ -11,6 +11,8 @@ from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.values.columns import SourceColumn
 
 _FOUND_INSIDE = "stands", "succeeded", "failed", "cancelled", "refunded", "refund"
+_PARTS = re.compile(r"[/,;:(]| [-–—] ")
+_FEW_LINES = 20
 _SIDES = {"d", "c"}, {"dr", "cr"}, {"s", "h"}  # headers for debit or credit
 
 
@@ -37,6 +39,11 @@ def _says(text: str, name: str, *, negated: bool = False) -> bool:
 
 def judge(status: str, beside: Sequence[str] = ()) -> Verdict | None:
     """`beside` are the statuses of its column. A status with no known word has no verdict."""
+    parts = [judge(it, beside) for it in _PARTS.split(status)] if _PARTS.search(status) else []
+    if (
+        "no_sale" in parts and parts.count("no_sale") + parts.count("refunded") > 1
+    ):  # as in "Cancelled / declined"
+        return "no_sale"
     text, is_beside = words.spaced(status), partial(is_among, beside)
     has_failed = _says(text, "failed") or _says(text, "succeeded", negated=True)
     is_cancelled, was_refunded = _says(text, "cancelled"), _says(text, "refunded")
@@ -74,6 +81,14 @@ def verdicts_of(
     found = {status: it for status in statuses if (it := judge(status, beside))}
     if having("one_way", statuses) and not words.STATUS.within(column.name):
         found = {status: it for status, it in found.items() if not having("way_back", [status])}
+    # What most lines end in is the end of a hire, and no refund.
+    sizes = np.bincount(column.keys + 1, minlength=len(statuses) + 1)[1:]
+    usual = [
+        it
+        for it, size in zip(statuses, sizes, strict=True)
+        if size > max(sizes.sum() / 2, _FEW_LINES)
+    ]
+    found = {status: it for status, it in found.items() if it != "refunded" or status not in usual}
     if are_tenders:
         return {status: it for status, it in found.items() if it != "return"}
     return found | (_sides_of_an_account(column) if beside else {})
