@@ -78,7 +78,7 @@ def without_extras(one: Reading, by: Evidence) -> list[Reading]:
     is_as_it_stands = is_round and (False, False) in ways
     if _names_its_tax(name):
         leaning: tuple[bool | None, ...] = (True, not is_of_goods)
-    elif is_of_goods or (is_as_it_stands and not is_whole):
+    elif is_of_goods:
         leaning = (False, False)
     elif not is_whole or (is_as_it_stands and carriage.any() and not is_named_gross):
         leaning = (None, None)  # 20 % of a total is also 25 % of the rest.
@@ -206,23 +206,24 @@ def _by_the_rate(
     ways, is_taxed = list(goods), tax > 0
     if is_taxed.sum() < ENOUGH_BASKETS:
         return ways, False
-    unit = 1 if has_no_cents(tax + goods[ways[0]]) else CENT / 2  # Yen are rounded down.
-    slack = (1 + _HIGHEST_RATE) * unit * lines[is_taxed]  # The rounding is in the goods too.
+    # Yen are rounded down to whole ones, but whole amounts may as well be exact.
+    units = (CENT / 2, 1) if has_no_cents(tax + goods[ways[0]]) else (CENT / 2,)
+    slack = (1 + _HIGHEST_RATE) * lines[is_taxed]  # The rounding is in the goods too.
     tax = tax[is_taxed]
 
-    def fits(base: Floats, step: float) -> Flags:
+    def fits(base: Floats, step: float, unit: float) -> Flags:
         rates = tax / base
         rate = (rates / step).round() * step if step else np.median(rates)
-        return np.asarray(np.abs(tax - base * rate) <= slack * (1 if step else 2))
+        return np.asarray(np.abs(tax - base * rate) <= unit * slack * (1 if step else 2))
 
-    def share(way: _Way, step: float) -> float:
+    def share(way: _Way, step: float, unit: float) -> float:
         bases = [goods[way]]
         if way != (False, True):  # Shipping may be taxed too.
             bases.append(goods[way] + carriage)
-        return max(float(fits(it[is_taxed].clip(CENT), step).mean()) for it in bases)
+        return max(float(fits(it[is_taxed].clip(CENT), step, unit).mean()) for it in bases)
 
-    for step in (0, *_STEPS):
-        shares = {way: share(way, step) for way in ways}
+    for unit, step in product(units, (0, *_STEPS)):
+        shares = {way: share(way, step, unit) for way in ways}
         if max(shares.values()) >= _FITS:
             ways = [way for way in ways if shares[way] >= _FITS_AS_WELL]
             if step:

@@ -247,7 +247,9 @@ def _structure(
         # Lines with no id, no customer and no other date go on the basket above them.
         firsts = np.maximum.accumulate(np.where(head.blank, 0, np.arange(len(keys))))
         is_bare = (customers < 0) & (not date or date.blank | (date.values == date.values[firsts]))
-        amounts = [it for it in free if it.kind == "number" and meaning(it.name) == "amount"]
+        amounts = [
+            it for it in columns.values() if it.kind == "number" and meaning(it.name) == "amount"
+        ]
         if date:  # A payout on the day of a sale is none of its lines.
             is_bare &= ~np.any([it.values < 0 for it in amounts], axis=0) | date.blank
         if is_bare[head.blank].all():

@@ -1,6 +1,8 @@
+import csv
 import io
 import json
 import re
+import shlex
 import subprocess
 
 import google.auth
@@ -195,6 +197,27 @@ def test_inspecting_a_roll_up_prints_its_sum_and_statuses(tmp_path):
     printed = " ".join(invoke("inspect", tmp_path / "sales.csv", *flags.split()).stdout.split())
     assert "total spend 72.00" in printed
     assert "Held 1 100.00 no Status Paid 3 65.00 yes Status Void 1 7.00 yes" in printed
+
+
+@pytest.mark.parametrize("status", ["RE", "Mrs O'Neil & co", "US$ 5; x"])
+def test_the_options_in_a_question_can_be_pasted_and_are_listed_as_json(tmp_path, status):
+    rows = "".join(f"{who},{10 + at},Paid\n" for at, who in enumerate("abcabc"))
+    (path := tmp_path / "sales.csv").write_text(f"Customer,Amount,Order status\n{rows}a,7,{status}")
+    asked = json.loads(invoke("inspect", path, "--group-by", "Customer", "--json").stdout)["error"]
+    labels = [it["label"] for it in asked["alternatives"]]
+    assert labels[:2] == ["Count it, 82.00 in all", "Leave it out, 75.00 in all"]
+    (pasted,) = re.findall(r"\(--skip-status (.*?)\)", asked["message"])
+    for flag, total in (("--skip-status", 75), ("--return-status", 68)):
+        printed = invoke("inspect", path, "--group-by", "Customer", flag, *shlex.split(pasted))
+        assert f"total spend {total}.00" in " ".join(printed.stdout.split())
+
+
+@pytest.mark.parametrize("status", ["$(id)", "`id`", "a!b", 'a"b', "$HOME", "a\\b"])
+def test_a_status_that_a_shell_would_obey_is_not_offered_for_pasting(tmp_path, status):
+    rows = [[who, 10 + at, "Paid"] for at, who in enumerate("abcabc")] + [["a", 7, status]]
+    with (path := tmp_path / "sales.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["Customer", "Amount", "Order status"], *rows])
+    assert "(--skip-status STATUS)" in invoke("inspect", path, "--group-by", "Customer").stderr
 
 
 def test_a_cell_too_long_for_excel_is_named(tmp_path):

@@ -3,20 +3,8 @@
 import numpy as np
 import pytest
 
-from som_sheets.errors import RefusalError
-from tests.som_sheets.tables.transactions.exports import by_customer, read_frame, sales
-
-
-def assert_an_answer_gives(frame, worth):
-    with pytest.raises(RefusalError) as asked:
-        read_frame(frame, group_by="customer")
-    answers = [
-        by_customer(read_frame(frame, group_by="customer", **it.options))
-        for it in asked.value.alternatives
-        if "is a return" not in it.label
-    ]
-    right = pytest.approx(worth.groupby(frame.customer).sum().to_dict())
-    assert sum(it == right for it in answers) == 1
+from tests.som_sheets.tables.transactions.answers import assert_an_answer_gives, assert_spend
+from tests.som_sheets.tables.transactions.exports import sales
 
 
 @pytest.mark.parametrize("is_off", [False, True])
@@ -30,8 +18,7 @@ def test_a_net_price_may_be_before_or_after_the_discount(is_off):
 def test_a_price_without_tax_is_still_before_the_discount(header):
     lines = sales(1).assign(**{"Discount %": lambda it: 10 * (it.order % 3)})
     worth = lines.quantity * lines.price * (1 - lines["Discount %"] / 100)
-    table = read_frame(lines.rename(columns={"price": header}), group_by="customer")
-    assert by_customer(table) == pytest.approx(worth.groupby(lines.customer).sum().to_dict())
+    assert_spend(lines.rename(columns={"price": header}), worth)
 
 
 def test_a_total_that_recurs_in_baskets_of_all_sizes_may_be_each_lines():

@@ -1,0 +1,103 @@
+"""Money that the reading does not account for leads to a question, and never to a wrong spend."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.som_sheets.tables.transactions.answers import assert_an_answer_gives, assert_spend
+from tests.som_sheets.tables.transactions.exports import sales
+
+
+@pytest.fixture(params=range(3))
+def rng(request):
+    return np.random.default_rng(request.param)
+
+
+@pytest.fixture
+def goods(rng):
+    return pd.Series(rng.uniform(20, 300, 200).round(2))
+
+
+def orders(rng, columns):
+    """One row for each order."""
+    days = pd.Timestamp("2025-01-01") + pd.to_timedelta(rng.integers(300, size=200), unit="D")
+    heads = {"customer": [f"C{it}" for it in rng.integers(30, size=200)], "Date": days}
+    return pd.DataFrame(heads | {name: np.round(it, 2) for name, it in columns.items()})
+
+
+def at_times(rng, values, share=0.3):
+    return np.round(values * (rng.random(200) < share), 2)
+
+
+@pytest.mark.parametrize(("share", "check"), [(0.06, assert_an_answer_gives), (0.3, assert_spend)])
+def test_a_total_that_is_at_times_under_the_subtotal_and_shipping(rng, goods, share, check):
+    shipping, net = rng.choice([0, 4.9, 7.5], 200), goods - at_times(rng, 0.1 * goods, share)
+    frame = orders(rng, {"Subtotal": goods, "Shipping": shipping, "Total": net + shipping})
+    check(frame, net)
+
+
+def test_a_total_may_be_higher_by_what_has_no_column(rng, goods):
+    total = goods * rng.choice([1.06, 1.08], 200) + rng.choice([0, 5], 200)
+    assert_spend(orders(rng, {"Subtotal": goods, "Total": total}), goods)
+
+
+def test_a_total_may_be_lower_by_a_deposit(rng, goods):
+    tax, deposit = (0.1 * goods).round(2), at_times(rng, 10, 0.2)
+    columns = {"Subtotal": goods, "Tax": tax, "Deposit": deposit, "Total": goods + tax - deposit}
+    assert_spend(orders(rng, columns), goods)
+
+
+def test_a_second_discount_may_come_off_too(rng, goods):
+    own, other = at_times(rng, 0.1 * goods), at_times(rng, 3.25)
+    frame = orders(rng, {"Gross sales": goods, "Seller discount": own, "Platform discount": other})
+    for worth in (goods - own - other, goods - own):
+        assert_an_answer_gives(frame, worth)
+
+
+def test_a_net_to_which_only_tax_is_added_may_hold_the_shipping(rng, goods):
+    shipping = rng.choice([0, 4.9, 7.5], 200)
+    net = goods + shipping
+    tax = (0.2 * net).round(2)
+    frame = orders(rng, {"Net": net, "Shipping": shipping, "VAT": tax, "Gross": net + tax})
+    assert_an_answer_gives(frame, goods)
+
+
+def test_a_fee_may_be_the_buyers_or_the_sellers(rng, goods):
+    fee = (0.03 * goods + 0.3).round(2)
+    frame = orders(rng, {"Amount": goods, "Fee": fee, "Total": goods + fee})
+    for worth in (goods, goods + fee):
+        assert_an_answer_gives(frame, worth)
+
+
+def test_a_credit_on_a_few_orders_may_be_a_refund(rng, goods):
+    credit = at_times(rng, 0.4 * goods, 0.1)
+    assert_an_answer_gives(orders(rng, {"Amount": goods, "Credit": credit}), goods - credit)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fewer_items_may_have_been_sent_than_ordered(seed):
+    lines = sales(seed).rename(columns={"quantity": "Quantity ordered"})
+    lines["Quantity shipped"] = lines["Quantity ordered"] - (lines.order % 7 == 0)
+    assert_an_answer_gives(lines, lines["Quantity shipped"] * lines.price)
+
+
+@pytest.mark.parametrize("rate", [0.05, 0.1, 0.2, 0.21, 0.25])
+@pytest.mark.parametrize("is_included", [False, True])
+def test_whole_amounts_are_not_taken_for_rounded_ones(rng, rate, is_included):
+    """A few plans' prices, whose tax is whole too."""
+    net = pd.Series(rng.choice([100, 200, 400, 1200], 200))
+    amount = net * (1 + rate * is_included)
+    frame = orders(rng, {"Amount": amount, "Tax total": net * rate})
+    is_open = rate == (0.25 if is_included else 0.2)  # Tax is a fifth of the amount in both.
+    (assert_an_answer_gives if is_open else assert_spend)(frame, net)
+
+
+@pytest.mark.parametrize("with_tax", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_partial_refund_comes_off_without_its_tax(seed, with_tax):
+    lines = sales(seed)
+    lines["Amount"] = (lines.quantity * lines.price).round(2)
+    lines["Tax"] = (lines.Amount * 0.2).round(2)
+    back = lines.price * ((lines.quantity > 1) & (lines.order % 4 == 0))
+    lines["Refunded amount"] = (back * (1.2 if with_tax else 1)).round(2)
+    assert_spend(lines, lines.Amount - back)

@@ -1,0 +1,126 @@
+"""Lines that are marked as not real, or as returns, outside a column of statuses."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from som_sheets.errors import RefusalError
+from tests.som_sheets.tables.transactions.answers import (
+    assert_an_answer_gives,
+    assert_spend,
+    spend_of,
+)
+from tests.som_sheets.tables.transactions.exports import by_customer, read_frame, sales
+
+
+@pytest.fixture(params=range(2))
+def lines(request):
+    return sales(request.param, customers=15)
+
+
+def value(lines):
+    return lines.quantity * lines.price
+
+
+def marking(lines, header, mark, usual):
+    is_marked = lines.order % 11 == 0
+    return lines.assign(**{header: np.where(is_marked, mark, usual)}), value(lines) * ~is_marked
+
+
+@pytest.mark.parametrize(
+    ("header", "mark", "usual"),
+    [
+        ("Deleted", "Yes", "No"),
+        ("is_deleted", 1, 0),
+        ("Cancelled at", "2025-11-03", ""),
+        ("Voided", "x", ""),
+        ("Mode", "test", "live"),
+        ("Status", "Cancelled / declined", "Paid"),
+    ],
+)
+def test_a_plain_mark_undoes_its_lines(lines, header, mark, usual):
+    assert_spend(*marking(lines, header, mark, usual))
+
+
+@pytest.mark.parametrize(
+    ("header", "mark", "usual"),
+    [
+        ("Is test", "TRUE", "FALSE"),
+        ("Valid", 0, 1),
+        ("Rejection code", "R4", ""),
+        ("Notes", "Cancelled - away", "Leave at the door"),
+    ],
+)
+def test_a_doubtful_mark_is_asked_about(lines, header, mark, usual):
+    frame, worth = marking(lines, header, mark, usual)
+    assert_an_answer_gives(frame, worth)
+    assert_an_answer_gives(frame, value(lines))
+
+
+def test_a_code_beside_its_known_status_is_not_asked_about(lines):
+    fate = np.minimum(lines.order % 9, 2)
+    lines["Status"] = np.take(["Cancelled", "Shipped", "Delivered"], fate)
+    lines["Order status code"] = np.take([90, 40, 50], fate)
+    assert_spend(lines, value(lines) * (fate > 0))
+
+
+def test_what_most_lines_end_in_is_no_refund(lines):
+    lines["Status"] = np.where(lines.order % 3 == 0, "Confirmed", "Returned")
+    with pytest.raises(RefusalError, match="“Returned” in Status may or may not be a sale"):
+        read_frame(lines, group_by="customer")
+    assert_spend(lines, value(lines), statuses=[{"status": "Returned", "counts": True}])
+
+
+@pytest.mark.parametrize(("header", "mark"), [("Channel", "Staff"), ("Till", "7")])
+def test_any_value_of_a_named_column_can_be_skipped(lines, header, mark):
+    frame, worth = marking(lines, header, mark, (3 + lines.order % 3).astype(str))
+    skip = {"column": header, "status": mark, "counts": False}
+    assert_spend(frame, worth, statuses=[skip])
+
+    mapped = read_frame(frame, group_by="customer", statuses=[skip])
+    later, worth = marking(sales(9), header, mark, "4")
+    assert by_customer(read_frame(later, mapped.recipe)) == spend_of(later, worth)
+
+
+def with_returns(lines, sale, back):
+    returned = lines[lines.order % 8 == 0]
+    returned = returned.assign(order=returned.order + 5000, date=returned.date + pd.Timedelta("3D"))
+    frame = pd.concat([lines.assign(**sale), returned.assign(**back)], ignore_index=True)
+    return frame, value(frame) * np.where(frame.order > 5000, -1, 1)
+
+
+def test_an_unknown_kind_of_document_may_be_a_return(lines):
+    assert_an_answer_gives(*with_returns(lines, {"Type": "Invoice"}, {"Type": "RE"}))
+
+
+def test_a_sale_may_be_marked_with_the_credit_note_that_undoes_it(lines):
+    lines["Status"] = np.where(lines.order % 8 == 0, "Credit note issued", "Paid")
+    frame, worth = with_returns(lines, {}, {"Status": "Credit note"})
+    frame["price"] *= np.sign(worth)
+    assert_spend(frame, worth)
+
+
+def test_a_fee_for_restocking_is_a_positive_line_of_a_credit_note(lines):
+    frame, worth = with_returns(lines, {"Type": "Invoice"}, {"Type": "Credit note"})
+    frame["price"] *= np.sign(worth)
+    fees = frame[frame.order > 5000].drop_duplicates("order")
+    fees = fees.assign(product="Restocking", quantity=1, price=1.5)
+    frame = pd.concat([frame, fees], ignore_index=True)
+    assert_spend(frame, value(frame))
+
+
+def test_a_payout_on_the_day_of_a_sale_is_none_of_its_lines(lines):
+    sold = lines.drop_duplicates("order").assign(Amount=value(lines))
+    sold = sold[["order", "customer", "date", "Amount"]]
+    payouts = sold[::10].assign(order=None, customer=None, Amount=-15.0)
+    frame = pd.concat([sold, payouts]).sort_index(kind="stable").reset_index(drop=True)
+    assert_spend(frame, frame.Amount)
+
+
+@pytest.mark.parametrize(("item", "share", "counts"), [("City tax", 0.05, 0), ("Tasse", 0.9, 1)])
+def test_a_line_of_tax_is_a_small_share_of_its_basket(lines, item, share, counts):
+    goods = value(lines).groupby(lines.order).transform("sum")
+    added = lines.assign(product=item, quantity=1, price=(goods * share).round(2))
+    frame = pd.concat([lines, added.drop_duplicates("order")], ignore_index=True)
+    worth = value(frame) * np.where(frame["product"] == item, counts, 1)
+    assert_spend(frame.rename(columns={"price": "Unit price"}), worth)
