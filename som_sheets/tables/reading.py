@@ -23,6 +23,7 @@ from som_sheets.tables.roles.outcome import (
     tell_likely_outcomes,
 )
 from som_sheets.tables.roles.rules import LIKELY_OUTCOME
+from som_sheets.tables.transactions.ambiguous_spend import plan_or_ask
 from som_sheets.tables.transactions.customers import FEATURES
 from som_sheets.tables.transactions.history import History, joined
 from som_sheets.tables.transactions.outcome import with_customers_outcome
@@ -30,7 +31,6 @@ from som_sheets.tables.transactions.plan import (
     PART_ROLES,
     Request,
     named_parts,
-    plan_roll_up,
     suggest,
 )
 from som_sheets.tables.transactions.roll_up import rolled_up
@@ -68,7 +68,7 @@ def read_table(
     if history:
         body, sources, added = joined(body, sources, history, like, named, log)
     found = assign_roles(sources, roles, saved, in_source)
-    plan = plan_roll_up(found, Request(options, like, names, chosen, named)) if named else None
+    plan = plan_or_ask(found, Request(options, like, names, chosen, named)) if named else None
     if plan:
         found = {_as_used(it, role, options): role for it, role in plan.roles.items()}
     columns = [

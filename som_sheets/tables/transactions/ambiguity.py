@@ -2,26 +2,29 @@
 
 import re
 from collections.abc import Mapping
-
-import numpy as np
+from typing import NamedTuple
 
 from som_sheets.errors import Alternative, RefusalError
-from som_sheets.tables.arrays import Floats
 
 _LONGEST_ARGUMENT = 100  # characters
-# Its words, its lines' worth, and the options that choose it.
-Way = tuple[str, Floats, Mapping[str, str | list[str]]]
+
+
+class Way(NamedTuple):
+    words: str
+    total: float
+    options: Mapping[str, str | list[str]]  # that choose it
 
 
 class AmbiguousMoneyError(RefusalError):
-    def __init__(self, *ways: Way) -> None:
-        found = [Alternative(f"{how}, {np.nansum(it):,.2f} in all", fix) for how, it, fix in ways]
+    def __init__(self, *ways: Way, are_settled: bool = False) -> None:
+        self.ways = ways
+        found = [Alternative(f"{how}, {total:,.2f} in all", fix) for how, total, fix in ways]
         told = [f"{label} ({' '.join(_flags(fix))})" for label, fix in found]
         count = "two" if len(ways) == 2 else "several"
         super().__init__(
             "ambiguous_amount",
-            f"The spend can be read in {count} ways. Choose {', or '.join(told)}. "
-            "These totals are of all lines, whatever their status.",
+            f"The spend can be read in {count} ways. Choose {', or '.join(told)}."
+            + " These totals are of all lines, whatever their status." * (not are_settled),
             options=["amount", "price", "quantity"],
             alternatives=found,
         )

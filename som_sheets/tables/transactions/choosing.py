@@ -64,11 +64,8 @@ def _way(one: Reading, by: Evidence, quantity: str | None) -> Way:
         options["discount"] = "money"
     elif one.discount:
         included.insert(0, one.discount)
-    return (
-        str(one),
-        by.whole.worth(one),
-        options | ({"amount_includes": included} if included else {}),
-    )
+    options |= {"amount_includes": included} if included else {}
+    return Way(str(one), np.nansum(by.whole.worth(one)), options)
 
 
 def forms(name: str, quantity: str | None, sample: Figures) -> list[Reading]:
@@ -143,8 +140,8 @@ def _is_per_line(one: Reading, by: Evidence, options: TableOptions) -> bool:
     if is_total or "amount" in by.named:
         return not is_total
     raise AmbiguousMoneyError(
-        (f"{one} once a basket", by.whole.worth(one), {"amount_per": "basket"}),
-        (f"{one} on every line", by.whole.values[name], {"amount_per": "line"}),
+        Way(f"{one} once a basket", np.nansum(by.whole.worth(one)), {"amount_per": "basket"}),
+        Way(f"{one} on every line", np.nansum(by.whole.values[name]), {"amount_per": "line"}),
     )
 
 

@@ -6,19 +6,21 @@ gives a rival reading, and the user is asked.
 """
 
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags
-from som_sheets.tables.transactions.arithmetic import tolerance
-from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, NEARLY_ALL
+from som_sheets.tables.transactions.arithmetic import is_deduction, tolerance
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, NEARLY_ALL
 from som_sheets.tables.transactions.discounts import discounts
 from som_sheets.tables.transactions.extras import (
     bare_total,
+    bridge,
     charges,
+    steadiness,
     tax_steadiness,
-    ways_to_include,
 )
 from som_sheets.tables.transactions.money import (
     Reading,
@@ -41,7 +43,7 @@ def doubts(one: Reading, by: Evidence) -> list[Reading]:
     elif one.discount and (rivals or not by.is_in_an_equation(one)):
         rivals += _by_other_discounts(one, offs, by)
     rivals += _by_shipping(one, by) + _by_fees(one, by) + _by_credits(one, linked, by)
-    return rivals + _by_quantities(one, by)
+    return rivals + _by_quantities(one, by) + _by_its_parts(one, by)
 
 
 def _linked(one: Reading, by: Evidence) -> set[str]:
@@ -73,13 +75,15 @@ def _by_a_total(one: Reading, total: Reading, by: Evidence) -> list[Reading]:
         count = np.count_nonzero(flags & is_telling)
         return bool(count >= max(ENOUGH_BASKETS, (1 - NEARLY_ALL) * is_telling.sum()))
 
+    if (extras := bridge(one, total, by)) is not None:
+        return [replace(total, extras=extras)]
     if not by.are_near(bare, one):
         return []
     # Tax is worked out after discounts. What comes off later, as withheld tax does, is none.
     is_lower = is_often(goods < spend - slack) and tax_steadiness(one, by) < NEARLY_ALL
     is_lower &= not (bare.extras and words.SUBTOTAL.within(total.column))  # Shipping has tax too.
     is_missed = is_often((spend == 0) & (goods > slack)) and not is_after_refunds(str(one))
-    return [bare] if is_lower or is_missed or _is_bridged(one, total, by) else []
+    return [bare] if is_lower or is_missed else []
 
 
 def _has_deductions(by: Evidence) -> Flags:
@@ -92,15 +96,20 @@ def _has_deductions(by: Evidence) -> Flags:
     return np.asarray(np.any([it for it in having if it.mean() < 1 / 2], axis=0))
 
 
-def _is_bridged(one: Reading, total: Reading, by: Evidence) -> bool:
-    """A column that nothing explains lies between the two. It may be goods, or the seller's fee."""
-    others = [it for it in by.sample.values if meaning(it) in ("unknown", "other", "amount")]
-    return not by.is_a_product(one) and any(
-        by.are_same(replace(total, extras=(*extras, it)), one)
-        for it in others
-        for extras in ways_to_include(total, by)
-        if it not in (one.column, total.column) and np.nansum(by.sample.values[it])
-    )
+def _by_its_parts(one: Reading, by: Evidence) -> list[Reading]:
+    """Where it is the sum of two columns, one that is a steady rate of the other may be a tax."""
+    names = [it for it in by.sample.values if meaning(it) in ("unknown", "amount", "tax")]
+    parts = [Reading(it) for it in names if it != one.column and not by.is_cost(Reading(it))]
+    parts = [it for it in parts if not is_deduction(*map(by.sample.worth, (it, one)))]
+    sums = {it: by.totals(it).sum() for it in [one, *parts]}
+    return [
+        goods
+        for goods, rest in permutations(parts, 2)
+        if 0 < sums[rest] < sums[goods] / 3
+        if np.isclose(sums[goods] + sums[rest], sums[one], rtol=0.001)
+        if by.are_same(replace(one, extras=(*one.extras, rest.column)), goods)
+        if steadiness(by.ratios(rest, goods)) >= MOST
+    ]
 
 
 def _by_other_discounts(one: Reading, offs: list[str], by: Evidence) -> list[Reading]:

@@ -42,7 +42,7 @@ def without_extras(one: Reading, by: Evidence) -> list[Reading]:
     by = replace(by, equations=[it for it in by.equations if not it.is_payout])
     taxes, shipping = (charges(kind, one, by) for kind in ("tax", "surcharge"))
     rated = one if taxes else _less_rate(one, by)
-    if not (taxes or shipping):
+    if not (taxes or shipping) or any(bridge(one, it, by) for it in by.readings):
         return [rated]
     sample = by.sample
     has_totals = not sample.per_basket.isdisjoint([one.column, *taxes, *shipping])
@@ -99,6 +99,25 @@ def ways_to_include(total: Reading, by: Evidence) -> list[tuple[str, ...]]:
     return list(dict.fromkeys([(), taxes, shipping, taxes + shipping]))
 
 
+def bridge(one: Reading, total: Reading, by: Evidence) -> tuple[str, ...] | None:
+    """The extras with which it makes the total, once a column that nothing explains is added too.
+
+    That column may be more goods, or the seller's fee.
+    """
+    if by.is_a_product(one) or total != Reading(total.column) or total.column == one.column:
+        return None
+    others = [
+        it
+        for it, values in by.sample.values.items()
+        if meaning(it) in ("unknown", "other", "amount") and np.nansum(values)
+        if it not in (one.column, total.column)
+    ]
+    for extras, other in product(ways_to_include(total, by), others):
+        if by.are_same(replace(total, extras=(*extras, other)), one):
+            return extras
+    return None
+
+
 def bare_total(total: Reading, goods: Reading, by: Evidence) -> Reading:
     """The total less those extras that most often leave just the goods."""
     ways = [replace(total, extras=it) for it in ways_to_include(total, by)]
@@ -109,7 +128,11 @@ def tax_steadiness(one: Reading, by: Evidence) -> float:
     """The share of taxed baskets whose tax is the commonest rate of it."""
     taxes = charges("tax", one, replace(by, equations=[]))
     rates = [by.ratios(Reading(it), one) for it in taxes]
-    return max((float(np.mean(np.abs(it - np.median(it)) < _SAME_RATE)) for it in rates), default=0)
+    return max(map(steadiness, rates), default=0)
+
+
+def steadiness(rates: Floats) -> float:
+    return float(np.mean(np.abs(rates - np.median(rates)) < _SAME_RATE))
 
 
 def is_rate(name: str, one: Reading, by: Evidence) -> bool:

@@ -17,6 +17,7 @@ from som_sheets.tables.transactions.money import Figures, is_converted, meaning,
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.transactions.statuses import StatusColumn, counts, with_setting
+from som_sheets.tables.transactions.verdicts import says_cancelled
 from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.tables.values.reporting import report_merges
@@ -45,19 +46,19 @@ def lines_of(
             f"{reading} is mostly negative, as on a bank statement, so money paid out counts "
             "as spend and money paid in as a return."
         )
-    amounts = np.where(quantities < 0, -np.abs(amounts), amounts)
+    amounts = _as_returns(amounts, quantities < 0, documents)
     is_sold = ~having("return", "refunded", "no_sale") & (amounts > 0)
     # A refund that is net of the seller's fees is less than the amount, though it leaves nothing.
     is_partly_refunded = (refunds > 0) & (refunds < MOST * amounts) & ~plan.is_unpaid
     figures = customers, amounts, refunds
     statuses = [_by_figures(each, is_sold, is_partly_refunded, *figures) for each in statuses]
+    statuses = [_reversals(each, having("return"), customers, amounts) for each in statuses]
     signs = _currency_signs(plan)
     statuses += signs
     for setting in (*plan.request.options.statuses, *settings):
         statuses = with_setting(statuses, setting, plan.request.names)
     is_note = having("return")
-    is_turned = is_note & (documents.sum(amounts * is_note) > 0)[documents.of_line]
-    amounts = np.where(is_turned, -amounts, amounts)
+    amounts = _as_returns(amounts, is_note, documents)
     is_bare_refund = (refunds > 0) & ~(np.abs(amounts) > 0)
     amounts = np.where(is_bare_refund, -refunds, amounts)
     is_total = np.zeros_like(is_note)
@@ -94,6 +95,12 @@ def settled(plan: Plan, lines: Lines, is_outside: Flags | None = None) -> Ledger
     return settle(
         lines, is_outside, takes_returns_off=plan.request.has_method and bool(plan.reading)
     )
+
+
+def _as_returns(amounts: Floats, is_back: Flags, documents: Baskets) -> Floats:
+    """A document's signs are turned together, since a positive line on it undoes a discount."""
+    is_turned = is_back & (documents.sum(amounts * is_back) > 0)[documents.of_line]
+    return np.where(is_turned, -amounts, amounts)
 
 
 def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
@@ -150,6 +157,22 @@ def _by_figures(
             changed[status] = "return"
         elif (refunds[marked] > 0).all() and is_partly_refunded[marked].any():
             changed[status] = "sale"  # The column of refunds tells how much went back.
+    return column.judging(changed)
+
+
+def _reversals(
+    column: StatusColumn, is_note: Flags, customers: Indices, amounts: Floats
+) -> StatusColumn:
+    """A till may cancel a receipt with a copy whose signs are turned, and leave the first one."""
+    changed: dict[str, Verdict] = {}
+    for key, (status, verdict) in enumerate(column.verdicts.items()):
+        if verdict != "no_sale" or status in column.saved or not says_cancelled(status):
+            continue
+        marked = column.keys == key
+        if np.nansum(amounts[marked]) < 0 and not is_note[marked].any():
+            marks = customers + 1j * amounts.round(2)
+            if np.isin(marks[marked].conj(), marks[~marked]).mean() >= MOST:
+                changed[status] = "return"
     return column.judging(changed)
 
 

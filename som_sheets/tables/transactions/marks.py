@@ -9,10 +9,11 @@ from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.transactions.baskets import agreement, raw_keys, variety
 from som_sheets.tables.transactions.money import meaning
 from som_sheets.tables.transactions.schemas import Verdict
-from som_sheets.tables.transactions.verdicts import judge, pattern
+from som_sheets.tables.transactions.verdicts import having, judge, pattern
 from som_sheets.tables.values.columns import SourceColumn
 
 _FILLERS = words.FLAG.words | words.DATE.words | words.EVENT.words | words.BASKET.words
+_CODE = r"[A-Z\d]{1,4}"
 _MOST_MARKS = 12
 _MOST_REMARKS, _MOST_REMARKS_ASKED = 2000, 40  # More are prose.
 _MOST_MARKED = 1 / 3  # of the lines; more are kinds of sale
@@ -52,7 +53,8 @@ def doubtful_marks(column: SourceColumn, customers: Indices, *, is_foreign: bool
     if words.REMARK.within(name):
         return _remarks_of_undoing(column)
     is_named = pattern("cancelled", "failed", "removed", "trial", "live").search(header)
-    if not (is_named or (is_foreign and not words.has_a_known_word(name))):
+    is_opaque = _codes_documents(column) or (is_foreign and not words.has_a_known_word(name))
+    if not (is_named or is_opaque):
         return frozenset()
     is_code = column.kind == "text" or (column.kind == "number" and meaning(name) == "unknown")
     is_other = words.CUSTOMER.within(name) or words.NOT_OF_SALE.within(name)
@@ -69,10 +71,21 @@ def doubtful_marks(column: SourceColumn, customers: Indices, *, is_foreign: bool
     return frozenset(it for key, it in enumerate(column.spellings.merged.names) if key != usual)
 
 
+def _codes_documents(column: SourceColumn) -> bool:
+    """As F2, G2 and S1 do under "Billing type", where one is a credit note."""
+    name = column.name
+    if column.kind != "text" or not words.KIND.within(name) or words.METHOD.within(name):
+        return False
+    is_named = any(it.within(name) for it in (words.BASKET, words.OF_SALE, words.DOCUMENT))
+    return is_named and all(
+        re.fullmatch(_CODE, it) and not judge(it) for it in column.spellings.merged.names
+    )
+
+
 def _remarks_of_undoing(column: SourceColumn) -> frozenset[str]:
     """In a table kept by hand, a note such as "Cancelled - away" stands for a status."""
-    texts, starts = column.cells.texts.strings, pattern("cancelled", "refunded").match
-    if column.kind != "text" or len(texts) > _MOST_REMARKS:
+    if column.kind != "text" or len(column.cells.texts.strings) > _MOST_REMARKS:
         return frozenset()
-    found = frozenset(it for it in column.spellings.merged.names if starts(words.spaced(it)))
+    names = column.spellings.merged.names
+    found = frozenset(having("cancelled", names) + having("refunded", names))
     return found if len(found) <= _MOST_REMARKS_ASKED else frozenset()

@@ -51,10 +51,13 @@ def meaning(name: str) -> Meaning:
     is_joined = says(name, words.INCLUDING, words.EXCLUDING)
     is_qualified &= not (words.CARRIAGE.begins(name) and says(name, words.DISCOUNT))
     is_qualified &= is_joined or not words.CARRIAGE.within(name)  # "Invoice shipping net"
+    is_qualified &= not (words.TAX.begins(name) and "on" in words.tokens(name))  # "Tax on net"
     is_rate = words.RATE.whole(name) or (is_money and words.UNIT.within(name))
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
     is_price = words.PRICE.within(name) or (words.COST.within(name) and words.PRODUCT.within(name))
     sides = [side for side, listed in _SIDES.items() if listed.within(name)]
+    if (noted := re.search(r"\((.+)\)", name)) and not sides:  # "Amount (Tax)"
+        sides = [side for side, listed in _SIDES.items() if listed.whole(noted[1])]
     # "Shipping incl. VAT" is shipping, and "Shipping VAT" is tax.
     sides.sort(key=lambda side: side == "tax" and says(name, words.INCLUDING, words.EXCLUDING))
     if is_carriage := "discount" in sides and words.CARRIAGE.within(name) and not is_qualified:

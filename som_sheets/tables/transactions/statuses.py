@@ -40,6 +40,7 @@ class StatusColumn:
     is_currency: bool = False
     charges: frozenset[str] = frozenset()  # those of its statuses that are shipping or tax, folded
     lists_charges: bool = False  # It is a column of items, and only shipping and tax have keys.
+    is_picked: bool = False  # Only some of its values have keys.
     unknown: frozenset[str] = frozenset()  # statuses of orders that nothing has judged yet
     chosen: frozenset[str] = frozenset()  # by the user
 
@@ -162,7 +163,7 @@ def _picked(
     keys = np.full(len(levels) + 1, -1)
     keys[picked] = np.arange(len(picked))
     verdicts: dict[str, Verdict] = {levels[key]: "sale" for key in picked}
-    return StatusColumn(column, keys[column.keys], verdicts, saved).judging(saved)
+    return StatusColumn(column, keys[column.keys], verdicts, saved, is_picked=True).judging(saved)
 
 
 def _judged(
@@ -172,9 +173,7 @@ def _judged(
     if found and (found.is_currency or found.unknown or set(found.verdicts.values()) - {"sale"}):
         return found
     if marks := doubtful_marks(column, customers, is_foreign=is_foreign):
-        is_short = variety(raw_keys(column)) <= _MOST_STATUSES and not words.REMARK.within(
-            column.name
-        )
+        is_short = not words.REMARK.within(column.name)
         every = _picked(column, column.spellings.merged.names if is_short else [*marks, *saved], {})
         return replace(every, saved=saved, unknown=marks).judging(saved)
     return found or (_picked(column, saved, saved) if saved else None)
@@ -192,12 +191,16 @@ def with_named(
         wanted[names.require(setting.column) if setting.column else ""].add(
             words.fold(setting.status)
         )
+    found = []
     for each in statuses:
-        if each.lists_charges:
-            wanted[each.source.name] -= set(map(words.fold, each.verdicts))
-        else:
-            wanted.pop(each.source.name, None)
-    return statuses + [_picked(it, wanted[it.name], {}) for it in columns if wanted[it.name]]
+        name = each.source.name
+        wanted[name] -= set(map(words.fold, each.verdicts))
+        more = set() if each.lists_charges else wanted.pop(name)
+        if more and each.is_picked:
+            wider = _picked(each.source, [*each.verdicts, *more], each.saved)
+            each = replace(wider.judging(each.verdicts), unknown=each.unknown)
+        found.append(each)
+    return found + [_picked(it, wanted[it.name], {}) for it in columns if wanted[it.name]]
 
 
 def status_columns(

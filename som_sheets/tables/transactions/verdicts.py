@@ -37,13 +37,15 @@ def _says(text: str, name: str, *, negated: bool = False) -> bool:
     )
 
 
+def says_cancelled(status: str) -> bool:
+    return _says(words.spaced(status), "cancelled")
+
+
 def judge(status: str, beside: Sequence[str] = ()) -> Verdict | None:
     """`beside` are the statuses of its column. A status with no known word has no verdict."""
     parts = [judge(it, beside) for it in _PARTS.split(status)] if _PARTS.search(status) else []
-    if (
-        "no_sale" in parts and parts.count("no_sale") + parts.count("refunded") > 1
-    ):  # as in "Cancelled / declined"
-        return "no_sale"
+    if "no_sale" in parts and parts.count("no_sale") + parts.count("refunded") > 1:
+        return "no_sale"  # "Cancelled / declined"
     text, is_beside = words.spaced(status), partial(is_among, beside)
     has_failed = _says(text, "failed") or _says(text, "succeeded", negated=True)
     is_cancelled, was_refunded = _says(text, "cancelled"), _says(text, "refunded")

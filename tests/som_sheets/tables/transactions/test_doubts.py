@@ -69,6 +69,49 @@ def test_a_fee_may_be_the_buyers_or_the_sellers(rng, goods):
         assert_an_answer_gives(frame, worth)
 
 
+@pytest.mark.parametrize("rest", ["Gift Aid", "Levy", "Valor do selo"])
+def test_a_steady_part_of_a_total_may_be_a_tax_by_another_name(rng, goods, rest):
+    added = at_times(rng, 0.25 * goods, 0.6)
+    frame = orders(rng, {"Donation": goods, rest: added, "Total": goods + added})
+    assert_an_answer_gives(frame, goods)
+
+
+def test_a_part_that_is_no_steady_rate_is_goods(rng, goods):
+    drinks = rng.uniform(0, 20, 200).round(2)
+    frame = orders(rng, {"Food": goods, "Drinks": drinks, "Total": goods + drinks})
+    assert_spend(frame, frame.Total)
+
+
+def test_tax_stays_off_a_part_of_the_goods_to_which_it_is_added(rng, goods):
+    extras = at_times(rng, rng.choice([9, 18, 36], 200), 0.5)
+    tax = (0.12 * (goods + extras)).round(2)
+    columns = {"Room total": goods, "Minibar": extras, "Taxes": tax}
+    frame = orders(rng, columns | {"Grand total": goods + extras + tax})
+    for worth in (goods, goods + extras):
+        assert_an_answer_gives(frame, worth)
+
+
+@pytest.mark.parametrize(
+    ("net", "tax"),
+    [
+        ("Pre-tax total ($)", "Tax amount ($)"),
+        ("Amount", "Amount (Tax)"),
+        ("Net sales", "Taxes on net sales"),
+        ("Total before VAT", "Value (VAT)"),
+    ],
+)
+def test_headers_that_name_both_the_goods_and_the_tax(rng, goods, net, tax):
+    taxes = (goods * rng.choice([0, 0.06, 0.13], 200)).round(2)
+    assert_spend(orders(rng, {net: goods, tax: taxes, "Total": goods + taxes}), goods)
+
+
+def test_the_totals_in_a_question_are_after_statuses_and_without_guests(rng, goods):
+    frame = orders(rng, {"Amount": goods, "Shipping": rng.choice([0, 4.9, 7.5], 200)})
+    frame["Status"] = rng.choice(["Paid", "Paid", "Cancelled"], 200)
+    frame["customer"] = frame.customer.mask(frame.index % 10 == 0)
+    assert_an_answer_gives(frame, goods * (frame.Status == "Paid"))
+
+
 def test_a_credit_on_a_few_orders_may_be_a_refund(rng, goods):
     credit = at_times(rng, 0.4 * goods, 0.1)
     assert_an_answer_gives(orders(rng, {"Amount": goods, "Credit": credit}), goods - credit)

@@ -49,6 +49,7 @@ def test_a_plain_mark_undoes_its_lines(lines, header, mark, usual):
         ("Valid", 0, 1),
         ("Rejection code", "R4", ""),
         ("Notes", "Cancelled - away", "Leave at the door"),
+        ("Comment", "order cancelled", ""),
     ],
 )
 def test_a_doubtful_mark_is_asked_about(lines, header, mark, usual):
@@ -82,6 +83,13 @@ def test_any_value_of_a_named_column_can_be_skipped(lines, header, mark):
     assert by_customer(read_frame(later, mapped.recipe)) == spend_of(later, worth)
 
 
+def test_any_remark_can_be_skipped_beside_one_that_is_asked_about(lines):
+    notes = ["Cancelled", "Sample for the press", "Ring twice"]
+    lines["Notes"] = np.take(notes, np.minimum(lines.order % 9, 2))
+    skips = [{"column": "Notes", "status": it, "counts": False} for it in notes[:2]]
+    assert_spend(lines, value(lines) * (lines.Notes == notes[2]), statuses=skips)
+
+
 def with_returns(lines, sale, back):
     returned = lines[lines.order % 8 == 0]
     returned = returned.assign(order=returned.order + 5000, date=returned.date + pd.Timedelta("3D"))
@@ -89,8 +97,23 @@ def with_returns(lines, sale, back):
     return frame, value(frame) * np.where(frame.order > 5000, -1, 1)
 
 
-def test_an_unknown_kind_of_document_may_be_a_return(lines):
-    assert_an_answer_gives(*with_returns(lines, {"Type": "Invoice"}, {"Type": "RE"}))
+@pytest.mark.parametrize(
+    ("header", "sale", "back"),
+    [("Type", "Invoice", "RE"), ("Billing type", "F2", "G2"), ("Belegart", "RG", "GS")],
+)
+def test_an_unknown_kind_of_document_may_be_a_return(lines, header, sale, back):
+    assert_an_answer_gives(*with_returns(lines, {header: sale}, {header: back}))
+
+
+@pytest.mark.parametrize("marks_the_first", [False, True])
+@pytest.mark.parametrize(("sale", "void"), [("Completed", "Voided"), ("会計", "取り消し会計")])
+def test_a_cancellation_may_be_a_copy_with_its_signs_turned(lines, sale, void, marks_the_first):
+    coupons = lines.drop_duplicates("order")[::2].assign(product="Coupon", quantity=1, price=-1.0)
+    lines = pd.concat([lines, coupons], ignore_index=True)
+    lines["Status"] = np.where((lines.order % 8 == 0) & marks_the_first, void, sale)
+    frame, worth = with_returns(lines, {}, {"Status": void})
+    frame["quantity"] *= np.where(frame.order > 5000, -1, 1)
+    assert_spend(frame.assign(Amount=value(frame)), worth)
 
 
 def test_a_sale_may_be_marked_with_the_credit_note_that_undoes_it(lines):
