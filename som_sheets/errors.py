@@ -43,7 +43,7 @@ class RefusalError(Exception):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """So that it can cross from a worker process."""
-        return type(self), (self.code, self.message), vars(self)
+        return RefusalError, (self.code, self.message), vars(self)
 
 
 def invalid_request(

@@ -7,6 +7,7 @@ from pydantic import Field, ValidationError
 from som_sheets.errors import RefusalError, invalid_request
 from som_sheets.schemas import Options
 from som_sheets.service.jobs import JOBS
+from som_sheets.tables.transactions.ambiguity import AmbiguousMoneyError, Way
 
 
 def refusal(job, /, **options):
@@ -67,7 +68,13 @@ def test_no_field_of_any_job_is_refused_in_the_validators_words(job):
         assert not re.search(r"\w\.\w|[a-z]_[a-z]+ must|[Ii]nput should", refused.message)
 
 
-def test_a_refusal_survives_pickling():
-    error = RefusalError("too_large", "Take fewer rows.", 413, options=["range"])
+@pytest.mark.parametrize(
+    "error",
+    [
+        RefusalError("too_large", "Take fewer rows.", 413, options=["range"]),
+        AmbiguousMoneyError(Way("Net", 1, {"amount": "Net"}), Way("Paid", 2, {"amount": "Paid"})),
+    ],
+)
+def test_a_refusal_survives_pickling(error):
     again = pickle.loads(pickle.dumps(error))
     assert (str(again), vars(again)) == (str(error), vars(error))
