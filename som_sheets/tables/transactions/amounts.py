@@ -13,6 +13,7 @@ from som_sheets.tables.transactions import arithmetic
 from som_sheets.tables.transactions.arithmetic import (
     Equation,
     equal_pairs,
+    is_flag,
     may_count_items,
 )
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, Baskets, agreement
@@ -20,6 +21,7 @@ from som_sheets.tables.transactions.choosing import choose, forms
 from som_sheets.tables.transactions.money import (
     Figures,
     Reading,
+    is_per_unit,
     meaning,
     names_a_total,
     numbers_of,
@@ -47,7 +49,8 @@ def per_basket(values: Mapping[str, Floats], baskets: Baskets) -> frozenset[str]
     for name, each in values.items():
         least = ENOUGH_BASKETS if words.LINE.within(name) else 1
         may_repeat = meaning(name) == "amount" or not words.LINE.within(name)
-        if baskets.has_once(~np.isnan(each)) or (may_repeat and baskets.repeats(each) >= least):
+        is_once = meaning(name) != "flow" and baskets.has_once(~np.isnan(each))
+        if is_once or (may_repeat and baskets.repeats(each) >= least):
             found.add(name)
     return frozenset(name for name in found if meaning(name) != "price")
 
@@ -87,7 +90,9 @@ def find_money(
     once = per_basket(values, sample.baskets)
     used = [name for name in values if np.nansum(np.abs(values[name]))]
     money = [it for it in used if meaning(it) in _MONEY or it in named.values()]
-    money = money or [it for it in used if meaning(it) == "fee"]
+    money = [it for it in money if meaning(it) != "unknown" or not is_flag(values[it])]
+    if set(map(meaning, money)) <= {"price"}:  # A tutor's Fee is the amount.
+        money += [it for it in used if meaning(it) == "fee" and it not in money]
     money = sorted(money, key=lambda name: meaning(name) == "unknown")[:_MOST_COLUMNS]
     quantities = [named["quantity"]] if "quantity" in named else _quantities(used, values, once)
     products = [Reading(name, each) for name in money for each in quantities if name != each]
@@ -124,9 +129,12 @@ def find_money(
     price = named.get("price", name if reading.quantity else factor)
     parts = {"amount": None if name == price else name, "quantity": quantity, "price": price}
     if price and quantity and not (named.keys() & parts or reading.discount):
-        # Of two factors that no header tells apart, the small whole one counts the items.
+        # Of two factors, a rate such as $/lb is the price, or else the small whole one is not.
+        def likeness(it: str) -> tuple[bool, ...]:
+            return it in sums, is_per_unit(it), not may_count_items(values[it])
+
         is_open = meaning(price) != "price" and meaning(quantity) != "quantity"
-        if is_open and may_count_items(values[price]) > may_count_items(values[quantity]):
+        if is_open and likeness(quantity) > likeness(price):
             parts |= {"quantity": price, "price": quantity}
     method = Method(
         discount=reading.discount,
@@ -164,6 +172,7 @@ def _quantities(names: list[str], values: Mapping[str, Floats], once: frozenset[
     """Those that a header names or, failing that, small whole numbers. The likeliest is first."""
     found = [name for name in names if meaning(name) == "quantity"]
     others = [name for name in names if meaning(name) in ("unknown", "amount", "other")]
+    others = [name for name in others if not is_flag(values[name])]
 
     def rank(name: str) -> tuple[object, ...]:
         size = np.nansum(np.abs(values[name]))

@@ -77,7 +77,7 @@ def equations(
             if starts[0, rows].sum() < _LEAST_PART * target[rows].sum():
                 continue
             slack = tolerance(target[rows], figures.baskets.sizes[rows])
-            if best := _best_sum(target[rows], starts[:, rows], added[:, rows], slack):
+            if best := best_sum(target[rows], starts[:, rows], added[:, rows], slack):
                 rated, variant = divmod(best[0], len(variants))
                 used = frozenset((*compress(sides, subsets[best[1]]), *list(rates)[rated]))
                 is_payout = _is_payout(reading.column, result, used, figures)
@@ -107,7 +107,7 @@ def tolerance(amounts: Floats, lines: Indices) -> Floats:
     return np.asarray((1 if has_no_cents(amounts) else CENT) * lines + _ROUNDING * np.abs(amounts))
 
 
-def _best_sum(
+def best_sum(
     target: Floats, starts: Floats, added: Floats, slack: Floats
 ) -> tuple[int, int, float] | None:
     """The rows of `starts` and `added` that add up to the target most often, and that share."""

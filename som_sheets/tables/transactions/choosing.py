@@ -15,7 +15,13 @@ from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS
 from som_sheets.tables.transactions.discounts import less_discount, usual_discount
 from som_sheets.tables.transactions.doubts import doubts
 from som_sheets.tables.transactions.extras import is_rate, without_extras
-from som_sheets.tables.transactions.money import Figures, Reading, meaning, names_a_total
+from som_sheets.tables.transactions.money import (
+    Figures,
+    Reading,
+    is_per_unit,
+    meaning,
+    names_a_total,
+)
 from som_sheets.tables.transactions.rules import Evidence, best
 from som_sheets.text import short
 
@@ -109,11 +115,11 @@ def _rivals(by: Evidence, quantity: str | None) -> list[Reading]:
 
 def _counts(price: str, by: Evidence) -> list[str]:
     """What may be the quantity of a price that has none: a lone count, or a few beside a rate."""
-    values, is_per_unit = by.sample.values, words.PER.within(price) or "/" in price
-    meanings = ("unknown", "other") if is_per_unit else ("unknown",)
+    values, is_a_rate = by.sample.values, is_per_unit(price)
+    meanings = ("unknown", "other") if is_a_rate else ("unknown",)
     found = [it for it in values if meaning(it) in meanings and not is_flag(values[it])]
     counts = [it for it in found if may_count_items(values[it])]
-    if is_per_unit:
+    if is_a_rate:
         return (found if len(found) == 1 else counts)[:_MOST_COUNTS]
     return counts if len(counts) == 1 else []
 

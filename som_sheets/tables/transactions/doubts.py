@@ -17,7 +17,6 @@ from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, NEARLY_
 from som_sheets.tables.transactions.discounts import discounts
 from som_sheets.tables.transactions.extras import (
     bare_total,
-    bridge,
     charges,
     steadiness,
     tax_steadiness,
@@ -30,6 +29,7 @@ from som_sheets.tables.transactions.money import (
     says,
 )
 from som_sheets.tables.transactions.rules import Evidence
+from som_sheets.tables.transactions.sums import larger_sums
 from som_sheets.tables.transactions.verdicts import having
 
 
@@ -42,8 +42,10 @@ def doubts(one: Reading, by: Evidence) -> list[Reading]:
         rivals = [*(replace(one, discount=it) for it in offs), *rivals]
     elif one.discount and (rivals or not by.is_in_an_equation(one)):
         rivals += _by_other_discounts(one, offs, by)
-    rivals += _by_shipping(one, by) + _by_fees(one, by) + _by_credits(one, linked, by)
-    return rivals + _by_quantities(one, by) + _by_its_parts(one, by)
+    for check in (_by_shipping, _by_larger_sums, _by_its_parts, _by_quantities):
+        rivals += check(one, by)
+    rivals += _by_credits(one, linked, by)
+    return rivals + [it for each in (one, *rivals) for it in _by_its_carriage(each, by)]
 
 
 def _linked(one: Reading, by: Evidence) -> set[str]:
@@ -75,8 +77,6 @@ def _by_a_total(one: Reading, total: Reading, by: Evidence) -> list[Reading]:
         count = np.count_nonzero(flags & is_telling)
         return bool(count >= max(ENOUGH_BASKETS, (1 - NEARLY_ALL) * is_telling.sum()))
 
-    if (extras := bridge(one, total, by)) is not None:
-        return [replace(total, extras=extras)]
     if not by.are_near(bare, one):
         return []
     # Tax is worked out after discounts. What comes off later, as withheld tax does, is none.
@@ -142,17 +142,26 @@ def _by_shipping(one: Reading, by: Evidence) -> list[Reading]:
     return [rival] if np.nanmin(by.sample.worth(rival) * by.sample.worth(one)) >= 0 else []
 
 
-def _by_fees(one: Reading, by: Evidence) -> list[Reading]:
-    """A fee may be the buyer's, on top of the goods, or the seller's, out of them."""
-    sums = [it for it in by.equations if it.reading == one and "fee" in map(meaning, it.terms)]
-    if by.is_a_product(one) or says(one.column, words.SUBTOTAL):
-        return []
+def _by_larger_sums(one: Reading, by: Evidence) -> list[Reading]:
+    """What else goes into a total may be more goods, or a fee that the seller pays out of them."""
+    is_all_goods = by.is_a_product(one) or says(one.column, words.SUBTOTAL)
+
+    def may_be_goods(name: str) -> bool:
+        if meaning(name) in ("fee", "surcharge"):
+            return not is_all_goods
+        return not words.SIDE_AMOUNT.within(name)
+
     return [
-        Reading(
-            it.result, extras=tuple(term for term in sorted(it.terms) if not words.FEE.within(term))
-        )
-        for it in sums[:1]
+        Reading(it.total, extras=it.extras)
+        for it in larger_sums(one, by)
+        if any(may_be_goods(name) for name in it.added if name not in it.extras)
     ]
+
+
+def _by_its_carriage(one: Reading, by: Evidence) -> list[Reading]:
+    """Where freight is most of the bill, it may be what is sold."""
+    rival = replace(one, extras=tuple(it for it in one.extras if not words.CARRIAGE.within(it)))
+    return [rival] if by.totals(rival).sum() > 2 * by.totals(one).sum() else []
 
 
 def _by_credits(one: Reading, linked: set[str], by: Evidence) -> list[Reading]:

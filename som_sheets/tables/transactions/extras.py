@@ -18,6 +18,7 @@ from som_sheets.tables.transactions.arithmetic import (
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, NEARLY_ALL
 from som_sheets.tables.transactions.money import Reading, is_converted, meaning, netness, says
 from som_sheets.tables.transactions.rules import Evidence
+from som_sheets.tables.transactions.sums import larger_sums
 
 _STEPS = 0.005, 0.0025, 0.00125, 0.001  # that rates of tax are multiples of, the likeliest first
 _FITS, _FITS_AS_WELL = 0.95, 0.8  # of the amounts
@@ -42,7 +43,9 @@ def without_extras(one: Reading, by: Evidence) -> list[Reading]:
     by = replace(by, equations=[it for it in by.equations if not it.is_payout])
     taxes, shipping = (charges(kind, one, by) for kind in ("tax", "surcharge"))
     rated = one if taxes else _less_rate(one, by)
-    if not (taxes or shipping) or any(bridge(one, it, by) for it in by.readings):
+    if not (taxes or shipping) or any(
+        {*taxes, *shipping} <= {*it.added} for it in larger_sums(one, by)
+    ):
         return [rated]
     sample = by.sample
     has_totals = not sample.per_basket.isdisjoint([one.column, *taxes, *shipping])
@@ -97,25 +100,6 @@ def ways_to_include(total: Reading, by: Evidence) -> list[tuple[str, ...]]:
     by = replace(by, equations=[])
     taxes, shipping = (tuple(charges(kind, total, by)) for kind in ("tax", "surcharge"))
     return list(dict.fromkeys([(), taxes, shipping, taxes + shipping]))
-
-
-def bridge(one: Reading, total: Reading, by: Evidence) -> tuple[str, ...] | None:
-    """The extras with which it makes the total, once a column that nothing explains is added too.
-
-    That column may be more goods, or the seller's fee.
-    """
-    if by.is_a_product(one) or total != Reading(total.column) or total.column == one.column:
-        return None
-    others = [
-        it
-        for it, values in by.sample.values.items()
-        if meaning(it) in ("unknown", "other", "amount") and np.nansum(values)
-        if it not in (one.column, total.column)
-    ]
-    for extras, other in product(ways_to_include(total, by), others):
-        if by.are_same(replace(total, extras=(*extras, other)), one):
-            return extras
-    return None
 
 
 def bare_total(total: Reading, goods: Reading, by: Evidence) -> Reading:

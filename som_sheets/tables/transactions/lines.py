@@ -12,13 +12,13 @@ from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.options import StatusSetting
 from som_sheets.tables.transactions.arithmetic import total_lines
 from som_sheets.tables.transactions.baskets import MOST, Baskets
+from som_sheets.tables.transactions.guests import customer_keys
 from som_sheets.tables.transactions.ledger import Ledger, Lines, settle
 from som_sheets.tables.transactions.money import Figures, is_converted, meaning, numbers_of
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.transactions.statuses import StatusColumn, counts, with_setting
 from som_sheets.tables.transactions.verdicts import says_cancelled
-from som_sheets.tables.values.columns import SourceColumn
 from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.tables.values.reporting import report_merges
 from som_sheets.text import counted, listed, short
@@ -31,7 +31,8 @@ def lines_of(
     parts, reading, like, statuses = plan.parts, plan.reading, plan.request.like, plan.statuses
     customer = plan.columns[parts.group_by]
     report_merges(customer.name, customer.spellings.merged, log)
-    customers = _customer_keys(customer, log)
+    others = [it for it in plan.columns.values() if it.name not in plan.method.ignored]
+    customers = customer_keys(customer, others if plan.request.has_method else [], log)
 
     def having(*verdicts: Verdict) -> Flags:
         return np.asarray(sum((it.lines(*verdicts) for it in statuses), 0 * customers) > 0)
@@ -236,30 +237,3 @@ def _require_one_currency(column: StatusColumn, lines: Lines) -> None:
             options=["statuses"],
             alternatives=[] if mapped else ways,
         )
-
-
-def _customer_keys(customer: SourceColumn, log: DecisionLog) -> Indices:
-    """The keys, with -1 also where a word or a number stands in for a missing id."""
-    cells, keys = customer.cells, customer.keys
-    guests = cells.where(_names_nobody)
-    numbers = cells.figures()
-    guests |= (numbers == -1) & ~(numbers < -1).any()
-    if (zeros := numbers == 0).any():
-        # Ids may count from 0. Then 1 follows, and 0 has about as many lines as the others.
-        others = np.bincount(keys[(keys >= 0) & ~zeros], minlength=1)
-        if not (numbers == 1).any() or zeros.sum() > 2 * others.max():
-            guests |= zeros
-    guests &= keys >= 0
-    if count := int(guests.sum()):
-        log.warn(
-            f"An id such as Guest or 0 stands for no customer: {counted(count, 'line')} "
-            f"of {short(customer.name)} (the first is {customer.first_cell(guests)})."
-        )
-    return np.where(guests, -1, keys)
-
-
-def _names_nobody(text: str) -> bool:
-    """Such as "Walk-in" or "Anonymous customer". Text with a digit is a real id."""
-    found = () if any(map(str.isdigit, text)) else words.tokens(text)
-    rest = (word for word in found if word not in words.CUSTOMER.words)
-    return not words.NOBODY.words.isdisjoint(("".join(found), "".join(rest)))

@@ -56,7 +56,7 @@ def meaning(name: str) -> Meaning:
     is_total = words.TOTAL.within(name) or (words.LINE.begins(name) and words.AMOUNT.ends(name))
     is_price = words.PRICE.within(name) or (words.COST.within(name) and words.PRODUCT.within(name))
     sides = [side for side, listed in _SIDES.items() if listed.within(name)]
-    if (noted := re.search(r"\((.+)\)", name)) and not sides:  # "Amount (Tax)"
+    if (noted := re.search(r"\((\w.*)\)", name)) and is_money and not sides:  # "Amount (Tax)"
         sides = [side for side, listed in _SIDES.items() if listed.whole(noted[1])]
     # "Shipping incl. VAT" is shipping, and "Shipping VAT" is tax.
     sides.sort(key=lambda side: side == "tax" and says(name, words.INCLUDING, words.EXCLUDING))
@@ -81,6 +81,10 @@ def meaning(name: str) -> Meaning:
 
 def names_a_total(name: str) -> bool:
     return words.TOTAL.within(name) or words.BASKET.within(name)
+
+
+def is_per_unit(name: str) -> bool:
+    return words.PER.within(name) or "/" in name
 
 
 def netness(name: str) -> int:

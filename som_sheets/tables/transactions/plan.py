@@ -155,14 +155,17 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     parts, baskets = _structure(columns, free, named)
     documents = _documents(columns, parts, baskets) if request.has_method else baskets
     always = [name for part, name in parts.items() if PART_ROLES[part] != "number"]
-    fills = filled_in(list(found), documents, always) if request.has_method else {}
+    fields = [it for it in found if meaning(it.name) != "flow"]  # A payment is a line of its own.
+    fills = filled_in(fields, documents, always) if request.has_method else {}
     filled = columns | {name: _taken(columns[name], lines) for name, lines in fills.items()}
 
     others = [filled[name] for name in columns if name not in (*ignored, *parts.values())]
     others = [it for it in others if not _is_own_outcome(it, filled[parts["group_by"]], request)]
     customers = raw_keys(filled[parts["group_by"]])
+    keys = [filled[parts[it]] for it in ("group_by", "basket") if it in parts]
     if request.has_method:
-        statuses = status_columns(others, saved.verdicts, names, customers)
+        picked = [it for it in keys if it.name in map(names.by_name, saved.verdicts)]
+        statuses = status_columns([*others, *picked], saved.verdicts, names, customers)
     else:
         judged = [as_first_saved(it) for it in others if found[it].role == "category"]
         statuses = list(filter(None, judged))
@@ -197,7 +200,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
             [np.nan_to_num(numbers_of(columns[parts[it]]), nan=1) for it in factors], 0
         )
         statuses = with_charges(statuses, others, documents, visits, values, charges)
-    statuses = with_named(statuses, others, options.statuses, names)
+    statuses = with_named(statuses, [*others, *keys], options.statuses, names)
     roles, used = _roles(found, parts, tied, request), RollUpColumns(**parts)
     return Plan(request, used, method, filled, fills, baskets, documents, statuses, roles)
 

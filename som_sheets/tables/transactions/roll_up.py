@@ -215,7 +215,7 @@ def _report(found: Reconciliation, plan: Plan, log: DecisionLog) -> None:
         )
 
     comma = "," * (found.amount in plan.method.per_basket)
-    basket = "each line"
+    basket = "the lines under each date" if plan.baskets.sizes.max() > 1 else "each line"
     if total := plan.method.basket_total:
         basket = f"a customer's lines with one {short(total)}{' on one day' * bool(found.date)}"
     uses = [

@@ -87,8 +87,9 @@ class Evidence:
 
 
 def _is_filled(one: Reading, by: Evidence) -> bool:
-    filled = {each: np.count_nonzero(by.totals(each)) for each in by.readings}
     is_flow = meaning(one.column) == "flow"  # Of money in and money out, the commoner is spend.
+    sizes = {it: by.sample.values[it.column] if is_flow else by.totals(it) for it in by.readings}
+    filled = {each: np.count_nonzero(np.nan_to_num(it)) for each, it in sizes.items()}
     return bool(filled[one] >= max(filled.values()) * (1 if is_flow else 1 / 2))
 
 

@@ -80,17 +80,19 @@ def verdicts_of(
 ) -> dict[str, Verdict]:
     """Among ways to pay, Credit is a card, and a credit note pays for a sale."""
     statuses = column.spellings.merged.names
-    found = {status: it for status in statuses if (it := judge(status, beside))}
+    sizes = np.bincount(column.keys + 1, minlength=len(statuses) + 1)[1:]
+    # Beside "Sale of goods", "Return of goods" is a document of its own.
+    commonest = statuses[int(sizes.argmax())]
+    is_typed = beside and not words.STATUS.within(column.name) and having("refund", statuses)
+    sales = [commonest] if is_typed and pattern("sale").match(words.spaced(commonest)) else []
+    beside = beside + ["sale"] * len(sales)
+    found: dict[str, Verdict] = dict.fromkeys(sales, "sale")
+    found |= {status: it for status in statuses if (it := judge(status, beside))}
     if having("one_way", statuses) and not words.STATUS.within(column.name):
         found = {status: it for status, it in found.items() if not having("way_back", [status])}
     # What most lines end in is the end of a hire, and no refund.
-    sizes = np.bincount(column.keys + 1, minlength=len(statuses) + 1)[1:]
-    usual = [
-        it
-        for it, size in zip(statuses, sizes, strict=True)
-        if size > max(sizes.sum() / 2, _FEW_LINES)
-    ]
-    found = {status: it for status, it in found.items() if it != "refunded" or status not in usual}
+    if found.get(commonest) == "refunded" and sizes.max() > max(sizes.sum() / 2, _FEW_LINES):
+        del found[commonest]
     if are_tenders:
         return {status: it for status, it in found.items() if it != "return"}
     return found | (_sides_of_an_account(column) if beside else {})

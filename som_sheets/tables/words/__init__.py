@@ -147,7 +147,7 @@ SUBTOTAL, REVENUE, CARRIAGE, CHARGE = map(Words, ("subtotal", "revenue", "carria
 CURRENCY, CONVERTED, NOBODY, PER = map(Words, ("currency", "converted", "nobody", "per"))
 BEFORE, WITH_TAX, WITHOUT_TAX = map(Words, ("before", "with_tax", "without_tax"))
 RATE, STAGE, OF_SALE, NOT_OF_SALE = map(Words, ("rate", "stage", "of_sale", "not_of_sale"))
-REGION, KIND, DOCUMENT = map(Words, ("region", "kind", "document"))
+REGION, KIND, DOCUMENT, SERVICE = map(Words, ("region", "kind", "document", "service"))
 
 # Whole cells, in the form that `plain` gives.
 BLANK, NO_NUMBER, TICK = (frozenset(_PHRASES[name]) for name in ("blank", "no_number", "tick"))

@@ -25,7 +25,7 @@ def failing(result):
 
 def test_every_assumption_holds_for_the_test_spreadsheet(check, book):
     result = check()
-    assert (result.exit_code, result.stdout.count(" holds\n"), failing(result)) == (0, 22, [])
+    assert (result.exit_code, result.stdout.count(" holds\n"), failing(result)) == (0, 23, [])
     assert "All checks passed.\nReport of 600 rows" in result.stdout
     assert [tab.title for tab in book.tabs] == ["Sheet1"]
 

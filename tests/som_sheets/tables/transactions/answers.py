@@ -34,3 +34,10 @@ def assert_an_answer_gives(frame, worth):
         right += [options] * (spend == spend_of(frame, worth))
     (options,) = right
     assert_spend(frame, worth, **options)
+
+
+def assert_right_or_asked(frame, worth):
+    try:
+        assert_spend(frame, worth)
+    except RefusalError:
+        assert_an_answer_gives(frame, worth)

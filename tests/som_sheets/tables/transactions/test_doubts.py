@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.som_sheets.tables.transactions.answers import assert_an_answer_gives, assert_spend
+from tests.som_sheets.tables.transactions.answers import (
+    assert_an_answer_gives,
+    assert_right_or_asked,
+    assert_spend,
+)
 from tests.som_sheets.tables.transactions.exports import sales
 
 
@@ -110,6 +114,32 @@ def test_the_totals_in_a_question_are_after_statuses_and_without_guests(rng, goo
     frame["Status"] = rng.choice(["Paid", "Paid", "Cancelled"], 200)
     frame["customer"] = frame.customer.mask(frame.index % 10 == 0)
     assert_an_answer_gives(frame, goods * (frame.Status == "Paid"))
+
+
+@pytest.mark.parametrize(
+    ("first", "others", "total"),
+    [
+        ("Price", ["Add-ons"], "Total paid"),
+        ("Energy charge", ["Standing charge"], "Current charges"),
+        ("Insurance paid", ["Copay", "Top-up"], "Total price"),
+        ("Haulage amount", ["Fuel", "Accessorials"], "Total revenue"),
+        ("Ticket amount", ["Service fee"], "Gross sale"),
+    ],
+)
+@pytest.mark.parametrize("extra", ["Tax", "Tip", "Shipping"])
+def test_one_part_of_a_total_is_never_taken_for_all(rng, goods, first, others, total, extra):
+    parts = {it: at_times(rng, rng.uniform(2, 25, 200), 0.7) for it in others}
+    off, added = at_times(rng, 5.25), rng.uniform(1, 9, 200).round(2)
+    worth = goods + sum(parts.values()) - off
+    columns = {first: goods, **parts, "Discount": off, extra: added, total: worth + added}
+    assert_right_or_asked(orders(rng, columns), worth)
+
+
+def test_freight_that_is_most_of_the_bill_may_be_what_is_sold(rng, goods):
+    levy = (0.14 * goods).round(2)
+    tax = (0.1 * (goods + levy)).round(2)
+    columns = {"Freight charge": goods, "Fuel levy": levy, "GST": tax}
+    assert_an_answer_gives(orders(rng, columns | {"Total": goods + levy + tax}), goods + levy)
 
 
 def test_a_credit_on_a_few_orders_may_be_a_refund(rng, goods):

@@ -147,3 +147,33 @@ def test_a_line_of_tax_is_a_small_share_of_its_basket(lines, item, share, counts
     frame = pd.concat([lines, added.drop_duplicates("order")], ignore_index=True)
     worth = value(frame) * np.where(frame["product"] == item, counts, 1)
     assert_spend(frame.rename(columns={"price": "Unit price"}), worth)
+
+
+@pytest.mark.parametrize(
+    ("sale", "back"),
+    [
+        ("Sale of goods", "Return of goods"),
+        ("Venda de mercadoria", "Devolução de venda"),
+        ("Реализация товаров", "Возврат товаров"),
+    ],
+)
+def test_a_return_beside_a_longer_name_for_a_sale_comes_off(lines, sale, back):
+    frame, worth = with_returns(lines, {"Operation": sale}, {"Operation": back})
+    frame["price"] *= np.where(worth < 0, 0.5, 1)
+    assert_spend(frame, value(frame) * np.sign(worth))
+
+
+def test_an_id_whose_name_is_nobody_is_no_customer(lines):
+    is_nobody = lines.order % 5 == 0
+    lines["customer"] = lines.customer.mask(is_nobody, "C9000")
+    names = {it: f"Firm {chr(65 + at)}" for at, it in enumerate(lines.customer.unique())}
+    lines["Client name"] = lines.customer.map(names).mask(is_nobody, "Walk-In, Client")
+    assert_spend(lines, value(lines) * ~is_nobody)
+    lines["Client name"] = lines["Client name"].mask(lines.customer < "C0005", "Walk-In, Client")
+    assert_spend(lines, value(lines))  # Several ids have it, so each is someone.
+
+
+@pytest.mark.parametrize("header", ["customer", "order"])
+def test_a_customer_or_a_basket_can_be_skipped_by_its_id(lines, header):
+    skip = {"column": header, "status": str(lines[header][0]), "counts": False}
+    assert_spend(lines, value(lines) * (lines[header] != lines[header][0]), statuses=[skip])
