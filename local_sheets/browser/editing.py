@@ -21,6 +21,7 @@ from worksheets.text_fit import merges_by_cell
 
 MAX_BLOCK_CELLS = 2_000_000
 
+_ADDED_ROWS = 1000
 _CODE = re.compile(r"0\d+|\d{16,}")  # As a number, it would lose digits.
 _Rows = dict[int, list[Any]]  # by row: the cells from an edit's left column on
 
@@ -115,6 +116,17 @@ def pasting(book: Workbook, tab: Tab, selection: Area, block: Block) -> Edit | N
     }
     edit = _writing(tab, area, values, formats or None)
     return edit if edit is None or tab.grid.covers(area) else _growing(book, edit)
+
+
+def adding_rows(book: Workbook, tab: Tab) -> Edit:
+    """Below the last, with the first of them selected."""
+    rows = tab.row_count
+    return Edit(
+        tab,
+        Area(rows, 0, rows + 1, 1),
+        lambda: grid.resize(book, tab, rows + _ADDED_ROWS, tab.column_count),
+        lambda: grid.crop(tab, rows, tab.column_count),
+    )
 
 
 def outdating(book: Workbook, edit: Edit | None) -> Edit | None:

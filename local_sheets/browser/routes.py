@@ -3,10 +3,12 @@
 import io
 from collections.abc import Callable
 from dataclasses import asdict
+from itertools import count
 from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
+from local_sheets import by_hand
 from local_sheets.a1 import Area, area_name
 from local_sheets.browser import editing, filtering, moving, window
 from local_sheets.browser.history import Edit, History, Job
@@ -76,6 +78,14 @@ def _add_sheet_routes(
                 **screen.state(),
             }
 
+    @view.post("/view/add-tab")
+    def add_tab() -> Json:
+        with book.lock:
+            taken = {tab.title.casefold() for tab in book.tabs}
+            number = next(it for it in count(len(book.tabs) + 1) if f"sheet{it}" not in taken)
+            host.active_tab_id = by_hand.add_tab(book, f"Sheet{number}").id
+        return {}
+
     @view.post("/view/layout")
     def layout() -> Json:
         with book.lock:
@@ -144,6 +154,10 @@ def _add_edit_routes(
             clipboard if clipboard and clipboard.text == text else editing.parsed(text, book.locale)
         )
         return write(editing.pasting(book, tab, Area(*asked["area"]), block))
+
+    @route("add-rows")
+    def add_rows(tab: Tab, _: Json) -> Json:
+        return perform(editing.adding_rows(book, tab))
 
     @route("edge")
     def edge(tab: Tab, asked: Json) -> Json:

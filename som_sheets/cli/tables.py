@@ -176,7 +176,12 @@ def _print_sum(found: Reconciliation) -> None:
     _print_table(("Part", "Lines", "Amount"), parts)
     if found.statuses:
         statuses = [
-            (it.column, it.status, *figures(it.lines, it.amount), "yes" if it.counts else "no")
+            (
+                it.column,
+                it.status,
+                *figures(it.lines, it.amount),
+                "return" if it.is_return else "yes" if it.counts else "no",
+            )
             for it in found.statuses
         ]
         _print_table(("Column", "Status", "Lines", "Amount", "Counts"), statuses)

@@ -36,8 +36,8 @@ def test_the_main_button_maps_customers_and_the_sum_is_shown_first(view):
     expect(view.sidebar.locator("#sum .whole")).to_contain_text(f"300{worth('Paid', 'Cancelled')}")
     expect(view.sidebar.locator("#sum .spend")).to_contain_text(worth("Paid"))
     cancelled = view.sidebar.locator("#statuses tr", has_text="Cancelled")
-    expect(cancelled).to_have_text(f"Cancelled44{worth('Cancelled')}")
-    expect(cancelled.get_by_role("checkbox")).not_to_be_checked()
+    expect(cancelled.locator("td")).to_have_text(["Cancelled", "", "44", worth("Cancelled")])
+    expect(cancelled.get_by_label("Cancelled")).not_to_be_checked()
     expect(view.sidebar.locator("#formula")).to_contain_text("Quantity × Unit price")
     expect(view.sidebar.locator("#notes")).to_be_hidden()
     assert readings(view) == 1
@@ -148,10 +148,36 @@ def test_shipping_and_then_unknown_statuses_are_settled_with_a_click_each(view, 
     view.open_tab("Two")
     refused(view, "two ways")
     view.sidebar.get_by_role("button", name="Amount less Shipping").click()
-    refused(view, "“X” and “Written off”")
+    refused(view, "“X” in Status")
     expect(view.sidebar.locator("#status")).not_to_contain_text("--")
     total = f"{sum(row[1] - row[2] for row in rows if row[3] == 'Paid'):,.2f}"
     view.sidebar.get_by_role("button", name=f"Leave them out, {total}").click()
     expect(view.sidebar.locator("#sum .spend")).to_contain_text(total)
     expect(view.sidebar.locator("#statuses").get_by_label("Written off")).not_to_be_checked()
     finish(view, "Mapped 30 customers")
+
+
+def test_each_status_gets_its_own_answer_and_a_return_stays_one(view, book):
+    kinds = {0: "WB", 1: "WB", 2: "RG"}
+    rows = [
+        [line[0], line[2], 5.5 if at % 11 == 2 else 20.17 + at, kinds.get(at % 11, "Paid")]
+        for at, line in enumerate(sales()[1:])
+    ]
+    by_hand.add_tab(book, "Two", [["Customer ID", "Date", "Amount", "Status"], *rows])
+    view.catch_up()
+    view.open_tab("Two")
+    view.sidebar.get_by_role("button", name="“WB” is a sale").click()
+    view.sidebar.get_by_role("button", name="“RG” is a return").click()
+
+    def expect_spend(sign):
+        total = sum(row[2] * (sign if row[3] == "RG" else 1) for row in rows)
+        expect(view.sidebar.locator("#sum .spend")).to_contain_text(f"{total:,.2f}")
+
+    expect_spend(-1)
+    counts, is_return = view.sidebar.locator("#statuses tr", has_text="RG").locator("input").all()
+    counts.uncheck()
+    expect_spend(0)
+    counts.check()
+    expect_spend(-1)
+    is_return.uncheck()
+    expect_spend(1)

@@ -284,3 +284,23 @@ def test_the_filter_hides_rows_from_the_view_and_tells_the_api(view, book, sheet
     assert tab.filtered_rows == {2, 3, 4}
     view.press("Control+z")
     assert tab.filtered_rows == {2}
+
+
+def test_a_cell_past_the_end_is_refused_and_rows_and_tabs_can_be_added(view, book):
+    rows = view.tab.row_count
+    view.select("B2")
+    view.select(f"A{rows + 1}")
+    expect(view.page.get_by_role("alert")).to_contain_text(f"A{rows + 1} is outside this tab")
+    assert view.selection == "B2"
+
+    view.page.get_by_role("button", name="Add 1,000 rows").click()
+    expect(view.page.get_by_label("Name box")).to_have_value(f"A{rows + 1}")
+    view.press("x", "Enter")
+    assert (view.tab.row_count, view.tab.value(rows, 0)) == (rows + 1000, "x")
+    view.press("Control+z", "Control+z")
+    assert view.tab.row_count == rows
+
+    view.page.get_by_role("button", name="Add tab").click()
+    expect(view.page.get_by_role("tab", selected=True)).to_have_text("Sheet2")
+    view.press("Control+z")
+    assert [tab.title for tab in book.tabs] == ["Sheet1"]

@@ -18,6 +18,7 @@ export function editsOf(grid, inTurn, sync) {
     type: (edit) => send('type', edit),
     clear: () => send('clear', selected()),
     filter: (choice) => send('filter', choice, goTo),
+    addRows: () => send('add-rows', selected(), goTo),
     undo: () => send('undo', {}, goTo),
     redo: () => send('redo', {}, goTo),
 

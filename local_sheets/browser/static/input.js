@@ -1,7 +1,7 @@
 // The mouse and the keys: selecting, editing cells, and notes on hover.
 
 import { parseCell } from './geometry.js';
-import { $, focusCells } from './page.js';
+import { $, focusCells, showProblem } from './page.js';
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const [scroller, editor, nameBox, valueBar, note] =
@@ -147,7 +147,11 @@ export function handleInput(grid, edits, openFilter) {
   nameBox.addEventListener('keydown', ({ key }) => {
     if (key !== 'Enter') return;
     const corners = nameBox.value.split(':', 2).map(parseCell);
-    if (!corners.includes(null)) {
+    const { rows, columns } = grid.sheet;
+    if (corners[0] && (corners[0][0] >= rows.count || corners[0][1] >= columns.count)) {
+      // Going to the last cell instead would let the next paste cover it.
+      showProblem(new Error(`${nameBox.value} is outside this tab, which has ${rows.count} rows and ${columns.count} columns.`));
+    } else if (!corners.includes(null)) {
       grid.select(...corners);
       grid.reveal(grid.cursor);
     }

@@ -85,6 +85,15 @@ async function download(event) {
 
 const edits = editsOf(grid, inTurn, sync);
 handleInput(grid, edits, startFilter(grid, edits.filter));
+$('#add-rows').addEventListener('click', () => {
+  edits.addRows();
+  focusCells();
+});
+$('#add-tab').addEventListener('click', () => {
+  inTurn(() => post('add-tab'));
+  sync();
+  focusCells();
+});
 $('#download').addEventListener('click', download);
 $('#zoom').addEventListener('change', ({ target }) => grid.zoomTo(Number(target.value)));
 $('#zoom').addEventListener('click', ({ detail, target }) => {

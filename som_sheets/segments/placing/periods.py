@@ -19,8 +19,8 @@ from som_sheets.text import counted
 _ENOUGH_SINGLES = 20  # customers with one basket, for the earliest of them to mark the start
 _FEW_BASKETS, _ENOUGH_CUSTOMERS = 0.5, 10
 _ADVICE = (
-    "Baskets and spend grow with the period, so nearly all would seem to buy little. Add the "
-    "earlier lines as history (--history), or place a table that holds both."
+    "Baskets and spend grow with the period, so nearly all would seem to buy little. Add earlier "
+    "lines from another table (--history), or place a table or a range that holds both."
 )
 
 

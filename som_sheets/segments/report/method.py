@@ -214,7 +214,7 @@ def _draw_reconciliation(page: Page, rolled: Reconciliation) -> None:
         rows = [
             (
                 f"{short(it.column)}: {short(it.status)}",
-                "Yes" if it.counts else "No",
+                "Return" if it.is_return else "Yes" if it.counts else "No",
                 it.lines,
                 it.amount,
             )

@@ -1,6 +1,7 @@
 """What becomes of each line: a purchase, a return that comes off one, or neither."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -87,7 +88,8 @@ def _match_returns(
 ) -> tuple[Flags, Flags]:
     """The sales that a return undoes, and the returns of what a status has already left out.
 
-    A return belongs to the sale with its id, or else to the customer's latest of the same value.
+    A return belongs to the sale with its id, or else to the customer's latest of the same value,
+    unless a later basket has that value as one of its lines.
     """
     baskets = lines.baskets
     has_bought, has_no_sale = (baskets.sum(it)[baskets.of_line] > 0 for it in (bought, no_sale))
@@ -101,10 +103,25 @@ def _match_returns(
     days = np.nan_to_num(np.floor(parts.max(lines.days)))
     matched = np.flatnonzero((values > 0) & np.isin(marks, marks[notes]))
     sales, undone, void_notes = defaultdict(list), [], []
+    items = _days_of_items(lines, bought & (parts.sizes > 1)[parts.of_line], marks[notes])
     for part in matched[np.lexsort((voids[matched], notes[matched], days[matched]))].tolist():
         if not notes[part]:
             sales[marks[part]].append(part)
         elif earlier := sales[marks[part]]:
+            since = [it for it in items[marks[part]] if days[earlier[-1]] < it <= days[part]]
+            if since:
+                items[marks[part]].remove(max(since))
+                continue
             undone.append(earlier.pop())
             void_notes += [part] if voids[undone[-1]] else []
     return np.isin(parts.of_line, undone), is_void | np.isin(parts.of_line, void_notes)
+
+
+def _days_of_items(
+    lines: Lines, is_item: Flags, wanted: Iterable[complex]
+) -> dict[complex, list[float]]:
+    """By customer and value."""
+    marks, found = lines.customers + 1j * lines.amounts.round(2), defaultdict(list)
+    for line in np.flatnonzero(is_item & np.isin(marks, list(wanted))).tolist():
+        found[marks[line]].append(np.floor(lines.days[line]))
+    return found

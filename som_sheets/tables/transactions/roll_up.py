@@ -187,6 +187,7 @@ def _reconcile(
                 lines=int(np.count_nonzero(each.keys == key)),
                 amount=money(amounts[each.keys == key].sum()),
                 counts=counts(verdict),
+                is_return=verdict == "return",
             )
             for each in statuses
             if not each.is_currency or len(each.verdicts) > 1

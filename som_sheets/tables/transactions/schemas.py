@@ -48,6 +48,7 @@ class StatusTotal(Message):
     lines: int
     amount: float | None
     counts: bool  # A line is rolled up only if all its statuses count.
+    is_return: bool  # Its lines come off the spend.
 
 
 class Reconciliation(RollUpColumns):

@@ -1,6 +1,6 @@
 """Asks whether statuses with no known word are sales, where that changes the spend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables.arrays import Flags
@@ -14,7 +14,8 @@ from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.statuses import StatusColumn
 from som_sheets.text import counted, listed, short
 
-_MOST_LISTED, _MOST_RETURNS = 12, 3
+_MOST_LISTED = 12
+_Status = tuple[str, str]  # its column, and itself
 
 
 def require_known_statuses(
@@ -22,21 +23,27 @@ def require_known_statuses(
 ) -> None:
     """`ledger` is the roll-up in which they count."""
     is_used = ledger.parts["purchases"] | ledger.parts.get("returns", False)
-    skips = [
-        StatusSetting(column=each.source.name, status=status, counts=False)
+    sizes = {
+        (each.source.name, status): size
         for each in statuses
         if each.unknown and not any(_is_code_for(each, it) for it in statuses)
-        for status in _open(each, is_used, plan)
-    ]
-    if not skips or not (plan.reading or plan.parts.quantity or plan.parts.basket):
+        for status, size in _open(each, is_used, plan).items()
+    }
+    if not sizes or not (plan.reading or plan.parts.quantity or plan.parts.basket):
         return
-    without = settled(plan, lines_of(plan, DecisionLog(), skips)[0], is_outside)
-    totals = [
-        f"{it.spend.sum():,.2f}" if plan.reading else counted(int(it.kept.sum()), "line")
-        for it in (ledger, without)
-    ]
-    if totals[0] != totals[1]:
-        raise _question(skips, *totals)
+
+    def total(it: Ledger) -> str:
+        return f"{it.spend.sum():,.2f}" if plan.reading else counted(int(it.kept.sum()), "line")
+
+    with_them = total(ledger)
+    skipped = lines_of(plan, DecisionLog(), _settings(sizes, counts=False))[0]
+    without = total(settled(plan, skipped, is_outside))
+    if with_them != without:
+        raise _question(sizes, with_them, without)
+
+
+def _settings(statuses: Iterable[_Status], **answer: bool) -> list[StatusSetting]:
+    return [StatusSetting(column=column, status=status, **answer) for column, status in statuses]
 
 
 def _is_code_for(column: StatusColumn, other: StatusColumn) -> bool:
@@ -49,43 +56,45 @@ def _is_code_for(column: StatusColumn, other: StatusColumn) -> bool:
     )
 
 
-def _open(column: StatusColumn, is_used: Flags, plan: Plan) -> list[str]:
+def _open(column: StatusColumn, is_used: Flags, plan: Plan) -> dict[str, int]:
     """Beside an unknown status that is never paid, "Delivery" may be a step of a checkout too."""
     lines = {it: is_used & (column.keys == key) for key, it in enumerate(column.verdicts)}
     used = [it for it in lines if lines[it].any()]
     unpaid = {it for it in used if plan.is_unpaid[lines[it]].all()} - column.chosen
     asked = column.unknown | (unpaid if unpaid & column.unknown else set())
-    return [it for it in used if it in asked]
+    return {it: int(lines[it].sum()) for it in used if it in asked}
 
 
-def _question(settings: Sequence[StatusSetting], with_them: str, without: str) -> RefusalError:
-    """`settings` skip them, and the texts are the two totals."""
-    names = listed((f"“{short(it.status)}”" for it in settings), _MOST_LISTED)
-    columns = listed(dict.fromkeys(short(it.column or "") for it in settings))
-    them = "them" if settings[1:] else "it"
+def _question(sizes: Mapping[_Status, int], with_them: str, without: str) -> RefusalError:
+    """All can be answered at once, or the commonest alone, and then the rest are asked again."""
+    first, *others = statuses = sorted(sizes, key=lambda it: -sizes[it])
+    names = (
+        f"“{short(it)}” in {short(at)} ({counted(sizes[at, it], 'line')})" for at, it in statuses
+    )
+    them = "them" if others else "it"
 
-    def way(label: str, *, counting: bool) -> Alternative:
-        chosen = [it.model_dump(exclude_none=True) | {"counts": counting} for it in settings]
-        return Alternative(label, {"statuses": chosen})
-
-    def as_return(setting: StatusSetting) -> Alternative:
-        chosen = setting.model_dump() | {"counts": True, "is_return": True}
-        return Alternative(f"“{short(setting.status)}” is a return", {"statuses": [chosen]})
+    def way(label: str, chosen: Sequence[_Status], **answer: bool) -> Alternative:
+        settings = [it.model_dump(exclude_none=True) for it in _settings(chosen, **answer)]
+        return Alternative(label, {"statuses": settings})
 
     def flags(flag: str) -> str:
-        named = (f"{it.column}={it.status}" for it in settings)
-        return " ".join(f"--{flag}-status {argument(it, 'STATUS')}" for it in named)
+        return " ".join(f"--{flag}-status {argument('='.join(it), 'STATUS')}" for it in statuses)
 
+    ways = [
+        way(f"Count {them}, {with_them} in all", statuses, counts=True),
+        way(f"Leave {them} out, {without} in all", statuses, counts=False),
+    ]
+    name = f"“{short(first[1])}”"
+    if others:
+        ways.append(way(f"{name} is a sale", [first], counts=True))
+        ways.append(way(f"{name} is no sale", [first], counts=False))
+    ways.append(way(f"{name} is a return", [first], counts=True, is_return=True))
     return RefusalError(
         "unknown_status",
-        f"{names} in {columns} may or may not be a sale. Count {them}, {with_them} in all "
-        f"({flags('count')}), or leave {them} out, {without} in all ({flags('skip')}). "
-        + "Each can have its own answer. " * len(settings[1:2])
+        f"{listed(names, _MOST_LISTED)} may or may not be a sale. Count {them} ({flags('count')}), "
+        f"for {with_them}, or leave {them} out ({flags('skip')}), for {without}. "
+        + "Each can have its own answer. " * bool(others)
         + "A return can be taken off (--return-status).",
         options=["statuses"],
-        alternatives=[
-            way(f"Count {them}, {with_them} in all", counting=True),
-            way(f"Leave {them} out, {without} in all", counting=False),
-            *map(as_return, settings[:_MOST_RETURNS]),
-        ],
+        alternatives=ways,
     )

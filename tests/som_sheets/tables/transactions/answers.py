@@ -26,7 +26,7 @@ def assert_an_answer_gives(frame, worth):
         read_frame(frame, group_by="customer")
     right = []
     for label, options in asked.value.alternatives:
-        if "is a return" in label and len(asked.value.alternatives) > 3:
+        if "” is " in label and len(asked.value.alternatives) > 3:
             continue  # The other statuses are then still open.
         spend = by_customer(read_frame(frame, group_by="customer", **options))
         if promised := re.search(r"([\d,.]+) in all", label):

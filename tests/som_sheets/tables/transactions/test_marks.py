@@ -67,7 +67,7 @@ def test_a_code_beside_its_known_status_is_not_asked_about(lines):
 
 def test_what_most_lines_end_in_is_no_refund(lines):
     lines["Status"] = np.where(lines.order % 3 == 0, "Confirmed", "Returned")
-    with pytest.raises(RefusalError, match="“Returned” in Status may or may not be a sale"):
+    with pytest.raises(RefusalError, match=r"“Returned” in Status .* may or may not be a sale"):
         read_frame(lines, group_by="customer")
     assert_spend(lines, value(lines), statuses=[{"status": "Returned", "counts": True}])
 
@@ -177,3 +177,13 @@ def test_an_id_whose_name_is_nobody_is_no_customer(lines):
 def test_a_customer_or_a_basket_can_be_skipped_by_its_id(lines, header):
     skip = {"column": header, "status": str(lines[header][0]), "counts": False}
     assert_spend(lines, value(lines) * (lines[header] != lines[header][0]), statuses=[skip])
+
+
+@pytest.mark.parametrize(("day", "baskets"), [("2025-02-01", 1), ("2025-06-01", 2)])
+def test_a_return_is_of_the_latest_basket_or_line_of_its_value(day, baskets):
+    rows = [(at, who, "2025-01-05", 3.5 * at) for at, who in enumerate("bcd", 1)]
+    rows += [(4, "a", "2025-03-01", 12.25), (5, "a", day, 12.25), (5, "a", day, 40.0)]
+    frame = pd.DataFrame([*rows, (6, "a", "2025-06-09", -12.25)])
+    frame.columns = ["Invoice", "customer", "Date", "Amount"]
+    table = read_frame(frame, group_by="customer", basket="Invoice")
+    assert (by_customer(table)["a"], by_customer(table, "Baskets")["a"]) == (52.25, baskets)
