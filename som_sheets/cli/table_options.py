@@ -122,6 +122,7 @@ def roll_up_options(command: Command) -> Command:
             type=click.Choice(["line", "basket"]),
             help="What an amount that repeats on a basket's lines is for.",
         ),
+        _repeated("--amount-plus", "amount_plus", "COL", "Other goods to add to the amount."),
         _repeated("--amount-includes", "amount_includes", "COL", "Tax or shipping to take off."),
         click.option(
             "--discount",

@@ -24,7 +24,7 @@ _FLAGS = (
     name.replace("_", "-") for name in (*AnalyzeOptions.model_fields, *_FILE_KEYWORDS, "history")
 )
 _FLAG = re.compile(rf"(?<![^\s(])--({'|'.join(_FLAGS)})(?![\w-])")
-_LISTS_OF_COLUMNS = ("ignore", "overlay", "label", "amount_includes")
+_LISTS_OF_COLUMNS = ("ignore", "overlay", "label", "amount_plus", "amount_includes")
 
 
 def checked_keywords(kind: type[T], keywords: Mapping[str, Any]) -> tuple[T, FileOptions]:

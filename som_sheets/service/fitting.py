@@ -66,6 +66,7 @@ def _fitting(
         | {
             "outcome": chosen.outcome if not like and fold(chosen.outcome or "") in names else None,
             "column_settings": [it for it in chosen.column_settings if fold(it.column) in names],
+            "amount_plus": [it for it in chosen.amount_plus if fold(it) in names],
             "amount_includes": [it for it in chosen.amount_includes if fold(it) in names],
             "statuses": [
                 it

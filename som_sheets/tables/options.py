@@ -86,6 +86,9 @@ class TableOptions(Options):
     amount_per: Literal["line", "basket"] | None = Field(
         None, description="Whether an amount that is the same on a basket's lines counts on each."
     )
+    amount_plus: list[ColumnName] = Field(
+        [], description="Columns of other goods or services, which are added to the amount."
+    )
     amount_includes: list[ColumnName] = Field(
         [], description="Columns of tax or shipping that the amount includes, and that come off it."
     )

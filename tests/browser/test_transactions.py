@@ -181,3 +181,44 @@ def test_each_status_gets_its_own_answer_and_a_return_stays_one(view, book):
     expect_spend(-1)
     is_return.uncheck()
     expect_spend(1)
+
+
+def test_columns_are_added_to_the_amount_and_taken_off_it(view, book):
+    rows = [
+        [line[0], line[2], 40.25 + at * 37 % 101, at % 3 * 8.75, at % 7 // 6 * 2.5]
+        for at, line in enumerate(sales()[1:])
+    ]
+    header = ["Customer ID", "Date", "Service sales", "Product sales", "Tip"]
+    by_hand.add_tab(book, "Two", [header, *rows])
+    view.catch_up()
+    view.open_tab("Two")
+    services, products, tips = (sum(row[at] for row in rows) for at in (2, 3, 4))
+    plus, less = (view.sidebar.locator(f"[name=amount_{it}]") for it in ("plus", "includes"))
+    spend = view.sidebar.locator("#sum .spend")
+
+    view.sidebar.get_by_role("button", name="Service sales + Product sales,").click()
+    expect(spend).to_contain_text(f"{services + products:,.2f}")
+    plus.select_option(label="And Tip")
+    expect(spend).to_contain_text(f"{services + products + tips:,.2f}")
+    expect(plus.locator("option:checked")).to_have_text("Product sales, Tip")
+    plus.select_option(label="Without Tip")
+    expect(spend).to_contain_text(f"{services + products:,.2f}")
+    plus.select_option(label="Without Product sales")
+    less.select_option("Tip")
+    expect(spend).to_contain_text(f"{services - tips:,.2f}")
+    finish(view, "Mapped 30 customers")
+
+
+def test_an_answer_about_the_discount_goes_with_its_amount(view, book):
+    rows = [
+        [line[0], line[2], 40.25 + at * 37 % 101, at % 3 * 2.75, 200 + at]
+        for at, line in enumerate(sales()[1:])
+    ]
+    by_hand.add_tab(book, "Two", [["Customer ID", "Date", "Subtotal", "Discount", "Km"], *rows])
+    view.catch_up()
+    view.open_tab("Two")
+    view.sidebar.get_by_role("button", name="Subtotal less Discount").click()
+    expect(view.sidebar.locator("#formula")).to_contain_text("less Discount")
+    view.sidebar.locator("[name=amount]").select_option("Km")
+    total = sum(row[4] for row in rows)
+    expect(view.sidebar.locator("#sum .spend")).to_contain_text(f"{total:,.2f}")

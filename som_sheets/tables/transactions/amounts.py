@@ -13,6 +13,7 @@ from som_sheets.tables.transactions import arithmetic
 from som_sheets.tables.transactions.arithmetic import (
     Equation,
     equal_pairs,
+    has_cents,
     is_flag,
     may_count_items,
 )
@@ -91,6 +92,7 @@ def find_money(
     used = [name for name in values if np.nansum(np.abs(values[name]))]
     money = [it for it in used if meaning(it) in _MONEY or it in named.values()]
     money = [it for it in money if meaning(it) != "unknown" or not is_flag(values[it])]
+    money = [it for it in money if it not in options.amount_plus or it in named.values()]
     if set(map(meaning, money)) <= {"price"}:  # A tutor's Fee is the amount.
         money += [it for it in used if meaning(it) == "fee" and it not in money]
     money = sorted(money, key=lambda name: meaning(name) == "unknown")[:_MOST_COLUMNS]
@@ -112,7 +114,7 @@ def find_money(
     by = Evidence(sample, whole, named, equations, has_currencies, percents, sums)
 
     money = [name for name in money if name != quantity]
-    if not (readings := _readings(money, quantity, by)):
+    if not (readings := _readings(money, quantity, by) or _unnamed_sums(money, by)):
         # With no telling header, the one column that changes from line to line must be the money.
         varying = [name for name in money if agreement(customers[lines], values[name]) < MOST]
         counts = [name for name in varying if may_count_items(values[name])]
@@ -137,6 +139,7 @@ def find_money(
         if is_open and likeness(quantity) > likeness(price):
             parts |= {"quantity": price, "price": quantity}
     method = Method(
+        additions=list(reading.additions),
         discount=reading.discount,
         discount_unit=reading.discount_unit,
         extras=list(reading.extras),
@@ -149,7 +152,7 @@ def find_money(
     return Money(
         {part: it for part, it in parts.items() if it},
         method,
-        _tied(by) | after | {*reading.extras},
+        _tied(by) | after | {*reading.extras, *reading.additions},
     )
 
 
@@ -218,3 +221,11 @@ def _readings(money: list[str], quantity: str | None, by: Evidence) -> list[Read
     found += [it.reading for it in by.equations if it.terms and Reading(it.result) in found]
     found += [it.reading for it in by.equations if Reading(it.reading.column) in found]
     return list(dict.fromkeys(found))
+
+
+def _unnamed_sums(names: list[str], by: Evidence) -> list[Reading]:
+    """Several, such as Labour and Parts, that their signs or a column of tax show to be money."""
+    values = by.sample.values
+    has_tax = "tax" in map(meaning, values)
+    found = [it for it in names if it in by.sums or (has_tax and has_cents(values[it]))]
+    return [Reading(max(found, key=lambda it: np.nansum(values[it])))] if found[1:] else []

@@ -18,6 +18,7 @@ _ROUNDING = 0.001  # of an amount, since unit prices and rates are rounded too
 _NO_CENTS_FROM = 200  # Whole amounts of this size are rounded to 1, as yen are.
 _MOST_TERMS = 6
 _LEAST_PART = 0.25  # of a total, for a column to be its goods
+_CORRELATED = 0.8
 _PROBE = 30  # baskets, on which most equations already fail
 _FEW_ITEMS = 12
 _CLEAR_RATIO, _CLEAR_COUNT = 3, 10
@@ -99,6 +100,12 @@ def is_deduction(charges: Floats, amounts: Floats) -> bool:
     return bool(np.nansum(np.sign(charges) * np.sign(amounts)) < 0)
 
 
+def has_cents(values: Floats) -> bool:
+    """Two decimal places, and no more."""
+    cents = 100 * np.nan_to_num(values)
+    return bool(np.allclose(cents, cents.round(), rtol=0, atol=CENT) and (cents.round() % 10).any())
+
+
 def has_no_cents(amounts: Floats) -> bool:
     return bool(len(amounts) and not (amounts % 1).any() and amounts.mean() > _NO_CENTS_FROM)
 
@@ -167,6 +174,14 @@ def grows_with(money: Floats, count: Floats) -> bool:
         return False
     (slope, _), covariance = np.polyfit(np.log(count[both]), np.log(money[both]), 1, cov=True)
     return bool(slope > max(1 / 3, 3 * np.sqrt(covariance[0, 0])))
+
+
+def are_correlated(one: Floats, other: Floats) -> bool:
+    """By Pearson's r of their logarithms, where both are positive."""
+    both = (one > 0) & (other > 0)
+    logs = np.log([one[both], other[both]])
+    is_telling = both.sum() >= ENOUGH_BASKETS and np.ptp(logs, axis=1).all()
+    return bool(is_telling and np.corrcoef(logs)[0, 1] >= _CORRELATED)
 
 
 def total_lines(amounts: Floats, baskets: Baskets, *, is_known: bool) -> Flags:

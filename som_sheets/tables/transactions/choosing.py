@@ -36,8 +36,10 @@ def choose(
     if len(readings) == 1 and _is_per_line(readings[0], by, options):
         per_line = by.whole.per_basket & {readings[0].column}
         by = replace(by, whole=replace(by.whole, per_basket=by.whole.per_basket - per_line))
+    _require_money(options.amount_plus, readings[0], by, "be added", "amount_plus")
+    readings = [replace(it, additions=tuple(options.amount_plus)) for it in readings]
     ways = [way for each in readings for way in _after_deductions(each, by, options)]
-    if not (by.is_named or options.discount or options.amount_includes):
+    if not (by.is_named or options.discount or options.amount_includes or options.amount_plus):
         for each in [rival for way in ways for rival in doubts(way, by)]:
             ways += [each] if each.extras else _after_deductions(each, by, options)
     first, *others = _distinct(ways, by)[:_MOST_WAYS]
@@ -63,6 +65,7 @@ def _way(one: Reading, by: Evidence, quantity: str | None) -> Way:
         by.sample.values[one.column]
     ):
         options["amount_per"] = "basket"
+    options |= {"amount_plus": [*one.additions]} if one.additions else {}
     included = [*one.extras, *filter(None, [one.tax_rate])]
     if one.discount and one.discount_unit in ("fraction", "percent"):
         options["discount"] = "percent"
@@ -160,8 +163,12 @@ def _after_deductions(one: Reading, by: Evidence, options: TableOptions) -> list
 def _less_extras(one: Reading, by: Evidence, options: TableOptions) -> list[Reading]:
     if not (named := list(dict.fromkeys(options.amount_includes))):
         return [one] if one.extras or options.amount else without_extras(one, by)
-    if others := [it for it in named if it not in by.whole.values or it == one.column]:
-        message = f"{short(others[0])} is no other column of money, so it cannot come off."
-        raise RefusalError("not_a_number", message, options=["amount_includes"])
+    _require_money(named, one, by, "come off", "amount_includes")
     rate = next((it for it in named if meaning(it) == "tax" and is_rate(it, one, by)), None)
     return [replace(one, extras=tuple(it for it in named if it != rate), tax_rate=rate)]
+
+
+def _require_money(names: list[str], one: Reading, by: Evidence, use: str, option: str) -> None:
+    if others := [it for it in names if it not in by.whole.values or it == one.column]:
+        message = f"{short(others[0])} is no other column of money, so it cannot {use}."
+        raise RefusalError("not_a_number", message, options=[option])

@@ -62,7 +62,9 @@ def _is_off(one: Reading, by: Evidence, options: TableOptions) -> bool | None:
     if netness(name) < 0 and not is_of_tax:
         return False
     is_product = any(it.reading.quantity for it in by.equations if it.result == name)
-    is_final = says(name, words.TOTAL, words.PAID, words.REVENUE) and not is_product
+    is_final = says(name, words.TOTAL, words.PAID, words.REVENUE) and not (
+        is_product or one.additions
+    )
     return True if (is_final or is_net) and not words.SUBTOTAL.within(name) else None
 
 

@@ -28,6 +28,7 @@ from som_sheets.tables.transactions.money import (
     meaning,
     says,
 )
+from som_sheets.tables.transactions.other_goods import with_other_goods
 from som_sheets.tables.transactions.rules import Evidence
 from som_sheets.tables.transactions.sums import larger_sums
 from som_sheets.tables.transactions.verdicts import having
@@ -42,7 +43,7 @@ def doubts(one: Reading, by: Evidence) -> list[Reading]:
         rivals = [*(replace(one, discount=it) for it in offs), *rivals]
     elif one.discount and (rivals or not by.is_in_an_equation(one)):
         rivals += _by_other_discounts(one, offs, by)
-    for check in (_by_shipping, _by_larger_sums, _by_its_parts, _by_quantities):
+    for check in (with_other_goods, _by_shipping, _by_larger_sums, _by_its_parts, _by_quantities):
         rivals += check(one, by)
     rivals += _by_credits(one, linked, by)
     return rivals + [it for each in (one, *rivals) for it in _by_its_carriage(each, by)]

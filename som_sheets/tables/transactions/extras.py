@@ -63,7 +63,8 @@ def without_extras(one: Reading, by: Evidence) -> list[Reading]:
     ]
     tax, carriage = (sizes(map(Reading, it))[is_used] for it in (taxes, shipping))
     is_of_goods = _is_of_goods(one, by)
-    may_have_shipping = carriage.any() and not (one.quantity or by.is_in_an_equation(one))
+    is_worked_out = one.quantity or one.additions or by.is_in_an_equation(one)
+    may_have_shipping = carriage.any() and not is_worked_out
     goods = {
         way: left
         for way in product({False, bool(tax.any())}, {False, bool(may_have_shipping)})
@@ -203,7 +204,12 @@ def _is_of_goods(one: Reading, by: Evidence) -> bool:
     is_named = netness(name) > 0 or meaning(name) == "price"
     is_named |= says(name, words.REVENUE, words.SUBTOTAL, words.LINE, words.PRODUCT)
     is_marked_down = any(by.is_marked_down(one, it) for it in by.readings)
-    return bool(one.quantity) or is_named or is_marked_down or by.is_in_an_equation(one)
+    return (
+        bool(one.quantity or one.additions)
+        or is_named
+        or is_marked_down
+        or by.is_in_an_equation(one)
+    )
 
 
 def _by_the_rate(

@@ -111,6 +111,7 @@ def _aligned(
             named[fold(name)] = former
     method = like.method or Method()
     summed = [method.discount, method.refund, method.tax_rate, *method.extras, *method.verdicts]
+    summed += method.additions
     needed = {fold(name) for name in (*parts.values(), *summed) if name}
     if lacking := [it.name for it in ours if fold(it.name) in needed - named.keys()]:
         message = f"It lacks {listed_names(lacking)}, which the roll-up needs."

@@ -108,7 +108,7 @@ def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
     """The amounts, quantities and refunds. With no money, every line is worth 1."""
     parts, method, ones = plan.parts, plan.method, np.ones(len(baskets.of_line))
     used = parts.amount, parts.quantity, parts.price, method.refund, method.discount, *method.extras
-    used += (method.tax_rate, *method.refund_taxes)
+    used += (method.tax_rate, *method.refund_taxes, *method.additions)
     values = {name: numbers_of(plan.columns[name]) for name in used if name}
     if codes := plan.request.options.blank_codes:
         values = {name: np.where(np.isin(it, codes), np.nan, it) for name, it in values.items()}

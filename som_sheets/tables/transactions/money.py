@@ -110,7 +110,7 @@ def is_converted(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Reading:
-    """A column, times the quantity if it is a price, less a discount or less tax and shipping."""
+    """A column, times the quantity if it is a price, plus other goods, less what comes off."""
 
     column: str
     quantity: str | None = None
@@ -118,6 +118,7 @@ class Reading:
     discount_unit: DiscountUnit = "line"
     extras: tuple[str, ...] = ()
     tax_rate: str | None = None
+    additions: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, parts: RollUpColumns, method: Method) -> "Reading | None":
@@ -125,10 +126,12 @@ class Reading:
             return None
         quantity = None if parts.amount else parts.quantity
         discount = method.discount, method.discount_unit
-        return cls(column, quantity, *discount, tuple(method.extras), method.tax_rate)
+        extras = tuple(method.extras), method.tax_rate
+        return cls(column, quantity, *discount, *extras, tuple(method.additions))
 
     def __str__(self) -> str:
         product = " × ".join(short(name) for name in (self.quantity, self.column) if name)
+        product = " + ".join([product, *map(short, self.additions)])
         unit = " as a percentage" * (self.discount_unit in ("fraction", "percent"))
         discount = [short(self.discount) + unit] if self.discount else []
         tax = [f"the tax at {short(self.tax_rate)}"] if self.tax_rate else []
@@ -163,6 +166,9 @@ class Figures:
             gross = self.of_lines(reading.column, weights)
         else:
             gross = self.values[reading.column] * quantity
+        if reading.additions:
+            parts = [gross, *(self.of_lines(name, gross) for name in reading.additions)]
+            gross = np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))
         offs = [self.of_lines(name, gross) for name in reading.extras]
         if name := reading.discount:
             if reading.discount_unit in ("fraction", "percent"):

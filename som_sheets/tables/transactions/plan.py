@@ -170,7 +170,13 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
         judged = [as_first_saved(it) for it in others if found[it].role == "category"]
         statuses = list(filter(None, judged))
 
+    added = [
+        it for it in dict.fromkeys(map(names.require, options.amount_plus)) if it not in ignored
+    ]
     numbers = _numbers(columns, free, parts)
+    numbers += [
+        it for it in map(columns.__getitem__, added) if it.kind == "number" and it not in numbers
+    ]
     days = np.floor(filled[parts["date"]].values) if "date" in parts else np.zeros(len(customers))
     total = saved.basket_total and _saved_column(saved.basket_total, names)
     if not like and "basket" not in parts and baskets.sizes.max() == 1:
@@ -182,7 +188,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     else:
         has_currencies = any(it.is_currency and len(it.verdicts) > 1 for it in statuses)
         included = [it for it in map(names.require, options.amount_includes) if it not in ignored]
-        options = options.model_copy(update={"amount_includes": included})
+        options = options.model_copy(update={"amount_includes": included, "amount_plus": added})
         money = amounts.find_money(numbers, parts, customers, documents, options, has_currencies)
         parts, method, tied = money.parts | parts, money.method, money.tied
     method.ignored = ignored
@@ -310,6 +316,7 @@ def _saved_method(
     method.discount = method.discount and _saved_column(method.discount, names)
     method.refund = method.refund and _saved_column(method.refund, names)
     method.tax_rate = method.tax_rate and _saved_column(method.tax_rate, names)
+    method.additions = [_saved_column(it, names) for it in method.additions]
     method.extras = [_saved_column(it, names) for it in method.extras]
     method.refund_taxes = [_saved_column(it, names) for it in method.refund_taxes]
     once = {*map(names.by_name, method.per_basket), amount * like.amount_style.per_basket}

@@ -48,7 +48,7 @@ class StatusTotal(Message):
     lines: int
     amount: float | None
     counts: bool  # A line is rolled up only if all its statuses count.
-    is_return: bool  # Its lines come off the spend.
+    is_return: bool = False  # Its lines come off the spend.
 
 
 class Reconciliation(RollUpColumns):
@@ -81,6 +81,7 @@ class AmountStyle(Message):
 class Method(Message):
     """What a roll-up settled besides its columns. Saved results without one take no returns off."""
 
+    additions: list[str] = Field(default_factory=list)  # other goods, which the amount lacks
     discount: str | None = None
     discount_unit: DiscountUnit = "line"
     extras: list[str] = Field(default_factory=list)  # tax and shipping that the amount includes

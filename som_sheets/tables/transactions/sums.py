@@ -24,10 +24,10 @@ class Sum(NamedTuple):
     @property
     def extras(self) -> tuple[str, ...]:
         """Tax, shipping and tips, which are surely no goods."""
-        return tuple(filter(_is_extra, self.added))
+        return tuple(filter(is_extra, self.added))
 
 
-def _is_extra(name: str) -> bool:
+def is_extra(name: str) -> bool:
     may_be_sold = words.SERVICE.within(name) and not words.CARRIAGE.within(name)
     return meaning(name) == "tax" or (meaning(name) == "surcharge" and not may_be_sold)
 

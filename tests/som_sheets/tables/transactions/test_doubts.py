@@ -1,6 +1,5 @@
 """Money that the reading does not account for leads to a question, and never to a wrong spend."""
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -10,27 +9,7 @@ from tests.som_sheets.tables.transactions.answers import (
     assert_spend,
 )
 from tests.som_sheets.tables.transactions.exports import sales
-
-
-@pytest.fixture(params=range(3))
-def rng(request):
-    return np.random.default_rng(request.param)
-
-
-@pytest.fixture
-def goods(rng):
-    return pd.Series(rng.uniform(20, 300, 200).round(2))
-
-
-def orders(rng, columns):
-    """One row for each order."""
-    days = pd.Timestamp("2025-01-01") + pd.to_timedelta(rng.integers(300, size=200), unit="D")
-    heads = {"customer": [f"C{it}" for it in rng.integers(30, size=200)], "Date": days}
-    return pd.DataFrame(heads | {name: np.round(it, 2) for name, it in columns.items()})
-
-
-def at_times(rng, values, share=0.3):
-    return np.round(values * (rng.random(200) < share), 2)
+from tests.som_sheets.tables.transactions.orders import at_times, orders
 
 
 @pytest.mark.parametrize(("share", "check"), [(0.06, assert_an_answer_gives), (0.3, assert_spend)])

@@ -1,0 +1,89 @@
+"""Finds columns that may hold more of the sale, as Parts does beside Labour where no total is."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from som_sheets.tables import words
+from som_sheets.tables.transactions.arithmetic import (
+    are_correlated,
+    has_cents,
+    is_deduction,
+    is_flag,
+    may_count_items,
+)
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, NEARLY_ALL
+from som_sheets.tables.transactions.extras import tax_steadiness
+from som_sheets.tables.transactions.money import Reading, is_converted, meaning, says
+from som_sheets.tables.transactions.rules import Evidence
+from som_sheets.tables.transactions.sums import is_extra, larger_sums
+from som_sheets.tables.transactions.verdicts import having
+
+_SMALL = 0.05  # of the amount, as a payment service's flat fee is
+_OF_ANY_AMOUNT = (
+    *(words.AMOUNT, words.PRICE, words.UNIT, words.BASKET, words.LINE, words.OF),
+    *(words.INCLUDING, words.EXCLUDING, words.TAX, words.DISCOUNT),
+)
+
+
+def with_other_goods(one: Reading, by: Evidence) -> list[Reading]:
+    """The largest of these columns plus all the others, plus each, and alone."""
+    if by.adds_up(one) or by.is_a_sum(one):
+        return []
+    explained = {name for it in by.equations for name in it.columns} | {one.column, one.quantity}
+    found = [
+        name
+        for name in by.sample.values
+        if name not in explained and _may_be_goods(name, one, by) and _stands_apart(name, one, by)
+    ]
+    if not found or larger_sums(one, by):
+        return []
+    columns = sorted([one.column, *found], key=lambda it: -by.totals(Reading(it)).sum())
+    first = one.column if by.is_a_product(one) else columns[0]
+    others = [it for it in columns if it != first]
+    sums: list[tuple[str, ...]] = [(*others,), *zip(others), *[()] * (first != one.column)]
+    bare = replace(one, column=first, extras=(), tax_rate=None)
+    return [replace(bare, additions=it) for it in dict.fromkeys(sums)]
+
+
+def _may_be_goods(name: str, one: Reading, by: Evidence) -> bool:
+    values, kind = by.sample.values[name], meaning(name)
+    if name in by.percents or is_flag(values) or is_converted(name) != is_converted(one.column):
+        return False
+    if having("tender", [name]):  # Ways to pay add up to the sale, and to nothing else.
+        return bool(having("tender", [one.column]))
+    if is_extra(name) or says(name, words.COST, words.PAID, words.SIDE_AMOUNT, words.PERCENT):
+        return False
+    is_sizeable = bool(np.median(by.ratios(Reading(name), one)) >= _SMALL)
+    if kind in ("fee", "surcharge"):
+        return is_sizeable
+    if kind in ("amount", "price"):
+        is_its_price = kind == "price" and by.is_a_product(one)
+        return any(map(_names_a_part, (name, one.column))) and not is_its_price
+    if kind != "unknown":
+        return False
+    is_taxed = tax_steadiness(replace(one, additions=(name,)), by) >= MOST > tax_steadiness(one, by)
+    is_occasional = np.mean(np.abs(values) > 0) < MOST and not may_count_items(values[values != 0])
+    is_occasional &= is_sizeable or has_cents(values)
+    is_alike = has_cents(values) and not one.quantity and _names_a_part(one.column)
+    return name in by.sums or is_taxed or is_occasional or is_alike
+
+
+def _names_a_part(name: str) -> bool:
+    """Such as "Room revenue", but not "Order total (EUR)"."""
+    own = [word for word in words.tokens(name) if not is_converted(word)]
+    return any(all(word not in it.words for it in _OF_ANY_AMOUNT) for word in own)
+
+
+def _stands_apart(name: str, one: Reading, by: Evidence) -> bool:
+    """It is not worked out from the amount, as a commission is, nor is it inside it."""
+    other = Reading(name)
+    own, theirs = by.totals(one), by.totals(other)
+    if np.count_nonzero(theirs) < ENOUGH_BASKETS or are_correlated(own, theirs):
+        return False
+    if is_deduction(by.sample.worth(other), by.sample.worth(one)):
+        return False
+    if np.mean(theirs <= own) < NEARLY_ALL:
+        return True
+    is_whole = says(one.column, words.TOTAL, words.PAID) and not _names_a_part(one.column)
+    return not (is_whole or any(it.total == one.column for it in larger_sums(other, by)))

@@ -1,0 +1,85 @@
+"""A sale that is split over columns, with no total, is never taken for one of its parts."""
+
+import numpy as np
+import pytest
+
+from som_sheets.errors import RefusalError
+from tests.som_sheets.tables.transactions.answers import assert_an_answer_gives, assert_spend
+from tests.som_sheets.tables.transactions.exports import read_frame
+from tests.som_sheets.tables.transactions.orders import at_times, orders
+
+PARTS = [
+    ("Service sales", "Product sales"),
+    ("Consultation fee", "Medication"),
+    ("Service total", "Add-on total"),
+    ("Room revenue", "Food revenue"),
+    ("Ticket amount", "Merchandise amount"),
+    ("Labour", "Parts"),
+    ("Cash", "Card"),
+]
+
+
+@pytest.mark.parametrize(("first", "second"), PARTS)
+@pytest.mark.parametrize("share", [0.3, 1])
+def test_two_parts_are_offered_as_a_sum(rng, goods, first, second, share):
+    more = at_times(rng, rng.uniform(5, 120, 200), share)
+    frame = orders(rng, {first: goods, second: more, "Tax": 0.08 * (goods + more)})
+    assert_an_answer_gives(frame, goods + more)
+
+
+def test_three_parts_are_offered_together_and_the_largest_alone(rng, goods):
+    food, spa = (at_times(rng, rng.uniform(5, 90, 200)) for _ in range(2))
+    frame = orders(rng, {"Spa revenue": spa, "Room revenue": goods, "Food revenue": food})
+    for worth in (goods + food + spa, goods + food, goods):
+        assert_an_answer_gives(frame, worth)
+
+
+def test_a_line_counts_if_any_of_its_parts_is_filled(rng, goods):
+    products = at_times(rng, rng.uniform(5, 60, 200), 0.5)
+    services = goods.mask((products > 0) & (rng.random(200) < 0.4))
+    columns = {"Service sales": services, "Product sales": np.where(products, products, np.nan)}
+    assert_an_answer_gives(orders(rng, columns), services.fillna(0) + products)
+
+
+def test_expenses_may_be_added_to_hours_at_a_rate(rng):
+    hours, rate = rng.integers(1, 9, 200), rng.choice([65.5, 80.25, 120], 200)
+    materials = at_times(rng, rng.uniform(10, 200, 200))
+    frame = orders(rng, {"Qty": hours, "Unit price": rate, "Materials": materials})
+    assert_an_answer_gives(frame, frame.Qty * rate + materials)
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        lambda rng, goods: {"Cost": goods * rng.uniform(0.3, 0.7, 200)},
+        lambda rng, goods: {"Profit": goods * rng.uniform(-0.1, 0.4, 200)},
+        lambda rng, goods: {"Commission": goods * rng.choice([0.1, 0.12], 200)},
+        lambda rng, _: {"Rating": at_times(rng, rng.integers(1, 6, 200), 0.5)},
+        lambda rng, _: {"Distance": rng.uniform(1, 40, 200)},
+        lambda rng, _: {"Wait": at_times(rng, rng.choice([0.1, 0.2, 0.5], 200))},
+    ],
+)
+@pytest.mark.parametrize("name", ["Amount", "Sales", "Order total"])
+def test_other_numbers_raise_no_question(rng, goods, beside, name):
+    assert_spend(orders(rng, {name: goods} | beside(rng, goods)), goods)
+
+
+def test_parts_beside_their_total_raise_no_question(rng, goods):
+    more = at_times(rng, rng.uniform(5, 120, 200))
+    frame = orders(rng, {"Service sales": goods, "Product sales": more, "Total": goods + more})
+    assert_spend(frame, frame.Total)
+
+
+@pytest.mark.parametrize("added", ["Date", "Sales"])
+def test_only_another_column_of_money_can_be_added(rng, goods, added):
+    with pytest.raises(RefusalError, match=f"{added} is no other column of money"):
+        read_frame(
+            orders(rng, {"Sales": goods}), group_by="customer", amount="Sales", amount_plus=[added]
+        )
+
+
+def test_new_lines_need_the_added_column(rng, goods):
+    frame = orders(rng, {"Labour": goods, "Parts": at_times(rng, rng.uniform(5, 120, 200))})
+    table = read_frame(frame, group_by="customer", amount="Labour", amount_plus=["parts"])
+    with pytest.raises(RefusalError, match="Parts"):
+        read_frame(frame.drop(columns="Parts"), table.recipe)
