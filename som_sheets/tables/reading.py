@@ -27,13 +27,10 @@ from som_sheets.tables.transactions.ambiguous_spend import plan_or_ask
 from som_sheets.tables.transactions.customers import FEATURES
 from som_sheets.tables.transactions.history import History, joined
 from som_sheets.tables.transactions.outcome import with_customers_outcome
-from som_sheets.tables.transactions.plan import (
-    PART_ROLES,
-    Request,
-    named_parts,
-    suggest,
-)
+from som_sheets.tables.transactions.plan import Request, named_parts
 from som_sheets.tables.transactions.roll_up import rolled_up
+from som_sheets.tables.transactions.structure import PART_ROLES
+from som_sheets.tables.transactions.suggesting import suggest
 from som_sheets.tables.values.columns import SourceColumn, read_values
 from som_sheets.tables.values.forms import WORD
 from som_sheets.tables.values.reporting import report_values

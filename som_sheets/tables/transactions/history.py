@@ -16,8 +16,8 @@ from som_sheets.tables.model import AddedTable
 from som_sheets.tables.options import TableOptions
 from som_sheets.tables.recipe import TableRecipe
 from som_sheets.tables.transactions.baskets import Baskets
-from som_sheets.tables.transactions.plan import PART_ROLES
 from som_sheets.tables.transactions.schemas import Method
+from som_sheets.tables.transactions.structure import PART_ROLES
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.columns import SourceColumn, read_values
 from som_sheets.tables.words import fold

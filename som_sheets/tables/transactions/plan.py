@@ -1,4 +1,4 @@
-"""From the request and the columns to a plan for the roll-up, or to a suggestion of one."""
+"""From the request and the columns to a plan for the roll-up."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,38 +11,32 @@ from som_sheets.errors import RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Indices
 from som_sheets.tables.limits import check_ids
-from som_sheets.tables.options import Role, TableOptions
+from som_sheets.tables.options import TableOptions
 from som_sheets.tables.recipe import Holds, TableRecipe
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.roles.choices import ColumnChoice, Names
 from som_sheets.tables.transactions import amounts, finding
-from som_sheets.tables.transactions.ambiguity import AmbiguousMoneyError
 from som_sheets.tables.transactions.baskets import MOST, Baskets, agreement, filled_in, raw_keys
 from som_sheets.tables.transactions.charges import with_charges
 from som_sheets.tables.transactions.finding import Roles
-from som_sheets.tables.transactions.money import Reading, meaning, names_a_total, numbers_of
-from som_sheets.tables.transactions.schemas import Method, RollUpColumns, Suggestion
+from som_sheets.tables.transactions.money import Reading, meaning, numbers_of
+from som_sheets.tables.transactions.saved_method import saved_column, saved_method
+from som_sheets.tables.transactions.schemas import Method, RollUpColumns
 from som_sheets.tables.transactions.statuses import (
     StatusColumn,
     as_first_saved,
-    missing_from_table,
-    status_column,
     status_columns,
     with_named,
 )
+from som_sheets.tables.transactions.structure import (
+    PART_ROLES,
+    documents_of,
+    number_columns,
+    parts_and_baskets,
+)
 from som_sheets.tables.values.columns import SourceColumn
-from som_sheets.text import short
 
-PART_ROLES: dict[str, Role] = {
-    "group_by": "label",
-    "basket": "label",
-    "amount": "number",
-    "quantity": "number",
-    "price": "number",
-    "date": "date",
-}
 _IN_THE_SUM = "discount", "refund", "tax", "surcharge"
-_MOST_TRIED = 3  # ids, as the customer of a suggestion
 _PERSONAL = Assignment("label", "text", "personal", "It names or addresses someone.")
 _TIED = Assignment("overlay", "number", "tied", "It goes with the spend, which is trained on once.")
 
@@ -152,8 +146,8 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     aside = {name for name in shown if meaning(name) not in _IN_THE_SUM}
     aside.update(ignored, named.values())
     free = {it: role for it, role in found.items() if it.name not in aside and not like}
-    parts, baskets = _structure(columns, free, named)
-    documents = _documents(columns, parts, baskets) if request.has_method else baskets
+    parts, baskets = parts_and_baskets(columns, free, named)
+    documents = documents_of(columns, parts, baskets) if request.has_method else baskets
     always = [name for part, name in parts.items() if PART_ROLES[part] != "number"]
     fields = [it for it in found if meaning(it.name) != "flow"]  # A payment is a line of its own.
     fills = filled_in(fields, documents, always) if request.has_method else {}
@@ -173,18 +167,18 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     added = [
         it for it in dict.fromkeys(map(names.require, options.amount_plus)) if it not in ignored
     ]
-    numbers = _numbers(columns, free, parts)
+    numbers = number_columns(columns, free, parts)
     numbers += [
         it for it in map(columns.__getitem__, added) if it.kind == "number" and it not in numbers
     ]
     days = np.floor(filled[parts["date"]].values) if "date" in parts else np.zeros(len(customers))
-    total = saved.basket_total and _saved_column(saved.basket_total, names)
+    total = saved.basket_total and saved_column(saved.basket_total, names)
     if not like and "basket" not in parts and baskets.sizes.max() == 1:
         total = amounts.repeated_total(numbers, customers, days)
     if total:
         documents = Baskets.of(raw_keys(columns[total]), customers, np.unique_inverse(days)[1])
     if like:
-        method, tied = _saved_method(parts, columns, documents, like, names), frozenset[str]()
+        method, tied = saved_method(parts, columns, documents, like, names), frozenset[str]()
     else:
         has_currencies = any(it.is_currency and len(it.verdicts) > 1 for it in statuses)
         included = [it for it in map(names.require, options.amount_includes) if it not in ignored]
@@ -198,7 +192,7 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
     once = {*method.per_basket, *fills}
     if request.has_method and parts.get("amount", parts.get("price")) not in (None, *once):
         visits = partial(Baskets.of, customers, np.unique_inverse(days)[1])
-        charges = {_saved_column(name, names): it for name, it in saved.charges.items()}
+        charges = {saved_column(name, names): it for name, it in saved.charges.items()}
         factors = (
             ["amount"] if "amount" in parts else [it for it in ("price", "quantity") if it in parts]
         )
@@ -241,119 +235,3 @@ def _roles(found: Roles, parts: Mapping[str, str], tied: frozenset[str], request
 def _taken(column: SourceColumn, lines: Indices) -> SourceColumn:
     values = column.values[lines] if len(column.values) else column.values
     return replace(column, cells=column.cells.take(lines), values=values)
-
-
-def _structure(
-    columns: Mapping[str, SourceColumn], free: Roles, named: Mapping[str, str]
-) -> tuple[dict[str, str], Baskets]:
-    """The parts, with the basket and the date among them, and the baskets."""
-    customers = raw_keys(columns[named["group_by"]])
-    basket = columns.get(named.get("basket", "")) or finding.find_basket(free, customers)
-    keys = raw_keys(basket) if basket else np.full(len(customers), -1)
-    date = columns.get(named.get("date", ""))
-    date = date or finding.find_date(free, customers, Baskets.of(keys))
-    if head := basket or date:
-        # Lines with no id, no customer and no other date go on the basket above them.
-        firsts = np.maximum.accumulate(np.where(head.blank, 0, np.arange(len(keys))))
-        is_bare = (customers < 0) & (not date or date.blank | (date.values == date.values[firsts]))
-        amounts = [
-            it for it in columns.values() if it.kind == "number" and meaning(it.name) == "amount"
-        ]
-        if date:  # A payout on the day of a sale is none of its lines.
-            is_bare &= ~np.any([it.values < 0 for it in amounts], axis=0) | date.blank
-        if is_bare[head.blank].all():
-            keys = keys[firsts] if basket else firsts
-    found = {part: it.name for part, it in (("basket", basket), ("date", date)) if it}
-    return found | dict(named), Baskets.of(keys)
-
-
-def _documents(
-    columns: Mapping[str, SourceColumn], parts: Mapping[str, str], baskets: Baskets
-) -> Baskets:
-    """Lines that undo a basket on a later day have totals and first lines of their own."""
-    if "date" not in parts or baskets.sizes.max() == 1:
-        return baskets
-    days = columns[parts["date"]].values
-    is_back = np.zeros(len(days), bool)
-    for name, column in columns.items():
-        if column.kind == "number" and meaning(name) in ("quantity", "amount"):
-            is_back |= column.values < 0
-        elif statuses := status_column(column, {}):
-            is_back |= statuses.lines("return")
-    parted = Baskets.of(baskets.of_line, is_back)
-    is_later = parted.max(days)[parted.of_line] > -baskets.max(-days)[baskets.of_line]
-    return Baskets.of(baskets.of_line, is_back & is_later)
-
-
-def _numbers(
-    columns: Mapping[str, SourceColumn], free: Roles, parts: Mapping[str, str]
-) -> list[SourceColumn]:
-    return [
-        column
-        for column, judged in free.items()
-        if (column.content == "numbers" or column.blank.all())
-        and column.name not in parts.values()
-        and (meaning(column.name) != "unknown" or judged.role != "label")
-        and not (words.names_a_key(column.name) or words.STATUS.ends(column.name))
-    ] + [columns[name] for part, name in parts.items() if PART_ROLES[part] == "number"]
-
-
-def _saved_column(name: str, names: Names) -> str:
-    if found := names.by_name(name):
-        return found
-    raise missing_from_table(name)
-
-
-def _saved_method(
-    parts: Mapping[str, str],
-    columns: Mapping[str, SourceColumn],
-    baskets: Baskets,
-    like: TableRecipe,
-    names: Names,
-) -> Method:
-    """With this table's headers."""
-    method, amount = (like.method or Method()).model_copy(), parts.get("amount", "")
-    method.discount = method.discount and _saved_column(method.discount, names)
-    method.refund = method.refund and _saved_column(method.refund, names)
-    method.tax_rate = method.tax_rate and _saved_column(method.tax_rate, names)
-    method.additions = [_saved_column(it, names) for it in method.additions]
-    method.extras = [_saved_column(it, names) for it in method.extras]
-    method.refund_taxes = [_saved_column(it, names) for it in method.refund_taxes]
-    once = {*map(names.by_name, method.per_basket), amount * like.amount_style.per_basket}
-    if like.method:  # The mapped table may have had no basket of several lines.
-        is_total = names_a_total(amount) and "price" not in parts and not method.per_line
-        sides = method.discount, method.refund, *method.extras, *method.refund_taxes
-        totals = filter(None, (amount * is_total, *sides))
-        once |= amounts.per_basket({it: numbers_of(columns[it]) for it in totals}, baskets)
-    method.per_basket = sorted(filter(None, once))
-    return method
-
-
-def suggest(found: Roles) -> Suggestion | None:
-    """A roll-up by the id that repeats most like a customer's."""
-    columns = {each.name: each for each in found}
-    for customer, is_named in finding.customers_in(found)[:_MOST_TRIED]:
-        free = {it: role for it, role in found.items() if it is not customer}
-        parts, baskets = _structure(columns, free, {"group_by": customer.name})
-        is_dated_id = finding.has_digits(customer) and "date" in parts
-        if not (is_named or "basket" in parts or is_dated_id):
-            continue
-        numbers, keys = _numbers(columns, free, parts), raw_keys(customer)
-        is_plain = any(meaning(it.name) in ("amount", "price", "flow") for it in numbers)
-        try:
-            money, method, _ = amounts.find_money(numbers, parts, keys, baskets, TableOptions())
-            has_money = "amount" in money or "price" in money
-        except AmbiguousMoneyError:
-            money, method, has_money = {}, Method(), True
-        if method.discount or method.extras or method.tax_rate:
-            money.pop("amount", None)  # A named amount is taken as it stands.
-        if is_named or "basket" in parts or has_money:
-            groups, is_sure = int(customer.keys.max()) + 1, is_named and is_plain and has_money
-            return Suggestion(
-                **(parts | money),
-                groups=groups,
-                is_sure=is_sure and ("basket" in parts or "date" in parts),
-                message=f"{short(customer.name)} repeats like a customer's id: {groups:,} of them "
-                f"in {len(customer.rows):,} rows. Group by it to map customers instead of lines.",
-            )
-    return None
