@@ -51,7 +51,8 @@ def choose(
 def _distinct(readings: Iterable[Reading], by: Evidence) -> list[Reading]:
     found: list[Reading] = []
     for each in dict.fromkeys(readings):
-        if not any(by.are_same(each, it) and by.are_filled_alike(each, it) for it in found):
+        alike = [it for it in found if it.additions == each.additions]
+        if not any(by.are_same(each, it) and by.are_filled_alike(each, it) for it in alike):
             found.append(each)
     return found
 

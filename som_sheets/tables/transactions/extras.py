@@ -113,7 +113,7 @@ def tax_steadiness(one: Reading, by: Evidence) -> float:
     """The share of taxed baskets whose tax is the commonest rate of it."""
     taxes = charges("tax", one, replace(by, equations=[]))
     rates = [by.ratios(Reading(it), one) for it in taxes]
-    return max(map(steadiness, rates), default=0)
+    return max((steadiness(it) for it in rates if np.median(it) >= _LOWEST_RATE), default=0)
 
 
 def steadiness(rates: Floats) -> float:

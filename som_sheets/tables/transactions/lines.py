@@ -7,9 +7,10 @@ import numpy as np
 
 from som_sheets.errors import Alternative, RefusalError
 from som_sheets.tables import words
-from som_sheets.tables.arrays import Flags, Floats, Indices
+from som_sheets.tables.arrays import Flags, Floats
 from som_sheets.tables.decisions import DecisionLog
 from som_sheets.tables.options import StatusSetting
+from som_sheets.tables.transactions.accounts import are_allowances, are_sales_negative
 from som_sheets.tables.transactions.arithmetic import total_lines
 from som_sheets.tables.transactions.baskets import MOST, Baskets
 from som_sheets.tables.transactions.guests import customer_keys
@@ -18,7 +19,7 @@ from som_sheets.tables.transactions.money import Figures, is_converted, meaning,
 from som_sheets.tables.transactions.plan import Plan
 from som_sheets.tables.transactions.schemas import Verdict
 from som_sheets.tables.transactions.statuses import StatusColumn, counts, with_setting
-from som_sheets.tables.transactions.verdicts import says_cancelled
+from som_sheets.tables.transactions.undoing import by_figures, reversals
 from som_sheets.tables.values.numbers import CURRENCY
 from som_sheets.tables.values.reporting import report_merges
 from som_sheets.text import counted, listed, short
@@ -39,8 +40,11 @@ def lines_of(
 
     documents = Baskets.of(plan.documents.of_line, customers, having("return"))
     amounts, quantities, refunds = _figures(plan, documents)
-    is_negative = not parts.quantity and bool(np.sum(amounts < 0) > np.sum(amounts > 0))
-    is_negative = like.amount_style.is_negative if like else is_negative
+    texts = [it for it in others if it is not customer]
+    if like:
+        is_negative = like.amount_style.is_negative
+    else:
+        is_negative = not parts.quantity and are_sales_negative(amounts, customers, texts, statuses)
     if is_negative and reading:
         amounts = -amounts
         log.warn(
@@ -51,9 +55,10 @@ def lines_of(
     is_sold = ~having("return", "refunded", "no_sale") & (amounts > 0)
     # A refund that is net of the seller's fees is less than the amount, though it leaves nothing.
     is_partly_refunded = (refunds > 0) & (refunds < MOST * amounts) & ~plan.is_unpaid
-    figures = customers, amounts, refunds
-    statuses = [_by_figures(each, is_sold, is_partly_refunded, *figures) for each in statuses]
-    statuses = [_reversals(each, having("return"), customers, amounts) for each in statuses]
+    days = plan.columns[parts.date].values if parts.date else np.full(len(customers), np.nan)
+    figures = customers, amounts, refunds, days
+    statuses = [by_figures(each, is_sold, is_partly_refunded, *figures) for each in statuses]
+    statuses = [reversals(each, having("return"), customers, amounts) for each in statuses]
     signs = _currency_signs(plan)
     statuses += signs
     for setting in (*plan.request.options.statuses, *settings):
@@ -67,7 +72,10 @@ def lines_of(
         counting = np.where(having("refunded", "no_sale"), 0, np.nan_to_num(amounts))
         is_total = total_lines(counting, documents, is_known=plan.method.has_total_lines)
     baskets = Baskets.of(plan.baskets.of_line, customers)
-    days = plan.columns[parts.date].values if parts.date else np.full(len(customers), np.nan)
+    if meaning(plan.method.refund or parts.amount or "") == "flow":
+        is_credit = is_bare_refund
+    else:
+        is_credit = (amounts < 0) & (not (parts.quantity or is_note.any()))
     lines = Lines(
         customers,
         baskets,
@@ -80,9 +88,7 @@ def lines_of(
         is_no_sale=having("no_sale"),
         is_total=is_total,
         is_charge=having("charge"),
-        may_be_payment=is_bare_refund
-        if meaning(parts.amount or "") == "flow"
-        else np.full(len(amounts), not (parts.quantity or is_note.any())),
+        may_be_payment=is_credit & ~are_allowances(texts, is_credit),
     )
     for each in statuses:
         if each.is_currency and reading and not is_converted(reading.column):
@@ -127,54 +133,6 @@ def _figures(plan: Plan, baskets: Baskets) -> tuple[Floats, Floats, Floats]:
         tax = np.nansum([np.abs(figures.of_lines(it, amounts)) for it in method.refund_taxes], 0)
         refunds = refunds / (1 + tax / np.where(amounts > 0, amounts, np.inf))
     return amounts, quantities, np.nan_to_num(refunds)
-
-
-def _by_figures(
-    column: StatusColumn,
-    is_sold: Flags,
-    is_partly_refunded: Flags,
-    customers: Indices,
-    amounts: Floats,
-    refunds: Floats,
-) -> StatusColumn:
-    """A status such as "Refund" may mark a sale that was undone, or the line that undoes it."""
-    changed: dict[str, Verdict] = {}
-    has_negative_returns = (amounts[column.lines("return", "refunded")] < 0).any()
-    for key, (status, verdict) in enumerate(column.verdicts.items()):
-        is_new = status not in column.saved and key in column.keys
-        if (
-            verdict == "return"
-            and is_new
-            and has_negative_returns
-            and (amounts[column.keys == key] > 0).all()
-        ):
-            changed[status] = "sale"  # "Credit note issued" marks the sale that the note undoes.
-        if verdict != "refunded" or not is_new:
-            continue
-        marked, marks = column.keys == key, customers + 1j * amounts.round(2)
-        sales, sizes = np.unique_counts(marks[is_sold])
-        are_twins = np.isin(marks[marked], sales).mean() >= MOST and 2 * len(sales) > sizes.sum()
-        if (amounts[marked] <= 0).all() or (are_twins and marked.sum() > 1):
-            changed[status] = "return"
-        elif (refunds[marked] > 0).all() and is_partly_refunded[marked].any():
-            changed[status] = "sale"  # The column of refunds tells how much went back.
-    return column.judging(changed)
-
-
-def _reversals(
-    column: StatusColumn, is_note: Flags, customers: Indices, amounts: Floats
-) -> StatusColumn:
-    """A till may cancel a receipt with a copy whose signs are turned, and leave the first one."""
-    changed: dict[str, Verdict] = {}
-    for key, (status, verdict) in enumerate(column.verdicts.items()):
-        if verdict != "no_sale" or status in column.saved or not says_cancelled(status):
-            continue
-        marked = column.keys == key
-        if np.nansum(amounts[marked]) < 0 and not is_note[marked].any():
-            marks = customers + 1j * amounts.round(2)
-            if np.isin(marks[marked].conj(), marks[~marked]).mean() >= MOST:
-                changed[status] = "return"
-    return column.judging(changed)
 
 
 def _currency_signs(plan: Plan) -> list[StatusColumn]:

@@ -14,7 +14,7 @@ from som_sheets.tables.transactions.arithmetic import (
 )
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, NEARLY_ALL
 from som_sheets.tables.transactions.extras import tax_steadiness
-from som_sheets.tables.transactions.money import Reading, is_converted, meaning, says
+from som_sheets.tables.transactions.money import Reading, is_converted, is_per_unit, meaning, says
 from som_sheets.tables.transactions.rules import Evidence
 from som_sheets.tables.transactions.sums import is_extra, larger_sums
 from som_sheets.tables.transactions.verdicts import having
@@ -52,7 +52,11 @@ def _may_be_goods(name: str, one: Reading, by: Evidence) -> bool:
         return False
     if having("tender", [name]):  # Ways to pay add up to the sale, and to nothing else.
         return bool(having("tender", [one.column]))
-    if is_extra(name) or says(name, words.COST, words.PAID, words.SIDE_AMOUNT, words.PERCENT):
+    if (
+        is_extra(name)
+        or is_per_unit(name)
+        or says(name, words.COST, words.PAID, words.SIDE_AMOUNT, words.PERCENT)
+    ):
         return False
     is_sizeable = bool(np.median(by.ratios(Reading(name), one)) >= _SMALL)
     if kind in ("fee", "surcharge"):
@@ -62,6 +66,8 @@ def _may_be_goods(name: str, one: Reading, by: Evidence) -> bool:
         return any(map(_names_a_part, (name, one.column))) and not is_its_price
     if kind != "unknown":
         return False
+    if having("allowance", [name]):
+        return bool((values < 0).any())
     is_taxed = tax_steadiness(replace(one, additions=(name,)), by) >= MOST > tax_steadiness(one, by)
     is_occasional = np.mean(np.abs(values) > 0) < MOST and not may_count_items(values[values != 0])
     is_occasional &= is_sizeable or has_cents(values)
@@ -81,6 +87,8 @@ def _stands_apart(name: str, one: Reading, by: Evidence) -> bool:
     own, theirs = by.totals(one), by.totals(other)
     if np.count_nonzero(theirs) < ENOUGH_BASKETS or are_correlated(own, theirs):
         return False
+    if having("allowance", [name]):
+        return True
     if is_deduction(by.sample.worth(other), by.sample.worth(one)):
         return False
     if np.mean(theirs <= own) < NEARLY_ALL:

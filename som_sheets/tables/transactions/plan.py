@@ -16,6 +16,7 @@ from som_sheets.tables.recipe import Holds, TableRecipe
 from som_sheets.tables.roles.assigning import Assignment
 from som_sheets.tables.roles.choices import ColumnChoice, Names
 from som_sheets.tables.transactions import amounts, finding
+from som_sheets.tables.transactions.accounts import are_sales_negative
 from som_sheets.tables.transactions.baskets import MOST, Baskets, agreement, filled_in, raw_keys
 from som_sheets.tables.transactions.charges import with_charges
 from som_sheets.tables.transactions.finding import Roles
@@ -185,6 +186,11 @@ def plan_roll_up(found: Roles, request: Request) -> Plan:
         options = options.model_copy(update={"amount_includes": included, "amount_plus": added})
         money = amounts.find_money(numbers, parts, customers, documents, options, has_currencies)
         parts, method, tied = money.parts | parts, money.method, money.tied
+        sides = parts.get("amount", ""), method.refund or ""
+        if "amount" not in named and set(map(meaning, sides)) == {"flow"}:
+            first, second = (np.abs(np.nan_to_num(numbers_of(columns[it]))) for it in sides)
+            if are_sales_negative(first - second, customers, others, statuses):
+                method.refund, parts["amount"] = sides
     method.ignored = ignored
     if total:
         method.basket_total = total if total in method.per_basket else None

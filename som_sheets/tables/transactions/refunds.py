@@ -17,6 +17,7 @@ from som_sheets.tables.transactions.money import (
     says,
 )
 from som_sheets.tables.transactions.rules import Evidence
+from som_sheets.tables.transactions.verdicts import having
 
 _NOT_GOODS = words.TAX, words.SURCHARGE, words.FEE, words.PERCENT, words.DISCOUNT
 
@@ -28,9 +29,16 @@ def refund_column(one: Reading, by: Evidence) -> str | None:
         return None
     if any(it.result == name and "refund" in map(meaning, it.terms) for it in by.equations):
         return None
+    flows = [it for it in values if it != name and meaning(it) == "flow"]
     if meaning(name) == "flow":
-        return next((it for it in values if it != name and meaning(it) == "flow"), None)
-    found = [it for it in values if meaning(it) == "refund"]
+        return next(iter(flows), None)
+    flows = [it for it in flows if not (having("tender", [it]) or says(it, words.PAID))]
+    flows += [it for it in values if having("allowance", [it]) and not (values[it] < 0).any()]
+    if sides := [it for it in flows if _is_the_other_side(values[it], values[name])]:
+        return sides[0]
+    found = [
+        it for it in values if meaning(it) == "refund" and not _gives_back_another(it, one, by)
+    ]
     found = [it for it in found if not any(each.within(it) for each in _NOT_GOODS)]
     found = [
         it for it in found if says(it, words.AMOUNT, words.QUANTITY) or not is_flag(values[it])
@@ -40,6 +48,23 @@ def refund_column(one: Reading, by: Evidence) -> str | None:
     is_listed = {it: bool(one.discount) and words.SUBTOTAL.within(it) for it in found}
     ranks = {it: (words.QUANTITY.within(it), not is_alike[it], is_listed[it]) for it in found}
     return min(found, key=ranks.__getitem__, default=None)
+
+
+def _is_the_other_side(flow: Floats, amounts: Floats) -> bool:
+    """As Credits is beside Charges: it has lines of its own."""
+    is_filled = np.abs(flow) > 0
+    return bool(is_filled.any() and np.mean(np.abs(amounts[is_filled]) > 0) <= 1 - MOST)
+
+
+def _gives_back_another(refund: str, one: Reading, by: Evidence) -> bool:
+    """Such as "Surety returned", which mostly equals "Surety held"."""
+    own = set(words.tokens(refund)) - words.AMOUNT.words - words.QUANTITY.words
+    return any(
+        np.mean(by.ratios(Reading(refund), Reading(it)) == 1) > 1 / 2
+        for it in by.sample.values
+        if meaning(it) in ("unknown", "amount") and own & set(words.tokens(it))
+        if it != one.column and not by.are_near(Reading(it), one)
+    )
 
 
 def refund_taxes(one: Reading, refund: str, quantity: str | None, by: Evidence) -> list[str]:

@@ -29,7 +29,8 @@ def suggest(found: Roles) -> Suggestion | None:
             has_money = "amount" in money or "price" in money
         except AmbiguousMoneyError:
             money, method, has_money = {}, Method(), True
-        if method.discount or method.extras or method.tax_rate:
+        is_account = meaning(method.refund or "") == "flow"
+        if method.discount or method.extras or method.tax_rate or is_account:
             money.pop("amount", None)  # A named amount is taken as it stands.
         if is_named or "basket" in parts or has_money:
             groups, is_sure = int(customer.keys.max()) + 1, is_named and is_plain and has_money

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from som_sheets.errors import RefusalError
-from som_sheets.tables.arrays import Flags
+from som_sheets.tables.arrays import Flags, Floats
 from som_sheets.tables.values import calendar
 from som_sheets.tables.values.cells import Cells
 from som_sheets.tables.values.forms import Style
@@ -108,5 +108,15 @@ def date_order_evidence(cells: Cells, given: str | None) -> Evidence | None:
     proofs: dict[str, Flags] = {order: texts for order, texts in fits_alone if texts.any()}
     doubtful = np.fmax.reduce(readings) > np.fmin.reduce(readings)
     is_dotted = "year_first" not in days and not cells.of_style(Style.SLASHED).any()
-    custom = "day_first" if is_dotted and doubtful.any() else None
+    monthly = (order for order, it in days.items() if _are_monthly(it))
+    custom = next(monthly, "day_first" if is_dotted else None) if doubtful.any() else None
     return Evidence("date_order", proofs, set(days), doubtful, custom)
+
+
+def _are_monthly(serials: Floats) -> bool:
+    """One date in each month, over the end of a year. Read otherwise, all are in one month."""
+    if np.isnan(serials).any():
+        return False
+    days = np.unique(serials - calendar.UNIX_EPOCH).astype(np.intp).astype("datetime64[D]")
+    months = days.astype("datetime64[M]").astype(np.intp)
+    return bool((np.diff(months) == 1).all() and np.ptp(months // 12) and len(months) > 2)

@@ -1,6 +1,7 @@
 from datetime import date, datetime, time
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from local_sheets import Fault, by_hand
@@ -198,6 +199,14 @@ def test_an_ambiguous_date_order_is_refused_until_the_user_says(read):
     assert (refusal.code, "B3" in refusal.message) == ("ambiguous_date", True)
     assert entries(read(tab, date_order="day_first").columns[1])[1] == NEW_YEAR + 1
     assert entries(read(tab, date_order="month_first").columns[1])[1] == NEW_YEAR + 31
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%m.%d.%y"])
+@pytest.mark.parametrize(("start", "months"), [("2024-11-01", 3), ("2023-03-05", 24)])
+def test_one_date_a_month_over_the_end_of_a_year_tells_the_order(read, form, start, months):
+    days = [pd.Timestamp(start) + pd.DateOffset(months=it) for it in range(months)]
+    found = read(beside_a_measure("v", [it.strftime(form) for it in days])).columns[1]
+    assert entries(found) == [(it - pd.Timestamp("1899-12-30")).days for it in days]
 
 
 def test_dates_that_may_begin_with_the_year_are_refused(read):

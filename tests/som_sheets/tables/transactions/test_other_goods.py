@@ -83,3 +83,9 @@ def test_new_lines_need_the_added_column(rng, goods):
     table = read_frame(frame, group_by="customer", amount="Labour", amount_plus=["parts"])
     with pytest.raises(RefusalError, match="Parts"):
         read_frame(frame.drop(columns="Parts"), table.recipe)
+
+
+def test_a_large_number_does_not_make_the_tax_a_steady_rate(rng, goods):
+    tax = (goods * rng.uniform(0.02, 0.07, 200)).round(2)
+    columns = {"Net": goods, "Tax": tax, "Odometer": rng.integers(20_000, 150_000, 200)}
+    assert_spend(orders(rng, columns), goods)
