@@ -30,6 +30,7 @@ from som_sheets.tables.transactions.money import (
 from som_sheets.tables.transactions.refunds import refund_column, refund_taxes
 from som_sheets.tables.transactions.rules import Evidence
 from som_sheets.tables.transactions.schemas import Method
+from som_sheets.tables.transactions.tax_base import taxed_columns
 from som_sheets.tables.values.columns import SourceColumn
 
 _SAMPLE = 2000  # baskets
@@ -227,5 +228,6 @@ def _unnamed_sums(names: list[str], by: Evidence) -> list[Reading]:
     """Several, such as Labour and Parts, that their signs or a column of tax show to be money."""
     values = by.sample.values
     has_tax = "tax" in map(meaning, values)
-    found = [it for it in names if it in by.sums or (has_tax and has_cents(values[it]))]
+    shown = by.sums | taxed_columns(by)
+    found = [it for it in names if it in shown or (has_tax and has_cents(values[it]))]
     return [Reading(max(found, key=lambda it: np.nansum(values[it])))] if found[1:] else []

@@ -14,6 +14,7 @@ from som_sheets.tables.transactions.money import Figures, Reading, meaning
 from som_sheets.tables.transactions.schemas import DiscountUnit
 
 CENT = 0.0101
+LOWEST_TAX_RATE, HIGHEST_TAX_RATE = 0.01, 0.27
 _ROUNDING = 0.001  # of an amount, since unit prices and rates are rounded too
 _NO_CENTS_FROM = 200  # Whole amounts of this size are rounded to 1, as yen are.
 _MOST_TERMS = 6

@@ -10,6 +10,8 @@ from som_sheets.tables import words
 from som_sheets.tables.arrays import Flags, Floats
 from som_sheets.tables.transactions.arithmetic import (
     CENT,
+    HIGHEST_TAX_RATE,
+    LOWEST_TAX_RATE,
     has_no_cents,
     is_clearly_more,
     is_deduction,
@@ -22,7 +24,7 @@ from som_sheets.tables.transactions.sums import larger_sums
 
 _STEPS = 0.005, 0.0025, 0.00125, 0.001  # that rates of tax are multiples of, the likeliest first
 _FITS, _FITS_AS_WELL = 0.95, 0.8  # of the amounts
-_FEW_RATES, _LOWEST_RATE, _HIGHEST_RATE = 6, 0.01, 0.27
+_FEW_RATES = 6
 _SAME_RATE = 0.001
 _MONEY = words.AMOUNT, words.COST, words.PRICE, words.FEE, words.CHARGE
 _NAMING = (
@@ -113,7 +115,7 @@ def tax_steadiness(one: Reading, by: Evidence) -> float:
     """The share of taxed baskets whose tax is the commonest rate of it."""
     taxes = charges("tax", one, replace(by, equations=[]))
     rates = [by.ratios(Reading(it), one) for it in taxes]
-    return max((steadiness(it) for it in rates if np.median(it) >= _LOWEST_RATE), default=0)
+    return max((steadiness(it) for it in rates if np.median(it) >= LOWEST_TAX_RATE), default=0)
 
 
 def steadiness(rates: Floats) -> float:
@@ -151,7 +153,7 @@ def _less_rate(one: Reading, by: Evidence) -> Reading:
         for it in values
         if meaning(it) == "tax" and is_rate(it, one, by)
         if says(it, words.PERCENT) or words.TAX.whole(it) or it in by.percents
-        if 0 < np.nanmax(values[it], initial=0) <= 100 * _HIGHEST_RATE
+        if 0 < np.nanmax(values[it], initial=0) <= 100 * HIGHEST_TAX_RATE
     ]
     is_included = _names_its_tax(name) or (_names_the_whole(name) and not _is_of_goods(one, by))
     return replace(one, tax_rate=rates[0]) if len(rates) == 1 and is_included else one
@@ -195,7 +197,7 @@ def charges(kind: str, one: Reading, by: Evidence) -> list[str]:
 
 
 def _is_slight(name: str, one: Reading, by: Evidence) -> bool:
-    return bool(0 < by.ratios(Reading(name), one).max() < _LOWEST_RATE)
+    return bool(0 < by.ratios(Reading(name), one).max() < LOWEST_TAX_RATE)
 
 
 def _is_of_goods(one: Reading, by: Evidence) -> bool:
@@ -221,7 +223,7 @@ def _by_the_rate(
         return ways, False
     # Yen are rounded down to whole ones, but whole amounts may as well be exact.
     units = (CENT / 2, 1) if has_no_cents(tax + goods[ways[0]]) else (CENT / 2,)
-    slack = (1 + _HIGHEST_RATE) * lines[is_taxed]  # The rounding is in the goods too.
+    slack = (1 + HIGHEST_TAX_RATE) * lines[is_taxed]  # The rounding is in the goods too.
     tax = tax[is_taxed]
 
     def fits(base: Floats, step: float, unit: float) -> Flags:

@@ -13,10 +13,10 @@ from som_sheets.tables.transactions.arithmetic import (
     may_count_items,
 )
 from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, NEARLY_ALL
-from som_sheets.tables.transactions.extras import tax_steadiness
 from som_sheets.tables.transactions.money import Reading, is_converted, is_per_unit, meaning, says
 from som_sheets.tables.transactions.rules import Evidence
 from som_sheets.tables.transactions.sums import is_extra, larger_sums
+from som_sheets.tables.transactions.tax_base import taxed_columns
 from som_sheets.tables.transactions.verdicts import having
 
 _SMALL = 0.05  # of the amount, as a payment service's flat fee is
@@ -31,10 +31,12 @@ def with_other_goods(one: Reading, by: Evidence) -> list[Reading]:
     if by.adds_up(one) or by.is_a_sum(one):
         return []
     explained = {name for it in by.equations for name in it.columns} | {one.column, one.quantity}
+    taxed = taxed_columns(by)
     found = [
         name
         for name in by.sample.values
-        if name not in explained and _may_be_goods(name, one, by) and _stands_apart(name, one, by)
+        if name not in explained
+        if _may_be_goods(name, one, taxed, by) and _stands_apart(name, one, by)
     ]
     if not found or larger_sums(one, by):
         return []
@@ -46,7 +48,7 @@ def with_other_goods(one: Reading, by: Evidence) -> list[Reading]:
     return [replace(bare, additions=it) for it in dict.fromkeys(sums)]
 
 
-def _may_be_goods(name: str, one: Reading, by: Evidence) -> bool:
+def _may_be_goods(name: str, one: Reading, taxed: set[str], by: Evidence) -> bool:
     values, kind = by.sample.values[name], meaning(name)
     if name in by.percents or is_flag(values) or is_converted(name) != is_converted(one.column):
         return False
@@ -58,7 +60,8 @@ def _may_be_goods(name: str, one: Reading, by: Evidence) -> bool:
         or says(name, words.COST, words.PAID, words.SIDE_AMOUNT, words.PERCENT)
     ):
         return False
-    is_sizeable = bool(np.median(by.ratios(Reading(name), one)) >= _SMALL)
+    size = float(np.median(by.ratios(Reading(name), one)))
+    is_sizeable = size >= _SMALL
     if kind in ("fee", "surcharge"):
         return is_sizeable
     if kind in ("amount", "price"):
@@ -68,11 +71,13 @@ def _may_be_goods(name: str, one: Reading, by: Evidence) -> bool:
         return False
     if having("allowance", [name]):
         return bool((values < 0).any())
-    is_taxed = tax_steadiness(replace(one, additions=(name,)), by) >= MOST > tax_steadiness(one, by)
-    is_occasional = np.mean(np.abs(values) > 0) < MOST and not may_count_items(values[values != 0])
+    is_a_count = may_count_items(values[values != 0])
+    is_occasional = np.mean(np.abs(values) > 0) < MOST and not is_a_count
     is_occasional &= is_sizeable or has_cents(values)
-    is_alike = has_cents(values) and not one.quantity and _names_a_part(one.column)
-    return name in by.sums or is_taxed or is_occasional or is_alike
+    # Beside tax on the reading alone, a column of round numbers is no money.
+    is_as_large = _SMALL <= size <= 1 / _SMALL and not (is_a_count or taxed)
+    is_alike = (has_cents(values) or is_as_large) and not one.quantity and _names_a_part(one.column)
+    return name in by.sums | taxed or is_occasional or is_alike
 
 
 def _names_a_part(name: str) -> bool:

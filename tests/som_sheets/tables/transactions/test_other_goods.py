@@ -89,3 +89,34 @@ def test_a_large_number_does_not_make_the_tax_a_steady_rate(rng, goods):
     tax = (goods * rng.uniform(0.02, 0.07, 200)).round(2)
     columns = {"Net": goods, "Tax": tax, "Odometer": rng.integers(20_000, 150_000, 200)}
     assert_spend(orders(rng, columns), goods)
+
+
+@pytest.mark.parametrize("step", [15, 32.5])
+@pytest.mark.parametrize("untaxed", [0, 1])
+@pytest.mark.parametrize("others", [[], ["Tyres"], ["Tyres", "Oil", "Sundries"]])
+def test_a_part_in_round_numbers_is_found_by_the_tax(rng, goods, step, untaxed, others):
+    parts = {"Labour": step * rng.integers(2, 30, 200), "Parts": goods}
+    parts |= {name: at_times(rng, rng.uniform(10, 200, 200)) for name in others}
+    parts["Test fee"] = at_times(rng, np.full(200, 54.85))
+    worth = sum(parts.values())
+    tax = (worth - untaxed * parts["Test fee"]) * rng.choice(
+        [0.2, 0.05, 0], 200, p=[0.9, 0.03, 0.07]
+    )
+    frame = orders(rng, parts | {"VAT": tax, "Odometer": rng.integers(9000, 150_000, 200)})
+    assert_an_answer_gives(frame, worth)
+
+
+def test_parts_may_be_taxed_at_rates_of_their_own(rng, goods):
+    room = 25 * rng.integers(3, 12, 200)
+    frame = orders(rng, {"Amount": goods, "Lodging": room, "Tax": 0.19 * goods + 0.07 * room})
+    assert_an_answer_gives(frame, goods + room)
+
+
+def test_round_numbers_as_large_as_a_named_part_may_be_goods(rng, goods):
+    labour = 15 * rng.integers(2, 30, 200)
+    assert_an_answer_gives(orders(rng, {"Labour": labour, "Parts sales": goods}), goods + labour)
+
+
+def test_round_numbers_that_the_tax_leaves_out_raise_no_question(rng, goods):
+    columns = {"Parts sales": goods, "Shelf": rng.integers(20, 300, 200), "Tax": 0.2 * goods}
+    assert_spend(orders(rng, columns), goods)
