@@ -23,8 +23,8 @@ class AmbiguousMoneyError(RefusalError):
         count = "two" if len(ways) == 2 else "several"
         super().__init__(
             "ambiguous_amount",
-            f"The spend can be read in {count} ways. It is the goods after discounts, without tax "
-            f"and shipping. Choose {', or '.join(told)}."
+            f"The spend can be read in {count} ways. It is the goods after discounts, without tax, "
+            f"shipping and tips. Choose {', or '.join(told)}."
             + " These totals are of all lines, whatever their status."
             * (not are_settled),
             options=["amount", "price", "quantity"],

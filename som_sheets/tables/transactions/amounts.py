@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from som_sheets.errors import RefusalError
 from som_sheets.tables import words
 from som_sheets.tables.arrays import Floats, Indices
 from som_sheets.tables.options import TableOptions
@@ -37,6 +38,7 @@ _SAMPLE = 2000  # baskets
 _MOST_COLUMNS, _MOST_QUANTITIES = 12, 3
 _OVER_CHANCE, _OFTEN = 3, 0.05  # times, and pairs a line
 _MONEY = ("amount", "price", "flow", "unknown")
+_BESIDE_A_SALE = ("tax", "discount", "surcharge", "fee")
 
 
 class Money(NamedTuple):
@@ -115,14 +117,21 @@ def find_money(
     by = Evidence(sample, whole, named, equations, has_currencies, percents, sums)
 
     money = [name for name in money if name != quantity]
-    if not (readings := _readings(money, quantity, by) or _unnamed_sums(money, by)):
+    if not (readings := _readings(money, quantity, by)):
         # With no telling header, the one column that changes from line to line must be the money.
         varying = [name for name in money if agreement(customers[lines], values[name]) < MOST]
         counts = [name for name in varying if may_count_items(values[name])]
-        if len(rest := [it for it in varying if it not in counts]) != 1 or len(counts) > 1:
+        rest, shown = [it for it in varying if it not in counts], _unnamed_sums(money, by)
+        if len(rest) == 1 and len(counts) <= 1 and len(shown) <= 1:
+            quantity = quantity or next(iter(counts), None)
+            readings = forms(rest[0], quantity, sample)[:1]
+        elif shown:
+            readings = [Reading(max(shown, key=lambda it: np.nansum(values[it])))]
+        elif options.amount_plus or options.amount_includes:
+            message = "No column is plainly the amount. Choose it too (--amount)."
+            raise RefusalError("no_amount", message, options=["amount"])
+        else:
             return Money({"quantity": quantity} if quantity else {}, Method())
-        quantity = quantity or next(iter(counts), None)
-        readings = forms(rest[0], quantity, sample)[:1]
     by = replace(by, readings=readings)
     reading, per_line = choose(by, quantity, options)
 
@@ -153,11 +162,11 @@ def find_money(
     return Money(
         {part: it for part, it in parts.items() if it},
         method,
-        _tied(by) | after | {*reading.extras, *reading.additions},
+        _tied(reading, by) | after | {*reading.extras, *reading.additions},
     )
 
 
-def _tied(by: Evidence) -> frozenset[str]:
+def _tied(spend: Reading, by: Evidence) -> frozenset[str]:
     """A rate of discount is a trait of its own, but any sum of money repeats the spend."""
     charges = [
         it
@@ -165,8 +174,8 @@ def _tied(by: Evidence) -> frozenset[str]:
         if meaning(it) == "tax" or (words.CARRIAGE.within(it) and not words.MEASURE.within(it))
     ]
     found = {*charges, *(it.column for it in by.readings)}
-    for equation in by.equations:
-        found, reading = found | equation.columns, equation.reading
+    found = found.union(*(it.columns for it in by.equations))
+    for reading in (spend, *(it.reading for it in by.equations)):
         if reading.discount and reading.discount_unit in ("line", "item"):
             found.add(reading.discount)
     return frozenset(found)
@@ -224,10 +233,8 @@ def _readings(money: list[str], quantity: str | None, by: Evidence) -> list[Read
     return list(dict.fromkeys(found))
 
 
-def _unnamed_sums(names: list[str], by: Evidence) -> list[Reading]:
-    """Several, such as Labour and Parts, that their signs or a column of tax show to be money."""
-    values = by.sample.values
-    has_tax = "tax" in map(meaning, values)
-    shown = by.sums | taxed_columns(by)
-    found = [it for it in names if it in shown or (has_tax and has_cents(values[it]))]
-    return [Reading(max(found, key=lambda it: np.nansum(values[it])))] if found[1:] else []
+def _unnamed_sums(names: list[str], by: Evidence) -> list[str]:
+    """Such as Labour and Parts, that signs, a tax, or cents beside other money show to be money."""
+    values, shown = by.sample.values, by.sums | taxed_columns(by)
+    has_money = not set(map(meaning, values)).isdisjoint(_BESIDE_A_SALE)
+    return [it for it in names if it in shown or (has_money and has_cents(values[it]))]

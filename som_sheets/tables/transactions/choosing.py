@@ -11,10 +11,10 @@ from som_sheets.tables.options import TableOptions
 from som_sheets.tables.transactions import arithmetic
 from som_sheets.tables.transactions.ambiguity import AmbiguousMoneyError, Way
 from som_sheets.tables.transactions.arithmetic import is_flag, may_count_items
-from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS
+from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST
 from som_sheets.tables.transactions.discounts import less_discount, usual_discount
 from som_sheets.tables.transactions.doubts import doubts
-from som_sheets.tables.transactions.extras import is_rate, without_extras
+from som_sheets.tables.transactions.extras import is_rate, tax_steadiness, without_extras
 from som_sheets.tables.transactions.money import (
     Figures,
     Reading,
@@ -22,6 +22,7 @@ from som_sheets.tables.transactions.money import (
     meaning,
     names_a_total,
 )
+from som_sheets.tables.transactions.other_goods import names_a_part
 from som_sheets.tables.transactions.rules import Evidence, best
 from som_sheets.text import short
 
@@ -42,10 +43,25 @@ def choose(
     if not (by.is_named or options.discount or options.amount_includes or options.amount_plus):
         for each in [rival for way in ways for rival in doubts(way, by)]:
             ways += [each] if each.extras else _after_deductions(each, by, options)
-    first, *others = _distinct(ways, by)[:_MOST_WAYS]
+    first, *others = _distinct(_ranked(ways, by), by)[:_MOST_WAYS]
     if others:
         raise AmbiguousMoneyError(*(_way(it, by, quantity) for it in (first, *others)))
     return first, per_line
+
+
+def _ranked(ways: list[Reading], by: Evidence) -> list[Reading]:
+    """Of a sale in parts, what the tax is a steady rate of comes first, and then the whole sum."""
+    if not (most := max(len(it.additions) for it in ways)):
+        return ways
+
+    def rank(one: Reading) -> tuple[bool, ...]:
+        return tax_steadiness(one, by) < MOST, len(one.additions) < most, bool(one.additions)
+
+    def is_a_part_less_extras(one: Reading) -> bool:
+        is_a_part = names_a_part(one.column) and not one.additions
+        return is_a_part and bool(one.extras) and replace(one, extras=()) in ways
+
+    return sorted((it for it in ways if not is_a_part_less_extras(it)), key=rank)
 
 
 def _distinct(readings: Iterable[Reading], by: Evidence) -> list[Reading]:

@@ -31,12 +31,13 @@ def with_other_goods(one: Reading, by: Evidence) -> list[Reading]:
     if by.adds_up(one) or by.is_a_sum(one):
         return []
     explained = {name for it in by.equations for name in it.columns} | {one.column, one.quantity}
-    taxed = taxed_columns(by)
+    taxed = taxed_columns(by) if "unknown" in map(meaning, by.sample.values) else set()
     found = [
         name
         for name in by.sample.values
         if name not in explained
-        if _may_be_goods(name, one, taxed, by) and _stands_apart(name, one, by)
+        if _may_be_goods(name, one, taxed, by)
+        if name in taxed or _stands_apart(name, one, by)
     ]
     if not found or larger_sums(one, by):
         return []
@@ -66,7 +67,7 @@ def _may_be_goods(name: str, one: Reading, taxed: set[str], by: Evidence) -> boo
         return is_sizeable
     if kind in ("amount", "price"):
         is_its_price = kind == "price" and by.is_a_product(one)
-        return any(map(_names_a_part, (name, one.column))) and not is_its_price
+        return any(map(names_a_part, (name, one.column))) and not is_its_price
     if kind != "unknown":
         return False
     if having("allowance", [name]):
@@ -76,11 +77,11 @@ def _may_be_goods(name: str, one: Reading, taxed: set[str], by: Evidence) -> boo
     is_occasional &= is_sizeable or has_cents(values)
     # Beside tax on the reading alone, a column of round numbers is no money.
     is_as_large = _SMALL <= size <= 1 / _SMALL and not (is_a_count or taxed)
-    is_alike = (has_cents(values) or is_as_large) and not one.quantity and _names_a_part(one.column)
+    is_alike = (has_cents(values) or is_as_large) and not one.quantity and names_a_part(one.column)
     return name in by.sums | taxed or is_occasional or is_alike
 
 
-def _names_a_part(name: str) -> bool:
+def names_a_part(name: str) -> bool:
     """Such as "Room revenue", but not "Order total (EUR)"."""
     own = [word for word in words.tokens(name) if not is_converted(word)]
     return any(all(word not in it.words for it in _OF_ANY_AMOUNT) for word in own)
@@ -90,7 +91,10 @@ def _stands_apart(name: str, one: Reading, by: Evidence) -> bool:
     """It is not worked out from the amount, as a commission is, nor is it inside it."""
     other = Reading(name)
     own, theirs = by.totals(one), by.totals(other)
-    if np.count_nonzero(theirs) < ENOUGH_BASKETS or are_correlated(own, theirs):
+    # Labour and Parts both grow with the job, and no header says that either is the whole.
+    is_guessed = meaning(one.column) == "unknown" and not by.is_in_an_equation(one)
+    is_worked_out = are_correlated(own, theirs) and not is_guessed
+    if np.count_nonzero(theirs) < ENOUGH_BASKETS or is_worked_out:
         return False
     if having("allowance", [name]):
         return True
@@ -98,5 +102,5 @@ def _stands_apart(name: str, one: Reading, by: Evidence) -> bool:
         return False
     if np.mean(theirs <= own) < NEARLY_ALL:
         return True
-    is_whole = says(one.column, words.TOTAL, words.PAID) and not _names_a_part(one.column)
+    is_whole = says(one.column, words.TOTAL, words.PAID) and not names_a_part(one.column)
     return not (is_whole or any(it.total == one.column for it in larger_sums(other, by)))

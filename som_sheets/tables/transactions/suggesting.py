@@ -11,6 +11,7 @@ from som_sheets.tables.transactions.structure import number_columns, parts_and_b
 from som_sheets.text import short
 
 _MOST_TRIED = 3  # ids, as the customer of a suggestion
+_OF_A_SALE = "amount", "price", "flow", "tax", "discount"
 
 
 def suggest(found: Roles) -> Suggestion | None:
@@ -23,7 +24,7 @@ def suggest(found: Roles) -> Suggestion | None:
         if not (is_named or "basket" in parts or is_dated_id):
             continue
         numbers, keys = number_columns(columns, free, parts), raw_keys(customer)
-        is_plain = any(meaning(it.name) in ("amount", "price", "flow") for it in numbers)
+        is_plain = any(meaning(it.name) in _OF_A_SALE for it in numbers)
         try:
             money, method, _ = amounts.find_money(numbers, parts, keys, baskets, TableOptions())
             has_money = "amount" in money or "price" in money

@@ -1,7 +1,5 @@
 """Finds the columns that a tax is worked out from, whatever they are called."""
 
-from itertools import compress
-
 import numpy as np
 
 from som_sheets.tables.arrays import Floats
@@ -12,6 +10,7 @@ from som_sheets.tables.transactions.rules import Evidence
 
 _BASKETS_A_COLUMN = 3  # With fewer, any columns fit.
 _REFITS = 4
+_NEEDED = 0.02  # of the baskets, that fit only with a column
 
 
 def taxed_columns(by: Evidence) -> set[str]:
@@ -20,24 +19,26 @@ def taxed_columns(by: Evidence) -> set[str]:
     names = [it for it in by.sample.values if it not in taxes]
     if not (taxes and names):
         return set()
-    columns = np.transpose([by.totals(Reading(it)) for it in names])
+    all_columns = np.transpose([by.totals(Reading(it)) for it in names])
     found: set[str] = set()
     for tax in (by.totals(Reading(it)) for it in taxes):
         if (rows := tax > 0).sum() < _BASKETS_A_COLUMN * len(names):
             continue
-        rates = _trimmed_fit(columns[rows], tax[rows])
-        slack = tolerance(tax[rows], by.sample.baskets.sizes[rows])
-        if np.mean(np.abs(columns[rows] @ rates - tax[rows]) <= slack) >= MOST:
-            is_a_rate = (rates.round(3) >= LOWEST_TAX_RATE) & (rates.round(3) <= HIGHEST_TAX_RATE)
-            found.update(compress(names, is_a_rate))
+        columns, slack = all_columns[rows], tolerance(tax[rows], by.sample.baskets.sizes[rows])
+        rates, fits = _trimmed_fit(columns, tax[rows], slack)
+        for place, rate in enumerate(rates.round(3) if fits >= MOST else []):
+            if LOWEST_TAX_RATE <= rate <= HIGHEST_TAX_RATE:
+                # A commission is a multiple of the amount, so the fit is as good without it.
+                without = _trimmed_fit(np.delete(columns, place, axis=1), tax[rows], slack)[1]
+                found.update([names[place]] * (without < fits - _NEEDED))
     return found
 
 
-def _trimmed_fit(columns: Floats, target: Floats) -> Floats:
-    """Least trimmed squares, since a few baskets are taxed at another rate."""
+def _trimmed_fit(columns: Floats, target: Floats, slack: Floats) -> tuple[Floats, float]:
+    """Least trimmed squares, since a few baskets have another rate, and the share that it fits."""
     rows = np.ones(len(target), bool)
     for _ in range(_REFITS):
         factors = np.linalg.lstsq(columns[rows], target[rows])[0]
         misses = np.abs(columns @ factors - target)
         rows = misses <= np.quantile(misses, MOST)
-    return np.asarray(factors)
+    return np.asarray(factors), float(np.mean(misses <= slack))

@@ -120,3 +120,40 @@ def test_round_numbers_as_large_as_a_named_part_may_be_goods(rng, goods):
 def test_round_numbers_that_the_tax_leaves_out_raise_no_question(rng, goods):
     columns = {"Parts sales": goods, "Shelf": rng.integers(20, 300, 200), "Tax": 0.2 * goods}
     assert_spend(orders(rng, columns), goods)
+
+
+@pytest.mark.parametrize("beside", ["VAT", "Coupon"])
+def test_parts_that_both_grow_with_the_job_are_added(rng, beside):
+    size = rng.lognormal(0, 0.8, 200)
+    labour, parts = 20 * np.ceil(8 * size), (90 * size * rng.uniform(0.8, 1.2, 200)).round(2)
+    off = at_times(rng, rng.uniform(1, 15, 200)) * (beside == "Coupon")
+    columns = {"Labour": labour, "Parts": parts, "Miles": rng.integers(13, 60, 200)}
+    frame = orders(rng, columns | {beside: off if off.any() else 0.2 * (labour + parts)})
+    assert_an_answer_gives(frame, frame.Labour + parts - off)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.15, 0.3, 0.45])
+def test_a_commission_at_one_rate_is_not_taxed_goods(rng, goods, rate):
+    columns = {"Net": goods, "Stylist": rate * goods, "Tax": 0.2 * goods}
+    assert_spend(orders(rng, columns), goods)
+
+
+def test_the_sum_that_is_taxed_is_offered_first(rng, goods):
+    more = {name: at_times(rng, rng.uniform(5, 40, 200)) for name in ("Extras", "Retail", "Food")}
+    off = at_times(rng, rng.integers(1, 4, 200) * 2.5)
+    worth = goods + sum(more.values()) - off
+    beside = {"Discount": off, "Tax": 0.0825 * worth, "Tip": at_times(rng, np.full(200, 5))}
+    frame = orders(rng, {"Grooming": goods} | more | beside)
+    with pytest.raises(RefusalError) as asked:
+        read_frame(frame, group_by="customer")
+    assert "less Tip" not in asked.value.message
+    options = asked.value.alternatives[0].options
+    assert_spend(frame, worth, **options)
+    table = read_frame(frame, group_by="customer", **options)
+    assert [it.role for it in table.columns if it.name == "Discount"] == ["overlay"]
+
+
+def test_an_added_column_needs_an_amount(rng):
+    frame = orders(rng, {name: rng.integers(20, 300, 200) for name in ("Labour", "Parts", "Oil")})
+    with pytest.raises(RefusalError, match="plainly the amount"):
+        read_frame(frame, group_by="customer", amount_plus=["Oil"])
