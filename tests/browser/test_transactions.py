@@ -196,8 +196,10 @@ def test_columns_are_added_to_the_amount_and_taken_off_it(view, book):
     plus, less = (view.sidebar.locator(f"[name=amount_{it}]") for it in ("plus", "includes"))
     spend = view.sidebar.locator("#sum .spend")
 
+    refused(view, "Choose one below.")
     view.sidebar.get_by_role("button", name="Service sales + Product sales,").click()
     expect(spend).to_contain_text(f"{services + products:,.2f}")
+    expect(less.locator("option")).to_have_text(["Nothing", "Product sales", "Tip"])
     plus.select_option(label="And Tip")
     expect(spend).to_contain_text(f"{services + products + tips:,.2f}")
     expect(plus.locator("option:checked")).to_have_text("Product sales, Tip")
