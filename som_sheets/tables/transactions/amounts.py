@@ -31,7 +31,6 @@ from som_sheets.tables.transactions.money import (
 from som_sheets.tables.transactions.refunds import refund_column, refund_taxes
 from som_sheets.tables.transactions.rules import Evidence
 from som_sheets.tables.transactions.schemas import Method
-from som_sheets.tables.transactions.tax_base import taxed_columns
 from som_sheets.tables.values.columns import SourceColumn
 
 _SAMPLE = 2000  # baskets
@@ -235,6 +234,6 @@ def _readings(money: list[str], quantity: str | None, by: Evidence) -> list[Read
 
 def _unnamed_sums(names: list[str], by: Evidence) -> list[str]:
     """Such as Labour and Parts, that signs, a tax, or cents beside other money show to be money."""
-    values, shown = by.sample.values, by.sums | taxed_columns(by)
+    values, shown = by.sample.values, by.sums | by.taxed
     has_money = not set(map(meaning, values)).isdisjoint(_BESIDE_A_SALE)
     return [it for it in names if it in shown or (has_money and has_cents(values[it]))]

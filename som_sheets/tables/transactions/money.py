@@ -159,6 +159,10 @@ class Figures:
         is_negative |= np.isnan(values) & (self.baskets.max(values) < 0)[self.baskets.of_line]
         return Baskets.of(self.baskets.of_line, is_negative).shared(values, weights)
 
+    def totals(self, reading: Reading) -> Floats:
+        """Of each basket, without their signs."""
+        return np.abs(self.baskets.sum(self.worth(reading)))
+
     def worth(self, reading: Reading, weights: Floats | None = None) -> Floats:
         """Of each line. A basket's total is shared out by the `weights`."""
         quantity = self.values[reading.quantity] if reading.quantity else None

@@ -16,7 +16,6 @@ from som_sheets.tables.transactions.baskets import ENOUGH_BASKETS, MOST, NEARLY_
 from som_sheets.tables.transactions.money import Reading, is_converted, is_per_unit, meaning, says
 from som_sheets.tables.transactions.rules import Evidence
 from som_sheets.tables.transactions.sums import is_extra, larger_sums
-from som_sheets.tables.transactions.tax_base import taxed_columns
 from som_sheets.tables.transactions.verdicts import having
 
 _SMALL = 0.05  # of the amount, as a payment service's flat fee is
@@ -31,7 +30,7 @@ def with_other_goods(one: Reading, by: Evidence) -> list[Reading]:
     if by.adds_up(one) or by.is_a_sum(one):
         return []
     explained = {name for it in by.equations for name in it.columns} | {one.column, one.quantity}
-    taxed = taxed_columns(by) if "unknown" in map(meaning, by.sample.values) else set()
+    taxed = by.taxed if "unknown" in map(meaning, by.sample.values) else set()
     found = [
         name
         for name in by.sample.values

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from som_sheets.tables.arrays import Floats
 from som_sheets.tables.transactions.arithmetic import Equation, tolerance
 from som_sheets.tables.transactions.baskets import MOST, NEARLY_ALL
 from som_sheets.tables.transactions.money import Figures, Reading, is_converted, meaning, netness
+from som_sheets.tables.transactions.tax_base import taxed_columns
 
 _NEAR = 0.5, 1.5  # times another reading, as unstated discounts and taxes leave it
 _OFTEN_SAME = 0.2  # of the baskets
@@ -30,8 +32,12 @@ class Evidence:
     def is_named(self) -> bool:
         return "amount" in self.named or "price" in self.named
 
+    @cached_property
+    def taxed(self) -> set[str]:
+        return taxed_columns(self.sample)
+
     def totals(self, reading: Reading) -> Floats:
-        return np.abs(self.sample.baskets.sum(self.sample.worth(reading)))
+        return self.sample.totals(reading)
 
     def ratios(self, one: Reading, other: Reading) -> Floats:
         above, below = self.totals(one), self.totals(other)

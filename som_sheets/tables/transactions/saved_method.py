@@ -8,9 +8,7 @@ from som_sheets.tables.transactions import amounts
 from som_sheets.tables.transactions.baskets import Baskets
 from som_sheets.tables.transactions.money import names_a_total, numbers_of
 from som_sheets.tables.transactions.schemas import Method
-from som_sheets.tables.transactions.statuses import (
-    missing_from_table,
-)
+from som_sheets.tables.transactions.statuses import missing_from_table
 from som_sheets.tables.values.columns import SourceColumn
 
 

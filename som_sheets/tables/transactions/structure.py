@@ -10,9 +10,7 @@ from som_sheets.tables.transactions import finding
 from som_sheets.tables.transactions.baskets import Baskets, raw_keys
 from som_sheets.tables.transactions.finding import Roles
 from som_sheets.tables.transactions.money import meaning
-from som_sheets.tables.transactions.statuses import (
-    status_column,
-)
+from som_sheets.tables.transactions.statuses import status_column
 from som_sheets.tables.values.columns import SourceColumn
 
 PART_ROLES: dict[str, Role] = {
